@@ -1,0 +1,162 @@
+//! Guest RAM. Every write passes through here, so translated code can never go stale unseen.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::Address;
+
+/// The part of RAM, from address 0 up, that the CPU may use without asking the [`Bus`](crate::Bus).
+///
+/// Accesses there have no side effect, never fault, and all take the same time in either
+/// privilege mode. The default is empty: every cycle goes to the bus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RamWindow {
+    /// How many bytes may be read.
+    pub readable: u32,
+    /// How many bytes may be written.
+    pub writable: u32,
+    /// The clocks added to each bus cycle.
+    pub wait_states: u8,
+}
+
+/// An access ran past the end of RAM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{length} bytes at {address} lie outside RAM")]
+pub struct OutsideRam {
+    /// Where the access began.
+    pub address: Address,
+    /// How many bytes it covered.
+    pub length: usize,
+}
+
+/// Memory at guest address 0, in the 68000's byte order.
+pub struct Ram {
+    /// The contents, then one mark for each byte: non-zero where translated code depends on it.
+    /// One allocation lets translated code reach both from one base register.
+    cells: Vec<u8>,
+    size: usize,
+    window: RamWindow,
+    /// Encloses all marks, so that most writes need not look at them.
+    marked: Range<usize>,
+    code_overwritten: bool,
+}
+
+impl Ram {
+    /// Zeroed memory of `size` bytes, rounded up to whole words, with an empty window.
+    pub fn new(size: u32) -> Self {
+        let size = (size as usize).next_multiple_of(2);
+        let window = RamWindow::default();
+        Self { cells: vec![0; 2 * size], size, window, marked: 0..0, code_overwritten: false }
+    }
+
+    /// The whole contents.
+    pub fn bytes(&self) -> &[u8] {
+        &self.cells[..self.size]
+    }
+
+    /// The `length` bytes at `address`.
+    pub fn read(&self, address: Address, length: usize) -> Result<&[u8], OutsideRam> {
+        Ok(&self.cells[self.range(address, length)?])
+    }
+
+    /// Stores `bytes`, whatever the window says.
+    pub fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), OutsideRam> {
+        self.edit(address, bytes.len())?.copy_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Lends bytes for the host to change, whatever the window says.
+    pub fn edit(&mut self, address: Address, length: usize) -> Result<&mut [u8], OutsideRam> {
+        let range = self.range(address, length)?;
+        self.note_write(range.clone());
+        Ok(&mut self.cells[range])
+    }
+
+    /// The window in force.
+    pub fn window(&self) -> RamWindow {
+        self.window
+    }
+
+    /// Sets the window, cut to whole words of this RAM. It applies from the next bus cycle.
+    pub fn set_window(&mut self, window: RamWindow) {
+        let readable = (window.readable as usize).min(self.size) as u32 & !1;
+        self.window =
+            RamWindow { readable, writable: window.writable.min(readable) & !1, ..window };
+    }
+
+    fn range(&self, address: Address, length: usize) -> Result<Range<usize>, OutsideRam> {
+        let start = address.0 as usize;
+        match start.checked_add(length) {
+            Some(end) if end <= self.size => Ok(start..end),
+            _ => Err(OutsideRam { address, length }),
+        }
+    }
+
+    #[inline(always)]
+    fn note_write(&mut self, range: Range<usize>) {
+        if range.start < self.marked.end && range.end > self.marked.start {
+            self.check_marks(range);
+        }
+    }
+
+    #[inline(never)]
+    fn check_marks(&mut self, range: Range<usize>) {
+        self.code_overwritten |= self.cells[self.size..][range].iter().any(|&mark| mark != 0);
+    }
+
+    /// Loads from inside the window.
+    #[inline(always)]
+    pub(crate) fn load<const N: usize>(&self, address: u32) -> [u8; N] {
+        let start = address as usize;
+        self.cells[start..start + N].try_into().expect("the slice has N bytes")
+    }
+
+    /// Stores inside the window.
+    #[inline(always)]
+    pub(crate) fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
+        let start = address as usize;
+        self.cells[start..start + N].copy_from_slice(&bytes);
+        self.note_write(start..start + N);
+    }
+}
+
+#[cfg(feature = "translator")]
+impl Ram {
+    /// Records that translated code depends on these bytes.
+    pub(crate) fn mark_code(&mut self, range: Range<usize>) {
+        self.cells[self.size..][range.clone()].fill(1);
+        self.marked = match self.marked.is_empty() {
+            true => range,
+            false => self.marked.start.min(range.start)..self.marked.end.max(range.end),
+        };
+    }
+
+    pub(crate) fn clear_marks(&mut self) {
+        self.cells[self.size..][std::mem::take(&mut self.marked)].fill(0);
+        self.code_overwritten = false;
+    }
+
+    pub(crate) fn code_overwritten(&self) -> bool {
+        self.code_overwritten
+    }
+
+    /// The contents and, `bytes().len()` further on, the marks.
+    pub(crate) fn base_pointer(&mut self) -> *mut u8 {
+        self.cells.as_mut_ptr()
+    }
+}
+
+/// A copy starts without translated code, and so without marks.
+impl Clone for Ram {
+    fn clone(&self) -> Self {
+        let mut copy = Self { window: self.window, ..Self::new(self.size as u32) };
+        copy.cells[..self.size].copy_from_slice(self.bytes());
+        copy
+    }
+}
+
+impl fmt::Debug for Ram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ram").field("size", &self.size).field("window", &self.window).finish()
+    }
+}
