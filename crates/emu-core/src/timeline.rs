@@ -61,4 +61,9 @@ impl Timeline {
     pub fn pause(&mut self) {
         self.deadline = 0;
     }
+
+    #[inline(always)]
+    pub(crate) fn is_running(&self) -> bool {
+        self.now < self.deadline
+    }
 }

@@ -1,0 +1,222 @@
+//! Reads, writes and the prefetch queue: everything that takes time.
+
+use super::{Abort, Core, Step};
+use crate::instruction::Size;
+use crate::{AccessFault, Address, BusCycle, Direction, Exception, Width};
+
+const CLOCKS_PER_CYCLE: u64 = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Space {
+    Data,
+    Program,
+}
+
+/// Which word of a long is written first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    HighFirst,
+    LowFirst,
+}
+
+#[inline(always)]
+fn fits(address: u32, size: Size, limit: u32) -> bool {
+    (size == Size::Byte || address & 1 == 0)
+        && u64::from(address) + u64::from(size.bytes()) <= u64::from(limit)
+}
+
+impl Core {
+    #[inline(always)]
+    pub(super) fn idle(&mut self, clocks: u32) {
+        self.backplane.timeline.now += u64::from(clocks);
+    }
+
+    #[inline(always)]
+    fn charge_window(&mut self, size: Size) {
+        let cycles = if size == Size::Long { 2 } else { 1 };
+        let waits = cycles * u64::from(self.backplane.ram.window().wait_states);
+        self.backplane.timeline.now += cycles * CLOCKS_PER_CYCLE + waits;
+        self.backplane.timeline.wait_states += waits;
+    }
+
+    #[inline(always)]
+    pub(super) fn read_from(&mut self, space: Space, address: u32, size: Size) -> Step<u32> {
+        if !fits(address, size, self.backplane.ram.window().readable) {
+            return self.read_outside_window(space, address, size);
+        }
+        self.charge_window(size);
+        let ram = &self.backplane.ram;
+        Ok(match size {
+            Size::Byte => u8::from_be_bytes(ram.load(address)).into(),
+            Size::Word => u16::from_be_bytes(ram.load(address)).into(),
+            Size::Long => u32::from_be_bytes(ram.load(address)),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, address: u32, size: Size) -> Step<u32> {
+        self.read_from(Space::Data, address, size)
+    }
+
+    #[inline(always)]
+    pub(super) fn write_in(&mut self, order: Order, address: u32, size: Size, value: u32) -> Step {
+        if !fits(address, size, self.backplane.ram.window().writable) {
+            return self.write_outside_window(order, address, size, value);
+        }
+        self.charge_window(size);
+        let ram = &mut self.backplane.ram;
+        match size {
+            Size::Byte => ram.store(address, [value as u8]),
+            Size::Word => ram.store(address, (value as u16).to_be_bytes()),
+            Size::Long => ram.store(address, value.to_be_bytes()),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, address: u32, size: Size, value: u32) -> Step {
+        self.write_in(Order::HighFirst, address, size, value)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_outside_window(&mut self, space: Space, address: u32, size: Size) -> Step<u32> {
+        if size == Size::Long {
+            let high = self.read_from(space, address, Size::Word)?;
+            return Ok(high << 16 | self.read_from(space, address.wrapping_add(2), Size::Word)?);
+        }
+        let cycle = self.begin_cycle(space, address, size, Direction::Read)?;
+        let data = self.bus.read(cycle, &mut self.backplane);
+        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        match data {
+            Ok(data) => Ok(u32::from(data) & size.mask()),
+            Err(_) => self.raise(Exception::BusError(self.fault(cycle, Direction::Read))),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn write_outside_window(&mut self, order: Order, address: u32, size: Size, value: u32) -> Step {
+        if size == Size::Long {
+            let mut words = [(address, value >> 16), (address.wrapping_add(2), value)];
+            if order == Order::LowFirst {
+                words.reverse();
+            }
+            return words.into_iter().try_for_each(|(at, word)| self.write(at, Size::Word, word));
+        }
+        let cycle = self.begin_cycle(Space::Data, address, size, Direction::Write)?;
+        let outcome = self.bus.write(cycle, (value & size.mask()) as u16, &mut self.backplane);
+        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        outcome.or_else(|_| self.raise(Exception::BusError(self.fault(cycle, Direction::Write))))
+    }
+
+    fn begin_cycle(
+        &mut self,
+        space: Space,
+        address: u32,
+        size: Size,
+        direction: Direction,
+    ) -> Step<BusCycle> {
+        let cycle = BusCycle {
+            address: Address(address),
+            width: if size == Size::Byte { Width::Byte } else { Width::Word },
+            supervisor: self.registers.supervisor,
+            program: space == Space::Program,
+        };
+        if size == Size::Byte || address & 1 == 0 {
+            return Ok(cycle);
+        }
+        self.bus.misaligned(cycle, direction, &self.backplane);
+        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        self.raise(Exception::AddressError(self.fault(cycle, direction)))
+    }
+
+    fn fault(&self, cycle: BusCycle, direction: Direction) -> AccessFault {
+        let stacked_pc = self.registers.pc.wrapping_add(2);
+        AccessFault { cycle, direction, stacked_pc, stacked_opcode: self.opcode }
+    }
+
+    /// Amends what the fault just raised will stack.
+    #[cold]
+    pub(super) fn amend_fault(&mut self, amend: impl FnOnce(&mut AccessFault)) -> Abort {
+        if let Exception::BusError(fault) | Exception::AddressError(fault) = &mut self.raised {
+            amend(fault);
+        }
+        Abort
+    }
+
+    /// The microcode updates its PC at its own pace, so a fault may stack one that is `bytes`
+    /// off the address of the last word fetched.
+    #[cold]
+    pub(super) fn skew_stacked_pc(&mut self, bytes: i32) -> Abort {
+        self.amend_fault(|fault| fault.stacked_pc = fault.stacked_pc.wrapping_add_signed(bytes))
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch(&mut self, address: u32) -> Step<u16> {
+        Ok(self.read_from(Space::Program, address, Size::Word)? as u16)
+    }
+
+    /// Moves the queue on by a word, and returns the word that reaches its head.
+    #[inline(always)]
+    pub(super) fn extension(&mut self) -> Step<u16> {
+        let (pc, word) = (self.registers.pc.wrapping_add(2), self.registers.prefetch[1]);
+        let fetched = self.fetch(pc.wrapping_add(2))?;
+        self.registers.pc = pc;
+        self.registers.prefetch = [word, fetched];
+        Ok(word)
+    }
+
+    /// Brings the next opcode to the head of the queue.
+    #[inline(always)]
+    pub(super) fn prefetch(&mut self) -> Step {
+        self.extension().map(drop)
+    }
+
+    /// Fills the queue from `target`, doing `between` after the first word.
+    #[inline(always)]
+    pub(super) fn refill_around(
+        &mut self,
+        target: u32,
+        between: impl FnOnce(&mut Self) -> Step,
+    ) -> Step {
+        let opcode = self.fetch(target)?;
+        between(self)?;
+        self.registers.prefetch = [opcode, self.fetch(target.wrapping_add(2))?];
+        self.registers.pc = target;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn refill(&mut self, target: u32) -> Step {
+        self.refill_around(target, |_| Ok(()))
+    }
+
+    /// Unmapped or odd code reads as ILLEGAL, so that the mistake shows at the next instruction.
+    pub(crate) fn refill_for_free(&mut self, target: u32) {
+        const ILLEGAL: u16 = 0x4AFC;
+        let word = |address| self.peek_word(address).unwrap_or(ILLEGAL);
+        self.registers.prefetch = [word(target), word(target.wrapping_add(2))];
+        self.registers.pc = target;
+        self.stopped = false;
+    }
+
+    #[inline]
+    pub(crate) fn peek_word(&self, address: u32) -> Option<u16> {
+        if fits(address, Size::Word, self.backplane.ram.window().readable) {
+            Some(u16::from_be_bytes(self.backplane.ram.load(address)))
+        } else if address & 1 == 0 {
+            self.bus.peek(Address(address), &self.backplane)
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, value: u32) -> Step {
+        let sp = self.register(15);
+        *sp = sp.wrapping_sub(4);
+        let sp = *sp;
+        self.write(sp, Size::Long, value)
+    }
+}

@@ -1,0 +1,119 @@
+//! From an opcode to the code that executes it.
+
+use std::sync::LazyLock;
+
+use super::{Core, Step};
+use crate::Exception;
+use crate::decode::decode;
+use crate::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Instruction, Operand, Operation};
+use crate::instruction::{ShiftOp, Sign, Size, UnaryOp};
+
+type Handler = fn(&mut Core, &Instruction) -> Step;
+
+/// Every opcode, decoded.
+pub(crate) struct Table(Box<[(Handler, Instruction); 0x10000]>);
+
+impl Table {
+    pub(crate) fn get() -> &'static Self {
+        static TABLE: LazyLock<Table> = LazyLock::new(|| {
+            let entries: Box<[_]> =
+                (0..=u16::MAX).map(decode).map(|it| (handler(it), it)).collect();
+            Table(entries.try_into().expect("there is one entry for each opcode"))
+        });
+        &TABLE
+    }
+
+    #[inline(always)]
+    pub(super) fn dispatch(&self, cpu: &mut Core) -> Step {
+        let (handler, instruction) = &self.0[usize::from(cpu.opcode)];
+        handler(cpu, instruction)
+    }
+}
+
+/// Evaluates `$body` with `$value` as the constant `KIND`, once for each listed variant, so that
+/// each gets a handler of its own with the choice compiled in.
+macro_rules! for_each {
+    ($value:ident: $kind:ident [$($variant:ident)*] => $body:expr) => {
+        match $value {
+            $($kind::$variant => {
+                const KIND: $kind = $kind::$variant;
+                $body
+            })*
+        }
+    };
+}
+
+fn handler(instruction: Instruction) -> Handler {
+    use Operation::*;
+    let size = instruction.size;
+    macro_rules! sized {
+        ($method:ident $(, $argument:expr)?) => {
+            match size {
+                Size::Byte => |cpu, it| cpu.$method(it, $($argument,)? Size::Byte),
+                Size::Word => |cpu, it| cpu.$method(it, $($argument,)? Size::Word),
+                Size::Long => |cpu, it| cpu.$method(it, $($argument,)? Size::Long),
+            }
+        };
+    }
+    macro_rules! conditional {
+        ($method:ident, $condition:ident) => {
+            for_each!($condition: Condition [True False Hi Ls Cc Cs Ne Eq Vc Vs Pl Mi Ge Lt Gt Le]
+                => |cpu, it| cpu.$method(it, KIND))
+        };
+    }
+    match instruction.operation {
+        Move => sized!(move_data),
+        Movea => sized!(move_address),
+        Moveq => Core::move_quick,
+        Movem => sized!(move_multiple),
+        Movep => Core::move_peripheral,
+        Lea => Core::load_address,
+        Pea => Core::push_address,
+        Exg => Core::exchange,
+        Swap => Core::swap,
+        Ext => sized!(extend_sign),
+        Link => Core::link,
+        Unlk => Core::unlink,
+        Binary(op) => for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => sized!(binary, KIND)),
+        OnAddress(BinaryOp::Add) => sized!(on_address, BinaryOp::Add),
+        OnAddress(BinaryOp::Sub) => sized!(on_address, BinaryOp::Sub),
+        OnAddress(_) => sized!(on_address, BinaryOp::Cmp),
+        OnStatus(op) => {
+            for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => |cpu, it| cpu.on_status(it, KIND))
+        }
+        Cmpm => Core::compare_memory,
+        Extended(op) => for_each!(op: ExtendedOp [Addx Subx Abcd Sbcd] => sized!(extended, KIND)),
+        Unary(op) => for_each!(op: UnaryOp [Clr Neg Negx Not Nbcd] => sized!(unary, KIND)),
+        Tst => sized!(test),
+        Tas => Core::test_and_set,
+        Shift(op) => {
+            for_each!(op: ShiftOp [Asr Asl Lsr Lsl Roxr Roxl Ror Rol] => sized!(shift, KIND))
+        }
+        Bit(op) => for_each!(op: BitOp [Btst Bchg Bclr Bset] => |cpu, it| cpu.bit(it, KIND)),
+        Multiply(sign) => {
+            for_each!(sign: Sign [Unsigned Signed] => |cpu, it| cpu.multiply(it, KIND))
+        }
+        Divide(sign) => for_each!(sign: Sign [Unsigned Signed] => |cpu, it| cpu.divide(it, KIND)),
+        Chk => Core::check_bounds,
+        Scc(condition) => conditional!(set_on, condition),
+        Bcc(condition) => conditional!(branch, condition),
+        Dbcc(condition) => conditional!(count_down, condition),
+        Bsr => Core::branch_to_subroutine,
+        Jmp => Core::jump_to,
+        Jsr => Core::jump_to_subroutine,
+        Rts => |cpu, _| cpu.return_from_subroutine(),
+        Rtr => |cpu, _| cpu.return_with(Operand::Ccr),
+        Rte => |cpu, _| cpu.return_with(Operand::Sr),
+        MoveFromSr => Core::move_from_sr,
+        MoveToStatus => Core::move_to_status,
+        MoveUsp => Core::move_usp,
+        Trap => |cpu, it| cpu.raise(Exception::Trap(it.source.number())),
+        Trapv => |cpu, _| cpu.trap_on_overflow(),
+        Nop => |cpu, _| cpu.prefetch(),
+        Reset => |cpu, _| cpu.reset_devices(),
+        Stop => |cpu, _| cpu.stop(),
+        Illegal => |cpu, _| cpu.raise(Exception::IllegalInstruction),
+        LineA => |cpu, _| cpu.raise(Exception::LineA),
+        LineF => |cpu, _| cpu.raise(Exception::LineF),
+    }
+}

@@ -1,0 +1,96 @@
+//! The reference engine. Each instruction lists its bus cycles and idle clocks in the chip's
+//! order, and its time is their sum.
+
+mod arithmetic;
+mod bus_cycles;
+mod control;
+mod data_movement;
+mod dispatch;
+mod exceptions;
+mod operands;
+
+use crate::instruction::Size;
+use crate::registers::SP;
+use crate::{Address, Bus, Cpu, Exception, Observer, Stop};
+pub(crate) use dispatch::Table;
+
+/// The CPU on any bus. Only cycles outside the RAM window pay for the indirection, and the
+/// instructions are compiled once.
+pub(crate) type Core = Cpu<dyn Bus>;
+
+/// The instruction cannot go on; [`Cpu::raised`] says why.
+pub(crate) struct Abort;
+
+pub(crate) type Step<T = ()> = Result<T, Abort>;
+
+impl Core {
+    pub(crate) fn interpret(&mut self) -> Stop {
+        self.interpret_with(|_| {})
+    }
+
+    pub(crate) fn interpret_observed(&mut self, observer: &mut dyn Observer) -> Stop {
+        self.interpret_with(|cpu| {
+            observer.instruction(Address(cpu.instruction_address), &cpu.registers, &cpu.backplane);
+        })
+    }
+
+    #[inline(always)]
+    fn interpret_with(&mut self, mut observe: impl FnMut(&Self)) -> Stop {
+        if std::mem::take(&mut self.trace_pending) {
+            return Stop::Exception(Exception::Trace);
+        }
+        let table = Table::get();
+        // Whatever sets T also pauses, so it need not be tested again.
+        let tracing = self.registers.trace;
+        while !self.stopped && self.backplane.timeline.is_running() {
+            let stop = self.execute(table);
+            observe(self);
+            match stop {
+                Some(stop) => {
+                    self.trace_pending = tracing && stop == Stop::StackLimit;
+                    return stop;
+                }
+                None if tracing => return Stop::Exception(Exception::Trace),
+                None => {}
+            }
+        }
+        self.pause_reason()
+    }
+
+    pub(crate) fn pause_reason(&self) -> Stop {
+        if self.stopped { Stop::Stopped } else { Stop::Paused }
+    }
+
+    /// Executes the instruction at the head of the queue.
+    #[inline(always)]
+    pub(crate) fn execute(&mut self, table: &Table) -> Option<Stop> {
+        self.instruction_address = self.registers.pc;
+        self.opcode = self.registers.prefetch[0];
+        self.backplane.timeline.instructions += 1;
+        if table.dispatch(self).is_err() {
+            return Some(Stop::Exception(self.raised));
+        }
+        if self.registers.general[SP] < self.lowest_sp {
+            self.lowest_sp = self.registers.general[SP];
+            return (self.lowest_sp < self.stack_limit).then_some(Stop::StackLimit);
+        }
+        None
+    }
+
+    fn raise<T>(&mut self, exception: Exception) -> Step<T> {
+        self.raised = exception;
+        Err(Abort)
+    }
+
+    #[inline(always)]
+    fn register(&mut self, number: u8) -> &mut u32 {
+        &mut self.registers.general[usize::from(number & 15)]
+    }
+
+    /// Replaces the low `size` of a register.
+    #[inline(always)]
+    fn set_register(&mut self, number: u8, size: Size, value: u32) {
+        let register = self.register(number);
+        *register = *register & !size.mask() | value;
+    }
+}
