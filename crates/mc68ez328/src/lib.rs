@@ -1,0 +1,26 @@
+//! The MC68EZ328 (DragonBall EZ), and the Palm V and Palm IIIc boards around it.
+//!
+//! A [`Machine`] is CPU, chip and board together. Peripherals are not ticked: they catch up when
+//! a register is touched or an event falls due.
+//!
+//! Motorola's EZ manual was not at hand. Register layouts come from Linux's `MC68EZ328.h` and
+//! Palm's `M68EZ328Hwr.h`, and behaviour from what the Palm V and IIIc ROMs write and expect.
+
+mod accounting;
+mod board;
+mod chip;
+mod config;
+mod machine;
+mod memory_map;
+mod peripherals;
+mod picture;
+mod register;
+mod timebase;
+
+pub use accounting::{Account, Breakdown, Cost, WaitStates};
+pub use board::{FLASH_BASE, FLASH_SIZE, Key, Point};
+pub use chip::Chip;
+pub use config::{Config, ConfigError, Device, Hertz, UnknownDevice};
+pub use machine::{Dismissed, Event, Machine};
+pub use picture::Picture;
+pub use register::Register;

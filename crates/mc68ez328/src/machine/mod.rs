@@ -1,0 +1,326 @@
+//! CPU, chip and board together, and the loop that runs them from one event to the next.
+
+mod firmware;
+mod host;
+
+use std::fmt;
+use std::sync::Arc;
+
+use emu_core::{Clocks, Cpu, DoubleFault, Exception, Observer, Ram, Stop};
+
+use crate::accounting::Ledger;
+use crate::peripherals::interrupts::source;
+use crate::timebase::END_OF_TIME;
+use crate::{Account, Breakdown, Chip, Config, ConfigError, Cost, FLASH_SIZE, Hertz, WaitStates};
+
+/// Why a run returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The deadline came. The last instruction may have gone past it.
+    Deadline,
+    /// Raised but not processed: [`take`](Machine::take) it, or stand in for its handler.
+    Exception(Exception),
+    /// An interrupt of this level is above the CPU's mask. It is reported again until it is
+    /// [taken](Machine::take) or [dismissed](Machine::dismiss_interrupts).
+    Interrupt(u8),
+    /// The stack pointer went below the limit that the CPU watches.
+    StackLimit,
+    /// [`step`](Machine::step) has executed its instruction.
+    Stepped,
+    /// The CPU is stopped, there is no deadline, and only the host could wake it.
+    Asleep,
+    /// The watchdog timed out. It is reported again until a [`reset`](Machine::reset).
+    WatchdogReset,
+}
+
+/// What [`Machine::dismiss_interrupts`] found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dismissed {
+    /// The timer had reached its compare value.
+    pub timer: bool,
+    /// The real-time clock had raised a flag.
+    pub rtc: bool,
+    /// Some other source asks for service, and still does.
+    pub other: bool,
+}
+
+/// What holds until the next event, so that re-entering a run needs no arithmetic.
+#[derive(Clone, Copy, Debug, Default)]
+struct Plan {
+    level: u8,
+    /// The CPU time of the chip's next event.
+    event: Clocks,
+    /// The last deadline, in real time and in CPU time.
+    deadline: Option<(Clocks, Clocks)>,
+}
+
+/// An emulated device. Its times are real clocks since power-on, stolen and idle ones included.
+#[derive(Clone)]
+pub struct Machine {
+    cpu: Cpu<Chip>,
+    ledger: Ledger,
+    plan: Plan,
+    /// The part of charged calls whose time has yet to pass.
+    owed: Clocks,
+}
+
+impl Machine {
+    /// A machine at power-on, with `flash` at the start of its flash memory. Follow with
+    /// [`reset`](Self::reset) or [`apply_firmware_settings`](Self::apply_firmware_settings).
+    pub fn new(config: Config, flash: Arc<[u8]>) -> Result<Self, ConfigError> {
+        if !Config::CLOCK_RANGE.contains(&config.clock) {
+            return Err(ConfigError::Clock(config.clock));
+        }
+        if flash.len() > FLASH_SIZE as usize {
+            return Err(ConfigError::FlashSize(flash.len()));
+        }
+        let mut cpu = Cpu::new(Chip::new(config, flash), Ram::new(config.device.ram_size()));
+        cpu.bus.reset_chip(&mut cpu.backplane);
+        Ok(Self { cpu, ledger: Ledger::default(), plan: Plan::default(), owed: Clocks(0) })
+    }
+
+    /// Resets the chip and starts the CPU from the vectors in flash. RAM and the time of day stay.
+    pub fn reset(&mut self) -> Result<(), DoubleFault> {
+        self.owed = Clocks(0);
+        self.cpu.bus.reset_chip(&mut self.cpu.backplane);
+        self.cpu.reset()
+    }
+
+    /// Starts the timer's period, the RTC's second, refresh and LCD DMA afresh, and drops their
+    /// pending flags, so that the counts that follow do not depend on the time so far.
+    pub fn restart_phase(&mut self) {
+        self.cpu.bus.restart_phase(&mut self.cpu.backplane);
+    }
+
+    /// Runs until the deadline, which may be [`Clocks::NEVER`], or until the caller is needed.
+    pub fn run(&mut self, deadline: Clocks) -> Event {
+        self.drive(deadline, |cpu, limit| event_for(cpu.run(limit)))
+    }
+
+    /// As [`run`](Self::run), showing each instruction to `observer`. The timeline that it sees
+    /// leaves out refresh, LCD DMA and idle time.
+    pub fn run_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Event {
+        self.drive(deadline, |cpu, limit| event_for(cpu.run_observed(limit, observer)))
+    }
+
+    /// As [`run`](Self::run), for at most one instruction.
+    pub fn step(&mut self, deadline: Clocks) -> Event {
+        self.drive(deadline, |cpu, _| event_for(cpu.step()).or(Some(Event::Stepped)))
+    }
+
+    /// As [`run`](Self::run), but executes nothing: the time counts as idle.
+    pub fn idle(&mut self, until: Clocks) -> Event {
+        self.drive(until, |cpu, _| wait(cpu, until, true))
+    }
+
+    #[inline]
+    fn drive(
+        &mut self,
+        deadline: Clocks,
+        mut execute: impl FnMut(&mut Cpu<Chip>, Clocks) -> Option<Event>,
+    ) -> Event {
+        loop {
+            self.keep_plan_current();
+            let cpu_deadline = self.in_cpu_time(deadline);
+            let limit = cpu_deadline.min(self.plan.event);
+            let stopped = self.cpu.is_stopped();
+            let event = if self.cpu_time() >= cpu_deadline {
+                Some(Event::Deadline)
+            } else if self.cpu.bus.peripherals.rtc.demands_reset {
+                Some(Event::WatchdogReset)
+            } else if self.interrupt_is_due() {
+                Some(Event::Interrupt(self.plan.level))
+            } else if self.owed > Clocks(0) {
+                self.pay_until(limit);
+                None
+            } else if stopped || self.cpu.bus.peripherals.power.cpu_gated() {
+                wait(&mut self.cpu, deadline, stopped)
+            } else {
+                execute(&mut self.cpu, limit)
+            };
+            if let Some(event) = event {
+                return event;
+            }
+        }
+    }
+
+    #[inline]
+    fn cpu_time(&self) -> Clocks {
+        self.cpu.backplane.timeline.now()
+    }
+
+    #[inline]
+    fn interrupt_is_due(&self) -> bool {
+        self.plan.level > self.cpu.registers.interrupt_mask()
+    }
+
+    #[inline]
+    fn keep_plan_current(&mut self) {
+        if self.cpu.bus.disturbed || self.cpu_time() >= self.plan.event {
+            self.replan();
+        }
+    }
+
+    #[inline(never)]
+    fn replan(&mut self) {
+        let now = self.cpu_time();
+        let chip = &mut self.cpu.bus;
+        chip.catch_up(&self.cpu.backplane);
+        chip.disturbed = false;
+        let event = chip.timebase.cpu_time_at(now, chip.next_event(false));
+        self.plan = Plan { level: chip.peripherals.interrupts.level(), event, deadline: None };
+    }
+
+    #[inline]
+    fn in_cpu_time(&mut self, deadline: Clocks) -> Clocks {
+        match self.plan.deadline {
+            Some((real, cpu_time)) if real == deadline => cpu_time,
+            _ => {
+                let cpu_time = self.cpu.bus.timebase.cpu_time_at(self.cpu_time(), deadline);
+                self.plan.deadline = Some((deadline, cpu_time));
+                cpu_time
+            }
+        }
+    }
+
+    #[inline]
+    fn pay_until(&mut self, limit: Clocks) {
+        let paid = self.owed.min(limit - self.cpu_time());
+        self.owed = self.owed - paid;
+        self.ledger.totals.os_calls += paid;
+        self.cpu.backplane.timeline.skip(paid);
+    }
+
+    /// Lets the CPU process an exception or an interrupt, with all its bus cycles.
+    pub fn take(&mut self, exception: Exception) -> Result<(), DoubleFault> {
+        self.cpu.take(exception)
+    }
+
+    /// Does to the hardware what the handlers of the timer and the RTC do, in no time: clears
+    /// their flags and wakes a stopped CPU.
+    pub fn dismiss_interrupts(&mut self) -> Dismissed {
+        self.cpu.wake();
+        self.cpu.bus.change(&mut self.cpu.backplane, |chip| {
+            let status = chip.peripherals.interrupts.status();
+            let (timer, rtc) = (status & source::TIMER != 0, status & source::RTC != 0);
+            if timer {
+                chip.peripherals.timer.clear_status();
+            }
+            if rtc {
+                chip.peripherals.rtc.clear_clock_flags();
+            }
+            Dismissed { timer, rtc, other: status & !(source::TIMER | source::RTC) != 0 }
+        })
+    }
+
+    /// The time that `cost` takes with the wait states in force.
+    #[inline]
+    pub fn price(&self, cost: Cost) -> Clocks {
+        cost.with(self.wait_states())
+    }
+
+    /// Charges an operating-system call. Like the real routine it can be interrupted: what does
+    /// not fit before the next event is paid by the next run, before any instruction.
+    #[inline]
+    pub fn charge_call(&mut self, cost: Cost) {
+        self.owed += self.price(cost);
+        self.keep_plan_current();
+        if !self.interrupt_is_due() {
+            self.pay_until(self.plan.event);
+        }
+    }
+
+    /// Charges an interrupt handler at once, if the device
+    /// [charges them](crate::Device::charges_interrupts).
+    pub fn charge_interrupt(&mut self, cost: Cost) {
+        if self.config().device.charges_interrupts() {
+            let now = self.cpu_time();
+            let end = now + self.price(cost);
+            let clocks = self.cpu.bus.timebase.cpu_time_at(now, END_OF_TIME).min(end) - now;
+            self.ledger.totals.interrupts += clocks;
+            self.cpu.backplane.timeline.skip(clocks);
+        }
+    }
+
+    /// Books the instructions from here on to `account`.
+    pub fn set_account(&mut self, account: Account) {
+        self.ledger.settle(&self.cpu.backplane.timeline);
+        self.ledger.account = account;
+    }
+
+    fn settled_ledger(&self) -> Ledger {
+        let mut ledger = self.ledger.clone();
+        ledger.settle(&self.cpu.backplane.timeline);
+        ledger
+    }
+
+    /// The time since power-on.
+    #[inline]
+    pub fn now(&self) -> Clocks {
+        self.cpu.bus.now(&self.cpu.backplane)
+    }
+
+    /// What the time since power-on was spent on.
+    pub fn breakdown(&self) -> Breakdown {
+        let timebase = &self.cpu.bus.timebase;
+        Breakdown {
+            refresh: timebase.refresh(self.cpu_time()),
+            lcd_dma: timebase.lcd_dma(self.cpu_time()),
+            idle: timebase.idle,
+            ..self.settled_ledger().totals
+        }
+    }
+
+    /// The instructions executed for [`Account::Program`].
+    pub fn instructions(&self) -> u64 {
+        self.settled_ledger().instructions
+    }
+
+    /// The system clock, as the PLL is set now.
+    pub fn clock(&self) -> Hertz {
+        Hertz(self.cpu.bus.system_hz.try_into().unwrap_or(u32::MAX))
+    }
+
+    /// What the machine was built from.
+    pub fn config(&self) -> &Config {
+        &self.cpu.bus.config
+    }
+
+    /// The wait states in force.
+    #[inline]
+    pub fn wait_states(&self) -> WaitStates {
+        self.cpu.bus.map.wait_states()
+    }
+}
+
+impl fmt::Debug for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Machine")
+            .field("config", self.config())
+            .field("now", &self.now())
+            .field("registers", &self.cpu.registers)
+            .finish_non_exhaustive()
+    }
+}
+
+#[inline]
+fn event_for(stop: Stop) -> Option<Event> {
+    match stop {
+        Stop::Paused | Stop::Stopped => None,
+        Stop::Exception(exception) => Some(Event::Exception(exception)),
+        Stop::StackLimit => Some(Event::StackLimit),
+    }
+}
+
+/// Idles until the next event or the deadline, both of which lie ahead.
+fn wait(cpu: &mut Cpu<Chip>, deadline: Clocks, cpu_stopped: bool) -> Option<Event> {
+    cpu.bus.catch_up(&cpu.backplane);
+    let until = cpu.bus.next_event(cpu_stopped).min(deadline);
+    if until == Clocks::NEVER {
+        return Some(Event::Asleep);
+    }
+    cpu.bus.idle_until(until.min(END_OF_TIME), cpu_stopped, &cpu.backplane);
+    None
+}

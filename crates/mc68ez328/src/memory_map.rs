@@ -1,0 +1,114 @@
+//! Which device answers at an address, and how soon: the chip selects as a board wires them.
+
+use emu_core::{RamWindow, Width};
+
+use crate::board::sed1375;
+use crate::peripherals::Peripherals;
+use crate::peripherals::chip_selects::Group;
+use crate::{Config, WaitStates};
+
+const FLASH_GROUP: usize = 0;
+const RAM_GROUP: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Target {
+    Flash,
+    Display,
+    Ram,
+    /// The cycle ends normally, but no device is fitted.
+    #[default]
+    Nothing,
+}
+
+/// One group's addresses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Region {
+    pub(crate) group: Group,
+    target: Target,
+    /// `None` if the cycle waits for a DTACK that never comes.
+    word_wait_states: Option<u8>,
+    byte_wait_states: Option<u8>,
+}
+
+impl Region {
+    fn new(group: Group, target: Target, waits: Option<u8>, fixed: Option<u8>) -> Self {
+        // An 8-bit device takes a word in two cycles.
+        let word = waits.map(|waits| if group.eight_bits { 4 + 2 * waits } else { waits });
+        Self { group, target, word_wait_states: fixed.or(word), byte_wait_states: fixed.or(waits) }
+    }
+
+    /// Only RAM is wired to the second line of its group as well as the first.
+    #[inline]
+    pub(crate) fn target(&self, offset: u32) -> Target {
+        let wired = offset < self.group.line_size || self.target == Target::Ram;
+        if wired { self.target } else { Target::Nothing }
+    }
+
+    #[inline]
+    pub(crate) fn wait_states(&self, width: Width) -> Option<u8> {
+        match width {
+            Width::Byte => self.byte_wait_states,
+            Width::Word => self.word_wait_states,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MemoryMap {
+    /// Groups A to D. The earlier wins where they overlap.
+    regions: [Region; 4],
+}
+
+impl MemoryMap {
+    pub(crate) fn new(peripherals: &Peripherals, config: &Config) -> Self {
+        let [a, b, c, d] = peripherals.chip_selects.groups();
+        let dram_waits = if d.dram { peripherals.dram.wait_states() } else { 0 };
+        let ram_waits = d.wait_states.map(|waits| waits + dram_waits);
+        let regions = [
+            Region::new(a, Target::Flash, a.wait_states, config.rom_wait_states),
+            if config.device.wiring().has_sed1375 {
+                Region::new(b, Target::Display, b.wait_states.or(Some(sed1375::WAIT_STATES)), None)
+            } else {
+                Region::new(b, Target::Nothing, b.wait_states, None)
+            },
+            Region::new(c, Target::Nothing, c.wait_states, None),
+            Region::new(d, Target::Ram, ram_waits, config.ram_wait_states),
+        ];
+        Self { regions }
+    }
+
+    /// The region that holds `address`, and the offset in it.
+    #[inline]
+    pub(crate) fn find(&self, address: u32) -> Option<(&Region, u32)> {
+        self.regions
+            .iter()
+            .map(|region| (region, address.wrapping_sub(region.group.base)))
+            .find(|(region, offset)| *offset < region.group.size)
+    }
+
+    #[inline]
+    pub(crate) fn wait_states(&self) -> WaitStates {
+        let waits = |group: usize| self.regions[group].word_wait_states.unwrap_or(0);
+        WaitStates { ram: waits(RAM_GROUP), rom: waits(FLASH_GROUP) }
+    }
+
+    pub(crate) fn ram_is_dram(&self) -> bool {
+        self.regions[RAM_GROUP].group.dram
+    }
+
+    /// The RAM that behaves alike for every kind of cycle, so that the CPU need not ask.
+    pub(crate) fn ram_window(&self) -> RamWindow {
+        let ram = &self.regions[RAM_GROUP];
+        match ram.word_wait_states {
+            Some(wait_states)
+                if ram.group.base == 0 && ram.byte_wait_states == Some(wait_states) =>
+            {
+                let rivals = self.regions[..RAM_GROUP].iter().filter(|other| other.group.size > 0);
+                let readable =
+                    rivals.map(|other| other.group.base).fold(ram.group.public, u32::min);
+                RamWindow { readable, writable: ram.group.writable, wait_states }
+            }
+            _ => RamWindow::default(),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! System control, the chip's identity, and the in-circuit emulation registers.
+//!
+//! Not modelled: the 8-bit system bus (WDTH8), and emulation breakpoints. Their registers only
+//! keep what is written.
+
+use emu_core::BusError;
+
+use crate::register::{REGISTER_BASE, Write, at};
+
+/// SCR.BETEN: a violation ends its cycle with a bus error.
+const BUS_ERRORS: u16 = 0x1000;
+/// SCR.SO.
+const SUPERVISOR_ONLY: u16 = 0x0800;
+/// SCR.DMAP: the registers answer whatever the top address byte is.
+const DOUBLE_MAP: u16 = 0x0400;
+
+/// The EZ, in mask 1J83G. Palm OS picks a slower clock for masks 1 and 3.
+const CHIP_AND_MASK: u16 = 0x4505;
+
+/// A bus cycle that the chip refuses, as its flag in SCR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u16)]
+pub(crate) enum Violation {
+    TimeOut = 0x8000,
+    WriteProtect = 0x4000,
+    Privilege = 0x2000,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct System {
+    control: u16,
+    emulation: [u16; 8],
+}
+
+impl Default for System {
+    fn default() -> Self {
+        Self { control: BUS_ERRORS | SUPERVISOR_ONLY | DOUBLE_MAP, emulation: [0; 8] }
+    }
+}
+
+impl System {
+    pub(crate) fn value(&self, offset: u16) -> u16 {
+        match offset {
+            at::SCR => self.control,
+            at::ID => CHIP_AND_MASK,
+            at::ICEMACR..=at::ICEMSR => self.emulation[usize::from(offset - at::ICEMACR) / 2],
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn write(&mut self, offset: u16, write: Write) {
+        match offset {
+            at::SCR => {
+                self.control &= !(write.ones() & 0xE000);
+                write.store(&mut self.control, 0x1D00);
+            }
+            at::ICEMACR..=at::ICEMSR => {
+                write.store(&mut self.emulation[usize::from(offset - at::ICEMACR) / 2], !0);
+            }
+            _ => {}
+        }
+    }
+
+    /// The offset of the register word at `address`, if the registers answer there.
+    #[inline]
+    pub(crate) fn register_at(&self, address: u32) -> Option<u16> {
+        let ignored = if self.control & DOUBLE_MAP != 0 { 0xFF00_0000 } else { 0 };
+        (address | ignored >= REGISTER_BASE).then_some(address as u16 & 0xFFE)
+    }
+
+    pub(crate) fn is_supervisor_only(&self) -> bool {
+        self.control & SUPERVISOR_ONLY != 0
+    }
+
+    /// Records a violation, and fails its cycle if bus errors are on.
+    pub(crate) fn refuse(&mut self, violation: Violation) -> Result<(), BusError> {
+        self.control |= violation as u16;
+        if self.control & BUS_ERRORS != 0 { Err(BusError) } else { Ok(()) }
+    }
+}
