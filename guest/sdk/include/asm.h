@@ -1,0 +1,8 @@
+/* For assembly sources (.S). Functions need a type and a size to be named in errors and profiles. */
+#ifndef ASM_H
+#define ASM_H
+
+#define FUNCTION(name) .section .text.name, "ax"; .even; .globl name; .type name, @function; name:
+#define END(name) .size name, . - name
+
+#endif

@@ -1,0 +1,52 @@
+/* The entry point and dispatch table of a Palm OS system library that implements guest.h. */
+
+        .section .text.entry, "ax"
+        .globl  _start
+        .type   _start, @function
+/* Err _start(UInt16 library, SysLibTblEntryType *entry) */
+_start: move.l  6(%sp),%a0
+        lea     dispatch_table(%pc),%a1
+        move.l  %a1,(%a0)+
+        clr.l   (%a0)
+        .size   _start, . - _start
+
+/* Open, close, sleep and wake: all of a guest's state is in its caller's context. */
+        .globl  library_no_action
+        .type   library_no_action, @function
+library_no_action:
+        moveq   #0,%d0
+        rts
+        .size   library_no_action, . - library_no_action
+
+/* A library call leaves the reference number in front of the arguments. Pushing them again without
+ * it lets the guest's functions be plain C, with either size of int. */
+        .macro  export name, arguments
+        .type   library_\name, @function
+library_\name:
+        .rept   \arguments
+        move.l  2 + 4 * \arguments(%sp),-(%sp)
+        .endr
+        bsr.w   guest_\name
+        lea     4 * \arguments(%sp),%sp
+        rts
+        .size   library_\name, . - library_\name
+        .endm
+
+        export  prepare, 2
+        export  setup, 2
+        export  process, 3
+        export  operate, 2
+        export  finish, 2
+        export  report, 2
+        export  release, 2
+
+/* Word n serves trap 0xA800 + n. */
+        .type   dispatch_table, @object
+dispatch_table:
+        .word   .Lname - dispatch_table
+        .irp    name, no_action, no_action, no_action, no_action, prepare, setup, process, operate, finish, report, release
+        .word   library_\name - dispatch_table
+        .endr
+.Lname: .asciz  IMAGE_NAME
+        .even
+        .size   dispatch_table, . - dispatch_table

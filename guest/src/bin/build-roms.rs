@@ -1,0 +1,89 @@
+//! Rebuilds `roms/` from `guest/`, or checks that it would not change.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use bench_guest::build::{Builder, Recipe};
+use bench_guest::catalogue::Catalogue;
+use rayon::prelude::*;
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+const USAGE: &str = "usage: build-roms [--check] [NAME...]
+
+Builds the images whose names contain a NAME, or all of them.
+With --check, writes nothing, and fails if an image differs from the one in roms/.";
+
+fn main() -> ExitCode {
+    let (flags, names): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|a| a.starts_with('-'));
+    if flags.iter().any(|flag| flag != "--check") {
+        eprintln!("{USAGE}");
+        return ExitCode::from(2);
+    }
+    let problems = build(!flags.is_empty(), &names).unwrap_or_else(|error| vec![error.to_string()]);
+    problems.iter().for_each(|problem| eprintln!("error: {problem}"));
+    ExitCode::from(u8::from(!problems.is_empty()))
+}
+
+/// Returns one problem for each image that has one.
+fn build(check: bool, names: &[String]) -> Result<Vec<String>> {
+    let guest = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let images = guest.with_file_name("roms").join("images");
+    let file = |name: &str| images.join(format!("{name}.elf"));
+
+    let mut recipes = bench_guest::roms::recipes(guest, &Catalogue::load()?)?;
+    if !names.is_empty() {
+        recipes.retain(|(image, _)| names.iter().any(|name| image.contains(name)));
+        if recipes.is_empty() {
+            return Err("no image has such a name".into());
+        }
+    }
+    let builder = Builder::new()?;
+    let mut problems: Vec<_> = recipes
+        .par_iter()
+        .filter_map(|(name, recipe)| {
+            update(&builder, recipe, &file(name), check).err().map(|e| format!("{name}: {e}"))
+        })
+        .collect();
+
+    if names.is_empty() {
+        for stray in files_under(&images)? {
+            if recipes.iter().any(|(name, _)| file(name) == stray) {
+                continue;
+            } else if check {
+                problems.push(format!("{} has no source", stray.display()));
+            } else {
+                fs::remove_file(stray)?;
+            }
+        }
+    }
+    println!("{} images, {} problems", recipes.len(), problems.len());
+    Ok(problems)
+}
+
+fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Result<()> {
+    let image = builder.build(recipe)?;
+    if fs::read(file).is_ok_and(|old| old == image.bytes()) {
+        return Ok(());
+    }
+    if check {
+        return Err("differs from its source; run `cargo run --bin build-roms`".into());
+    }
+    fs::create_dir_all(file.parent().expect("it lies in a folder"))?;
+    let partial = file.with_extension("partial");
+    fs::write(&partial, image.bytes())?;
+    fs::rename(partial, file)?;
+    println!("wrote {}", recipe.name);
+    Ok(())
+}
+
+fn files_under(images: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in fs::read_dir(images)?.flatten().filter(|entry| entry.path().is_dir()) {
+        files.extend(fs::read_dir(folder.path())?.flatten().map(|file| file.path()));
+    }
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "elf"));
+    Ok(files)
+}

@@ -1,0 +1,254 @@
+//! A 68000 ELF file: its contents, its symbols and its line tables.
+
+use std::fmt;
+
+use addr2line::gimli;
+use object::read::elf::{ElfFile32, FileHeader};
+use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
+
+/// The section in which the builder records the compiler and, on a second line, its flags.
+pub(crate) const BUILD_SECTION: &str = ".guest.build";
+pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
+
+/// Why a file is no usable image.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImageError {
+    /// It is ELF, but not for this CPU.
+    #[error("an ELF file for another processor; build it with m68k-linux-gnu-gcc -m68000")]
+    WrongProcessor,
+    /// It is an object file or a shared library.
+    #[error("an ELF file that is not a linked program; link it with -static -nostdlib")]
+    NotLinked,
+    /// It is cut short, or inconsistent.
+    #[error("a damaged ELF file: {0}")]
+    Damaged(String),
+}
+
+impl From<object::Error> for ImageError {
+    fn from(error: object::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+/// Bytes to be loaded at a link address.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Segment {
+    /// The link address.
+    pub address: u32,
+    /// The contents of the first bytes.
+    pub data: Vec<u8>,
+    /// The size in memory. What `data` leaves is zero.
+    pub size: u32,
+}
+
+/// A named function or object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// Its name.
+    pub name: String,
+    /// Its link address.
+    pub address: u32,
+    /// Its size, or 0 for a bare label.
+    pub size: u32,
+    /// Whether it is declared as data.
+    pub is_data: bool,
+}
+
+/// A place in a source file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The path as compiled: for a built-in guest, relative to `guest/`.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// What a guest library states with `GUEST_NEEDS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The size of its context.
+    pub context_bytes: u32,
+    /// The most stack that it uses.
+    pub stack_bytes: u32,
+}
+
+/// A linked 68000 ELF file.
+#[derive(Clone, Debug)]
+pub struct Image {
+    bytes: Vec<u8>,
+    segments: Vec<Segment>,
+    symbols: Vec<Symbol>,
+}
+
+impl Image {
+    /// Reads and checks an ELF file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, ImageError> {
+        // The class and the byte order: 32 bits, big-endian.
+        if bytes.get(4..6).is_some_and(|identity| identity != [1, 2]) {
+            return Err(ImageError::WrongProcessor);
+        }
+        let elf = ElfFile32::<BigEndian>::parse(bytes)?;
+        if elf.elf_header().e_machine(BigEndian) != object::elf::EM_68K {
+            return Err(ImageError::WrongProcessor);
+        }
+        if elf.kind() != ObjectKind::Executable {
+            return Err(ImageError::NotLinked);
+        }
+
+        let mut segments = Vec::new();
+        let mut loaded = 0;
+        for segment in elf.segments().filter(|segment| segment.size() > 0) {
+            let data = segment.data()?;
+            loaded += data.len();
+            if data.len() as u64 > segment.size() || loaded > 2 * bytes.len() {
+                return Err(ImageError::Damaged("its segments' sizes disagree".into()));
+            }
+            let (address, size) = (segment.address() as u32, segment.size() as u32);
+            segments.push(Segment { address, data: data.to_vec(), size });
+        }
+
+        let in_memory = |address: u32| {
+            segments.iter().any(|segment| address.wrapping_sub(segment.address) < segment.size)
+        };
+        let mut symbols: Vec<_> = elf
+            .symbols()
+            .filter(|symbol| symbol.section_index().is_some())
+            .map(|symbol| Symbol {
+                name: symbol.name().unwrap_or_default().to_owned(),
+                address: symbol.address() as u32,
+                size: symbol.size() as u32,
+                is_data: symbol.kind() == object::SymbolKind::Data,
+            })
+            .filter(|symbol| !symbol.name.is_empty() && in_memory(symbol.address))
+            .collect();
+        symbols.sort_by_key(|symbol| (symbol.address, symbol.size));
+        Ok(Self { bytes: bytes.to_vec(), segments, symbols })
+    }
+
+    pub(crate) fn elf(&self) -> ElfFile32<'_, BigEndian> {
+        ElfFile32::parse(&*self.bytes).expect("it was parsed before")
+    }
+
+    fn section(&self, name: &str) -> Option<&[u8]> {
+        self.elf().section_by_name(name)?.data().ok()
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The link address of the entry point.
+    pub fn entry(&self) -> u32 {
+        self.elf().entry() as u32
+    }
+
+    /// What a program loads.
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// The code resource of a library or an application: its code and constants, from the entry
+    /// point on. It has an even length.
+    pub fn code(&self) -> Vec<u8> {
+        let mut code = self.section(".text").unwrap_or_default().to_vec();
+        let elf = self.elf();
+        if let Some(constants) = elf.section_by_name(".rodata") {
+            let gap = constants.address().wrapping_sub(elf.entry() + code.len() as u64);
+            // Anything but alignment between them means that this is no code resource.
+            if gap < 256 {
+                code.resize(code.len() + gap as usize, 0);
+                code.extend(constants.data().unwrap_or_default());
+            }
+        }
+        code.resize(code.len().next_multiple_of(2), 0);
+        code
+    }
+
+    /// The tables marked `IN_RESOURCE`, by id.
+    pub fn resources(&self) -> Vec<(u16, Vec<u8>)> {
+        let elf = self.elf();
+        let tables = elf.sections().filter_map(|section| {
+            let id = section.name().ok()?.strip_prefix(RESOURCE_PREFIX)?.parse().ok()?;
+            Some((id, section.data().ok()?.to_vec()))
+        });
+        let mut tables: Vec<_> = tables.collect();
+        tables.sort();
+        tables
+    }
+
+    /// What a guest library needs, or `None` if this is no guest library.
+    pub fn needs(&self) -> Option<Needs> {
+        let (&[context, stack], _) = self.section(".guest.needs")?.as_chunks() else { return None };
+        let [context_bytes, stack_bytes] = [context, stack].map(u32::from_be_bytes);
+        Some(Needs { context_bytes, stack_bytes })
+    }
+
+    /// The compiler and the flags with which the builder made this image.
+    pub fn built_with(&self) -> Option<(&str, &str)> {
+        str::from_utf8(self.section(BUILD_SECTION)?).ok()?.split_once('\n')
+    }
+
+    /// All symbols, by address.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    /// Whether a function of this name has code of its own, rather than the linker's default.
+    pub fn defines(&self, name: &str) -> bool {
+        let address = |name| self.symbols.iter().find(|s| s.name == name).map(|s| s.address);
+        address(name).is_some_and(|own| Some(own) != address("library_no_action"))
+    }
+
+    /// The symbol that holds a link address, or else the last bare label before it.
+    pub fn symbol_at(&self, address: u32) -> Option<&Symbol> {
+        let before = &self.symbols[..self.symbols.partition_point(|s| s.address <= address)];
+        let holder = before.iter().rev().find(|symbol| address - symbol.address < symbol.size);
+        holder.or(before.last().filter(|label| label.size == 0))
+    }
+
+    /// The line tables, for many look-ups. `None` if they are damaged.
+    pub fn lines(&self) -> Option<Lines<'_>> {
+        let dwarf = gimli::Dwarf::load(|id| {
+            let data = self.section(id.name()).unwrap_or_default();
+            Ok::<_, gimli::Error>(gimli::EndianSlice::new(data, gimli::BigEndian))
+        });
+        addr2line::Context::from_dwarf(dwarf.ok()?).ok().map(Lines)
+    }
+
+    /// A link address in words: `guest_setup+0x1C (stream/arc4.c:20)`.
+    pub fn describe(&self, address: u32) -> Option<String> {
+        let symbol = self.symbol_at(address)?;
+        let place = match address - symbol.address {
+            0 => symbol.name.clone(),
+            offset => format!("{}+0x{offset:X}", symbol.name),
+        };
+        Some(match self.lines().and_then(|lines| lines.at(address)) {
+            Some(line) => format!("{place} ({line})"),
+            None => place,
+        })
+    }
+}
+
+/// An image's DWARF line tables.
+pub struct Lines<'a>(addr2line::Context<gimli::EndianSlice<'a, gimli::BigEndian>>);
+
+impl Lines<'_> {
+    /// The source of the instruction at a link address.
+    pub fn at(&self, address: u32) -> Option<SourceLine> {
+        let location = self.0.find_location(address.into()).ok()??;
+        let file = location.file?.trim_start_matches("./").to_owned();
+        Some(SourceLine { file, line: location.line? })
+    }
+}

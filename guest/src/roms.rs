@@ -1,0 +1,63 @@
+//! The project's own images: what `roms/` must hold, given `guest/`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::build::{Recipe, Target};
+use crate::catalogue::{Catalogue, ImageEntry};
+
+/// Folders of `guest/` in which each source file is an image of its own.
+const SINGLE_FILE_FOLDERS: [(&str, Target); 3] = [
+    ("applications", Target::Application),
+    ("kernels", Target::Program),
+    ("programs", Target::Program),
+];
+
+/// Every built-in image, sorted by its name in `bench-roms`. `guest` is the sources' folder.
+pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, Recipe)>> {
+    let driver = Recipe::new("driver", Target::Application, guest, sources_in(guest, "driver")?);
+    let mut all = vec![("applications/driver".to_owned(), driver)];
+
+    for entry in catalogue.algorithms().flat_map(|algorithm| &algorithm.images) {
+        all.push((entry.rom_name(), library(guest, entry)));
+    }
+    for (folder, target) in SINGLE_FILE_FOLDERS {
+        for source in sources_in(guest, folder)? {
+            let name = source.file_stem().unwrap_or_default().display().to_string();
+            let mut recipe = Recipe::new(&name, target, guest, vec![source]);
+            recipe.short_int |= name.ends_with("_int16");
+            all.push((format!("{folder}/{name}"), recipe));
+        }
+    }
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.dedup();
+    match all.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some(pair) => Err(io::Error::other(format!("two different images are {}", pair[0].0))),
+        None => Ok(all),
+    }
+}
+
+fn library(guest: &Path, entry: &ImageEntry) -> Recipe {
+    let sources = entry.sources.iter().map(PathBuf::from).collect();
+    let defines = entry.defines.iter().map(|define| format!("-D{define}"));
+    Recipe {
+        variant: entry.variant,
+        short_int: !entry.long_int,
+        flags: defines.chain(entry.flags.iter().cloned()).collect(),
+        ..Recipe::new(&entry.name, Target::Library, guest, sources)
+    }
+}
+
+fn sources_in(guest: &Path, folder: &str) -> io::Result<Vec<PathBuf>> {
+    let mut sources = Vec::new();
+    if guest.join(folder).is_dir() {
+        for entry in fs::read_dir(guest.join(folder))? {
+            let source = Path::new(folder).join(entry?.file_name());
+            if source.extension().is_some_and(|extension| extension == "c" || extension == "S") {
+                sources.push(source);
+            }
+        }
+    }
+    sources.sort();
+    Ok(sources)
+}
