@@ -18,7 +18,9 @@ pub(super) const SHORT_INT: &[&str] = &["-mshort", "-fno-ivopts", "-fno-tree-sls
 pub(super) const POSITION_INDEPENDENT: &[&str] = &["-mpcrel"];
 
 /// The one set for every `paper` guest. `docs/guests.md` says how it was chosen.
-pub(super) const PAPER: &[&str] = &["-Og", "-DVARIANT_PAPER"];
+/// As under CodeWarrior, A6 is the frame pointer and A5 belongs to the application.
+pub(super) const PAPER: &[&str] =
+    &["-Og", "-fno-omit-frame-pointer", "-ffixed-a5", "-DVARIANT_PAPER"];
 
 /// For `tuned` guests, the driver, the runtime and test programs.
 pub(super) const FAST: &[&str] = &["-O2", "-fomit-frame-pointer"];
