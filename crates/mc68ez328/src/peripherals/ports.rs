@@ -6,10 +6,10 @@
 use super::interrupts::{IrqPins, source};
 use crate::register::{Write, at, flag};
 
+/// The ports that a board uses, by index. Port A is half of the data bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Port {
-    A,
-    B,
+    B = 1,
     C,
     D,
     E,

@@ -1,0 +1,120 @@
+use emu_core::{Address, Clocks};
+use mc68ez328::{Config, Device, Event, FLASH_BASE, Register as R, WaitStates};
+
+use crate::rig::{Access::*, BUS_ERROR, Rig};
+
+/// A Palm V whose wait states follow the registers, with nothing else on the bus.
+fn without_stealing() -> Rig {
+    let mut config = Config::new(Device::PalmV);
+    (config.refresh_clocks, config.lcd_line_clocks) = (0, Some(0));
+    Rig::running(config)
+}
+
+#[test]
+fn flash_answers_everywhere_with_six_waits_until_it_is_given_a_place() {
+    let flash = [0, 0, 0x30, 0, 0x10, 0xC0, 0, 8, 0x4E, 0x71, 0x4E, 0x71];
+    let mut rig = Rig::at_reset(Config::default(), &flash);
+    rig.reset().unwrap();
+    assert_eq!(rig.cpu().registers.sp(), Address(0x3000));
+    assert_eq!(rig.cpu().registers.pc(), FLASH_BASE + 8);
+    let start = rig.now();
+    assert_eq!(rig.step(Clocks::NEVER), Event::Stepped);
+    assert_eq!(rig.now() - start, Clocks(4 + 6));
+
+    rig.set(&[(R::CSGBA, 0x8600), (R::CSA, 0x0199)]);
+    assert_eq!(rig.cpu().peek(Address(2)), None);
+    assert_eq!(rig.cpu().peek(FLASH_BASE + 2), Some(0x3000));
+}
+
+#[test]
+fn each_device_has_its_wait_states() {
+    for (device, ram, rom) in [
+        (Device::PalmV, 3, 1),
+        (Device::PalmIIIc, 2, 1),
+        (Device::OneWait, 1, 1),
+        (Device::Ideal, 0, 0),
+    ] {
+        assert_eq!(Rig::quiet(device).wait_states(), WaitStates { ram, rom }, "{device}");
+    }
+}
+
+#[test]
+fn ram_waits_are_the_sum_of_three_fields() {
+    let mut rig = without_stealing();
+    for (csd, dramc, waits) in
+        [(0x329D, 0x8767, 3), (0x328D, 0x8767, 2), (0x328D, 0x8747, 1), (0x32ED, 0x87E7, 10)]
+    {
+        rig.set(&[(R::CSD, csd), (R::DRAMC, dramc)]);
+        assert_eq!(rig.access(ReadWord, 0x2000, 0), Ok((8 + 2 * waits, 0)), "{csd:X} {dramc:X}");
+    }
+}
+
+#[test]
+fn a_guest_that_clears_the_wait_fields_runs_faster_from_the_next_cycle() {
+    let mut rig = without_stealing();
+    assert_eq!(rig.access(WriteWord, R::DRAMC.address().0, 0x8707), Ok((8 + 1, 0x8707)));
+    assert_eq!(rig.ram().window().wait_states, 1);
+}
+
+#[test]
+fn flash_and_registers_have_their_own_waits() {
+    let mut rig = without_stealing();
+    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1, 0x1234)));
+    assert_eq!(rig.access(ReadWord, R::ID.address().0, 0), Ok((8 + 3, 0x4505)));
+    rig.set(&[(R::CSA, 0x0119)]);
+    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1 + 5, 0x1234)), "8 bits wide");
+    rig.set(&[(R::CSA, 0x01F9)]);
+    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), BUS_ERROR, "flash gives no DTACK");
+}
+
+#[test]
+fn flash_is_erased_beyond_its_image_and_ignores_writes() {
+    let mut rig = Rig::ideal();
+    rig.write(WriteWord, FLASH_BASE.0, 0);
+    assert_eq!(rig.read(ReadWord, FLASH_BASE.0), 0x1234);
+    assert_eq!(rig.read(ReadWord, FLASH_BASE.0 + 2), 0xFFFF);
+}
+
+#[test]
+fn storage_is_write_protected_until_rop_is_cleared() {
+    for (device, storage) in [(Device::PalmV, 0x2_0000), (Device::PalmIIIc, 0x4_0000)] {
+        let mut rig = Rig::quiet(device);
+        assert_eq!(device.unprotected_size(), storage);
+        rig.write(WriteWord, storage - 2, 0xBEEF);
+        assert_eq!(rig.access(WriteByte, storage, 0xAA), BUS_ERROR);
+        assert_eq!((rig.get(R::SCR), rig.read(ReadByte, storage)), (0x58, 0));
+
+        let unprotected = rig.get(R::CSD) & !0x2000;
+        rig.set(&[(R::CSD, unprotected)]);
+        rig.write(WriteByte, storage, 0xAA);
+        assert_eq!(rig.bytes(Address(storage - 2), 3).unwrap(), [0xBE, 0xEF, 0xAA]);
+    }
+}
+
+#[test]
+fn a_blocked_write_without_bus_errors_changes_nothing() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::SCR, 0x08), (R::CSD, 0x929D)]);
+    rig.write(WriteWord, 0x2000, 0xBEEF);
+    assert_eq!((rig.read(ReadWord, 0x2000), rig.get(R::SCR)), (0, 0x48));
+}
+
+#[test]
+fn the_protected_part_can_be_kept_from_user_mode() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::CSD, 0x529D)]);
+    rig.write(WriteWord, 0x2_0000, 7);
+    assert_eq!(rig.read(ReadWord, 0x2_0000), 7);
+    rig.enter_user_mode();
+    assert_eq!(rig.read(ReadWord, 0x1_FFFE), 0);
+    assert_eq!(rig.access(ReadWord, 0x2_0000, 0), BUS_ERROR);
+}
+
+#[test]
+fn ram_repeats_through_its_range() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::CSD, 0x129F)]);
+    rig.write(WriteByte, 0x60_2001, 0x5A);
+    assert_eq!(rig.read(ReadWord, 0x2000), 0x005A);
+    assert_eq!(rig.access(ReadWord, 0x80_0000, 0), BUS_ERROR);
+}
