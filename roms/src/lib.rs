@@ -1,6 +1,6 @@
 //! The guest images, as ELF files, so that running them needs no cross compiler.
 //!
-//! `cargo run --bin build-roms` rebuilds them from `guest/`. An image's name is its folder and its
+//! `cargo roms` rebuilds them from `guest/`. An image's name is its folder and its
 //! file's stem: `libraries/arc4`, `applications/driver`, `programs/runtime`.
 
 static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));

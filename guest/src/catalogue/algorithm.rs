@@ -89,6 +89,17 @@ impl ImageEntry {
     }
 }
 
+/// A combination of options that makes no sense.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The combination.
+    pub when: Options,
+    /// The reason, for the error message.
+    pub because: String,
+}
+
 /// An input with its right output. Bytes are written in hexadecimal.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -161,6 +172,9 @@ pub struct Algorithm {
     /// What `--set` takes, the options common to its kind included.
     #[serde(default)]
     pub options: BTreeMap<String, OptionSpec>,
+    /// The combinations of options that it does not take.
+    #[serde(default)]
+    pub refusals: Vec<Refusal>,
     /// The ways to build it.
     #[serde(default)]
     pub images: Vec<ImageEntry>,
@@ -188,6 +202,11 @@ impl Algorithm {
         variants
     }
 
+    /// Why these options cannot be combined, if they cannot.
+    pub fn refusal(&self, options: &Options) -> Option<&Refusal> {
+        self.refusals.iter().find(|refusal| options.satisfy(&refusal.when))
+    }
+
     /// The image that these options select.
     pub fn image(&self, variant: Variant, options: &Options) -> Option<&ImageEntry> {
         let fitting = self.images.iter().filter(|image| image.variant == variant);
@@ -203,6 +222,7 @@ impl Algorithm {
         let base = self.default_options().with(&carried);
         let image = |options: &Options| self.image(variant, options).map(|image| &image.name);
         let answers = self.answers.iter().map(|answer| (answer, base.clone().with(&answer.set)));
+        let answers = answers.filter(|(_, theirs)| self.refusal(theirs).is_none());
         answers.filter(|(_, theirs)| image(theirs) == image(options)).collect()
     }
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Variant};
+pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Refusal, Variant};
 pub use options::{OptionSpec, Options, Value};
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
@@ -204,6 +204,7 @@ fn check(algorithm: &Algorithm) -> Result<(), String> {
         }
     }
     let conditions = algorithm.images.iter().map(|image| &image.when);
+    let conditions = conditions.chain(algorithm.refusals.iter().map(|refusal| &refusal.when));
     let settings = algorithm.answers.iter().map(|answer| &answer.set);
     for (name, value) in conditions.chain(settings).flat_map(|options| &options.0) {
         if !algorithm.options.get(name).is_some_and(|spec| spec.allows(value)) {

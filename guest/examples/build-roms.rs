@@ -1,4 +1,6 @@
 //! Rebuilds `roms/` from `guest/`, or checks that it would not change.
+//!
+//! It is an example so that `cargo install` finds one program in the workspace.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use rayon::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-const USAGE: &str = "usage: build-roms [--check] [NAME...]
+const USAGE: &str = "usage: cargo roms [--check] [NAME...]
 
 Builds the images whose names contain a NAME, or all of them.
 With --check, writes nothing, and fails if an image differs from the one in roms/.";
@@ -69,7 +71,7 @@ fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Resul
         return Ok(());
     }
     if check {
-        return Err("differs from its source; run `cargo run --bin build-roms`".into());
+        return Err("differs from its source; run `cargo roms`".into());
     }
     fs::create_dir_all(file.parent().expect("it lies in a folder"))?;
     let partial = file.with_extension("partial");
