@@ -33,6 +33,7 @@ pub struct Chip {
     pub(crate) map: MemoryMap,
     pub(crate) timebase: Timebase,
     pub(crate) system_hz: u64,
+    pub(crate) flash_cycles: u64,
     /// The real time up to which the peripherals have advanced.
     caught_up: Clocks,
     /// The part of a crystal period that had passed by then, in units of 1 / `system_hz`.
@@ -51,6 +52,7 @@ impl Chip {
             map: MemoryMap::default(),
             timebase: Timebase::default(),
             system_hz: config.clock.0.into(),
+            flash_cycles: 0,
             caught_up: Clocks(0),
             crystal_phase: 0,
             disturbed: true,
@@ -64,6 +66,12 @@ impl Chip {
             chip.peripherals.uart.host = before.uart.host;
             chip.update_pins();
         });
+        self.remap(backplane);
+        self.retime(backplane);
+    }
+
+    pub(crate) fn reconfigure(&mut self, config: Config, backplane: &mut Backplane) {
+        self.change(backplane, |chip| chip.config = config);
         self.remap(backplane);
         self.retime(backplane);
     }
@@ -273,7 +281,10 @@ impl Bus for Chip {
             Ok(Route::Memory(Target::Display, offset)) => self.change(backplane, |chip| {
                 chip.board.display.as_mut().map_or(OPEN_BUS, |display| display.read(offset, lanes))
             }),
-            Ok(Route::Memory(target, offset)) => self.memory_word(target, offset, &backplane.ram),
+            Ok(Route::Memory(target, offset)) => {
+                self.flash_cycles += u64::from(target == Target::Flash);
+                self.memory_word(target, offset, &backplane.ram)
+            }
             Err(violation) => self.peripherals.system.refuse(violation).map(|()| OPEN_BUS)?,
         };
         Ok((word & lanes) >> lanes.trailing_zeros())

@@ -50,6 +50,14 @@ impl Device {
         }
     }
 
+    /// The real device whose board this one has.
+    pub fn board(self) -> Self {
+        match self {
+            Self::PalmIIIc => Self::PalmIIIc,
+            Self::PalmV | Self::OneWait | Self::Ideal => Self::PalmV,
+        }
+    }
+
     /// The clock that the device's ROM selects.
     pub fn clock(self) -> Hertz {
         Hertz(CRYSTAL_HZ * multiplier(self.wiring().firmware.pllfsr))
@@ -79,10 +87,7 @@ impl Device {
     }
 
     pub(crate) fn wiring(self) -> &'static Wiring {
-        match self {
-            Self::PalmIIIc => &board::PALM_IIIC,
-            Self::PalmV | Self::OneWait | Self::Ideal => &board::PALM_V,
-        }
+        if self.board() == Self::PalmIIIc { &board::PALM_IIIC } else { &board::PALM_V }
     }
 }
 
@@ -144,6 +149,11 @@ impl Config {
             lcd_line_clocks: fixed.map(|_| 0),
         }
     }
+
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        let in_range = Self::CLOCK_RANGE.contains(&self.clock);
+        if in_range { Ok(()) } else { Err(ConfigError::Clock(self.clock)) }
+    }
 }
 
 impl Default for Config {
@@ -162,4 +172,7 @@ pub enum ConfigError {
     /// The image is larger than [`FLASH_SIZE`](crate::FLASH_SIZE).
     #[error("an image of {0} bytes does not fit the board's 2 MB of flash")]
     FlashSize(usize),
+    /// [`Machine::reconfigure`](crate::Machine::reconfigure) was given another board.
+    #[error("a running machine cannot become a {0}, which has another board")]
+    Board(Device),
 }

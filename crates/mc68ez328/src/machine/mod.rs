@@ -70,15 +70,23 @@ impl Machine {
     /// A machine at power-on, with `flash` at the start of its flash memory. Follow with
     /// [`reset`](Self::reset) or [`apply_firmware_settings`](Self::apply_firmware_settings).
     pub fn new(config: Config, flash: Arc<[u8]>) -> Result<Self, ConfigError> {
-        if !Config::CLOCK_RANGE.contains(&config.clock) {
-            return Err(ConfigError::Clock(config.clock));
-        }
+        config.check()?;
         if flash.len() > FLASH_SIZE as usize {
             return Err(ConfigError::FlashSize(flash.len()));
         }
         let mut cpu = Cpu::new(Chip::new(config, flash), Ram::new(config.device.ram_size()));
         cpu.bus.reset_chip(&mut cpu.backplane);
         Ok(Self { cpu, ledger: Ledger::default(), plan: Plan::default(), owed: Clocks(0) })
+    }
+
+    /// Changes the timing model of a running machine. The board must stay the same.
+    pub fn reconfigure(&mut self, config: Config) -> Result<(), ConfigError> {
+        config.check()?;
+        if config.device.board() != self.config().device.board() {
+            return Err(ConfigError::Board(config.device));
+        }
+        self.cpu.bus.reconfigure(config, &mut self.cpu.backplane);
+        Ok(())
     }
 
     /// Resets the chip and starts the CPU from the vectors in flash. RAM and the time of day stay.
@@ -276,6 +284,11 @@ impl Machine {
     /// The instructions executed for [`Account::Program`].
     pub fn instructions(&self) -> u64 {
         self.settled_ledger().instructions
+    }
+
+    /// The read cycles made in flash since power-on.
+    pub fn flash_cycles(&self) -> u64 {
+        self.cpu.bus.flash_cycles
     }
 
     /// The system clock, as the PLL is set now.

@@ -61,6 +61,7 @@ fn flash_and_registers_have_their_own_waits() {
     let mut rig = without_stealing();
     assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1, 0x1234)));
     assert_eq!(rig.access(ReadWord, R::ID.address().0, 0), Ok((8 + 3, 0x4505)));
+    assert_eq!(rig.flash_cycles(), 1);
     rig.set(&[(R::CSA, 0x0119)]);
     assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1 + 5, 0x1234)), "8 bits wide");
     rig.set(&[(R::CSA, 0x01F9)]);

@@ -126,6 +126,17 @@ fn instructions_are_booked_to_the_account_in_force() {
 }
 
 #[test]
+fn a_running_machine_takes_another_timing_model_but_not_another_board() {
+    let mut rig = Rig::quiet(Device::PalmV);
+    spin(&mut rig, 1000);
+    rig.reconfigure(Config::new(Device::Ideal)).unwrap();
+    let spent = spin(&mut rig, 1000);
+    assert_eq!(spent.execution, spent.total());
+    let refused = rig.reconfigure(Config::new(Device::PalmIIIc));
+    assert_eq!(refused, Err(mc68ez328::ConfigError::Board(Device::PalmIIIc)));
+}
+
+#[test]
 fn a_machine_can_move_to_another_thread() {
     let mut machine: Machine = (*Rig::ideal()).clone();
     let event = std::thread::spawn(move || machine.idle(Clocks(SECOND))).join().unwrap();
