@@ -1,0 +1,137 @@
+//! `TRAP #15`: from the trap word to a routine, and back to the caller with the cost charged.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use emu_core::Address;
+use mc68ez328::Cost;
+
+use super::abi::{Abort, Outcome};
+use super::costs::{COSTS, Price, Term};
+use super::{Os, stubs, traps};
+use crate::{FaultKind, Trap};
+
+/// The system call in progress.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Call {
+    pub(super) next_argument: Address,
+    /// Where the guest goes on afterwards. A routine may change it.
+    pub(super) resume_at: Address,
+    /// What has yet to be charged.
+    pub(super) price: Price,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    handler: traps::Handler,
+    price: Price,
+    sets_last_error: bool,
+}
+
+static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
+    let numbers: HashMap<_, _> = crate::trap::named().map(|(trap, name)| (name, trap)).collect();
+    let mut slots = vec![None; Trap::SYSTEM_CALLS];
+    for &(name, handler) in traps::ALL.iter().copied().flatten() {
+        let sets_last_error = name.starts_with("Dm") && name != "DmGetLastErr";
+        slots[numbers[name].index()] =
+            Some(Slot { handler, price: COSTS.call(name), sets_last_error });
+    }
+    slots
+});
+
+impl Os {
+    /// Performs the call whose `TRAP #15` is at `pc`, and leaves its cost in `self.call`.
+    #[inline]
+    pub(super) fn dispatch(&mut self, pc: Address) -> Result<Trap, FaultKind> {
+        let (trap, outcome) = if pc == stubs::LIBRARY_INSTALLED {
+            self.uncounted_instructions += 1;
+            (traps::SYS_LIB_INSTALL, traps::finish_install(self))
+        } else if let Some(trap) = stubs::routine_at(pc) {
+            (trap, self.enter_as_subroutine(trap))
+        } else {
+            let trap = Trap::from_word(self.machine.cpu().registers.prefetch()[1]);
+            (trap, self.enter_by_trap(trap, pc + 4))
+        };
+        match outcome {
+            Ok(()) | Err(Abort::Error(_)) if self.call.resume_at.0 % 2 == 1 => {
+                let reason = format!("it leads to the odd address {}", self.call.resume_at);
+                return Err(FaultKind::BadCall { trap, reason });
+            }
+            Ok(()) | Err(Abort::Error(_)) => {}
+            Err(Abort::Misuse(reason)) => return Err(FaultKind::BadCall { trap, reason }),
+            Err(Abort::Fault(kind)) => return Err(*kind),
+        }
+        if std::mem::take(&mut self.call.price.is_estimate) {
+            self.estimated.insert(trap);
+        }
+        self.machine.cpu_mut().jump(self.call.resume_at);
+        Ok(trap)
+    }
+
+    #[inline]
+    fn enter_by_trap(&mut self, trap: Trap, return_address: Address) -> Outcome {
+        (self.call.next_argument, self.call.resume_at) = (self.sp(), return_address);
+        if let Some(function) = trap.library_function() {
+            self.charge_instead(Term::LibraryDispatch);
+            let function = traps::library_function(self, function)?;
+            self.call_guest(function, return_address)
+        } else if let Some(&patch) = self.patches.get(&trap) {
+            self.charge_instead(Term::SystemDispatch);
+            self.call_guest(patch, return_address)
+        } else {
+            self.perform(trap)
+        }
+    }
+
+    /// The guest has called the address that `SysGetTrapAddress` gave it.
+    fn enter_as_subroutine(&mut self, trap: Trap) -> Outcome {
+        self.uncounted_instructions += 1;
+        self.call.resume_at = self.load(self.sp())?;
+        let arguments = self.sp() + 4;
+        self.call.next_argument = arguments;
+        self.registers().set_a(7, arguments.0);
+        let outcome = self.perform(trap);
+        let (cost, saved) = (&mut self.call.price.cost, COSTS.term(Term::SystemDispatch).cost);
+        *cost = Cost {
+            clocks: cost.clocks.saturating_sub(saved.clocks),
+            rom_cycles: cost.rom_cycles.saturating_sub(saved.rom_cycles),
+            ram_cycles: cost.ram_cycles.saturating_sub(saved.ram_cycles),
+        };
+        outcome
+    }
+
+    #[inline]
+    fn perform(&mut self, trap: Trap) -> Outcome {
+        let Some(slot) = &SLOTS[trap.index()] else {
+            return Err(FaultKind::UnknownTrap(trap).into());
+        };
+        self.call.price = slot.price;
+        let outcome = (slot.handler)(self);
+        if slot.sets_last_error {
+            self.store.last_error =
+                if let Err(Abort::Error(code)) = outcome { code as u16 } else { 0 };
+        }
+        outcome
+    }
+
+    /// Ends the call in progress by entering guest code as a subroutine.
+    #[inline]
+    pub(super) fn call_guest(&mut self, routine: Address, return_address: Address) -> Outcome {
+        self.call.resume_at = routine;
+        self.push(return_address)
+    }
+
+    /// Adds to the cost of the call in progress.
+    #[inline]
+    pub(super) fn charge(&mut self, term: Term, times: usize) {
+        let price = COSTS.term(term);
+        self.call.price.cost += price.cost * times as u64;
+        self.call.price.is_estimate |= price.is_estimate;
+    }
+
+    /// Replaces the cost of the call in progress.
+    #[inline]
+    pub(super) fn charge_instead(&mut self, term: Term) {
+        self.call.price = COSTS.term(term);
+    }
+}

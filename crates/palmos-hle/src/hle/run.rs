@@ -1,0 +1,147 @@
+//! The loop that runs the guest and answers its exceptions.
+
+use emu_core::{Address, Clocks, Exception};
+use mc68ez328::Event as Stop;
+
+use super::{Os, stubs};
+use crate::system::{HOST_TRAP, Pace};
+use crate::{Event, Fault, FaultKind, Trap};
+
+const SYSTEM_TRAP: u8 = 15;
+
+/// `None` if the guest just goes on.
+type Answer = Result<Option<Event>, FaultKind>;
+
+impl Os {
+    pub(super) fn run(&mut self, deadline: Clocks, pace: &mut Pace) -> Result<Event, Fault> {
+        match self.task.as_ref().map(|task| task.result) {
+            Some(None) => {}
+            Some(Some(result)) => return Ok(Event::Exited(result)),
+            None => return Err(Fault { pc: Address(0), kind: FaultKind::NotLaunched }),
+        }
+        self.settle_call();
+        loop {
+            let stop = match pace {
+                _ if self.ticker.delay > 0 => self.machine.idle(deadline),
+                Pace::Free => self.machine.run(deadline),
+                Pace::Observed(observer) => self.machine.run_observed(deadline, *observer),
+                Pace::Step => self.machine.step(deadline),
+            };
+            // Between instructions, the address of the last one is not kept by every engine.
+            let pc = match stop {
+                Stop::Exception(_) | Stop::StackLimit => self.machine.cpu().instruction_address(),
+                _ => self.machine.cpu().registers.pc(),
+            };
+            match self.answer(stop, pc, pace).map_err(|kind| Fault { pc, kind })? {
+                Some(event) => return Ok(event),
+                None if matches!(pace, Pace::Step) && !matches!(stop, Stop::Interrupt(_)) => {
+                    return Ok(Event::Stepped);
+                }
+                None => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn answer(&mut self, stop: Stop, pc: Address, pace: &mut Pace) -> Answer {
+        match stop {
+            Stop::Exception(Exception::Trap(SYSTEM_TRAP)) => self.system_trap(pc, pace),
+            Stop::Exception(exception) if self.guest_handles(exception) => self.enter(exception),
+            Stop::Exception(Exception::Trap(HOST_TRAP)) => {
+                self.pass_over(pc);
+                Ok(Some(Event::HostCall))
+            }
+            Stop::Exception(exception) => Err(FaultKind::explain(exception, &self.machine)),
+            Stop::Interrupt(level) if self.guest_handles(Exception::Interrupt(level)) => {
+                self.enter(Exception::Interrupt(level))
+            }
+            Stop::Interrupt(level) => self.service_interrupt(level, pace),
+            Stop::StackLimit => self.check_stack(pc),
+            Stop::Deadline => Ok(Some(Event::Deadline)),
+            Stop::Stepped => Ok(Some(Event::Stepped)),
+            Stop::WatchdogReset => Err(FaultKind::Reset("the watchdog")),
+            _ => Err(FaultKind::Asleep),
+        }
+    }
+
+    #[inline]
+    fn system_trap(&mut self, pc: Address, pace: &mut Pace) -> Answer {
+        if let Some(task) = self.task.as_mut().filter(|task| task.exit == pc) {
+            let result = self.machine.cpu().registers.d(0);
+            task.result = Some(result);
+            self.uncounted_instructions += 1;
+            return Ok(Some(Event::Exited(result)));
+        }
+        if pc == stubs::INTERRUPT_HANDLER {
+            self.pass_over(pc);
+            return self.service_interrupt(self.machine.cpu().registers.interrupt_mask(), pace);
+        }
+        let trap = self.dispatch(pc)?;
+        if let Pace::Observed(observer) = pace {
+            observer.os_call(pc, trap, self.machine.price(self.call.price.cost));
+        }
+        if trap == Trap::TIM_GET_TICKS {
+            return Ok(Some(Event::Ticks(self.ticker.ticks)));
+        }
+        self.settle_call();
+        Ok(None)
+    }
+
+    #[inline]
+    fn settle_call(&mut self) {
+        let cost = std::mem::take(&mut self.call.price.cost);
+        if cost.clocks > 0 {
+            self.machine.charge_call(cost);
+        }
+    }
+
+    /// Goes on behind the `TRAP` at `pc`, as if it were not there.
+    fn pass_over(&mut self, pc: Address) {
+        self.uncounted_instructions += 1;
+        self.machine.cpu_mut().jump(pc + 2);
+    }
+
+    fn guest_handles(&self, exception: Exception) -> bool {
+        let vector = 4 * usize::from(exception.vector());
+        self.machine.ram().bytes()[vector..][..4] != self.first_vectors[vector..][..4]
+    }
+
+    fn enter(&mut self, exception: Exception) -> Answer {
+        self.machine.take(exception)?;
+        Ok(None)
+    }
+
+    fn service_interrupt(&mut self, level: u8, pace: &mut Pace) -> Answer {
+        let sources = self.machine.dismiss_interrupts();
+        if sources.other {
+            return Err(FaultKind::Exception(Exception::Interrupt(level)));
+        }
+        let cost = self.ticker.service(sources);
+        self.machine.charge_interrupt(cost);
+        if let Pace::Observed(observer) = pace
+            && self.machine.config().device.charges_interrupts()
+        {
+            observer.interrupt(self.machine.price(cost));
+        }
+        Ok(None)
+    }
+
+    /// The stack pointer is below the stack. That is no overflow if the guest has put it there.
+    fn check_stack(&mut self, pc: Address) -> Answer {
+        let switched = match self.machine.cpu().peek(pc).unwrap_or(0) {
+            // LEA from A7 itself.
+            0x4FD7 | 0x4FEF | 0x4FF7 => false,
+            // MOVEA.L and LEA to A7; RTE and the other changes of mode.
+            0x2E40..=0x2E7F | 0x4FC0..=0x4FFF => true,
+            0x4E73 | 0x46C0..=0x46FF | 0x027C | 0x0A7C => true,
+            _ => false,
+        };
+        if switched {
+            self.machine.cpu_mut().watch_stack(Address(0));
+            return Ok(None);
+        }
+        let stack_bytes =
+            self.task.as_ref().map_or(0, |task| task.stack.end.0 - task.stack.start.0);
+        Err(FaultKind::StackOverflow { stack_bytes })
+    }
+}

@@ -1,0 +1,70 @@
+//! What Palm OS does on the timer's and the real-time clock's interrupts.
+
+use mc68ez328::{Cost, Dismissed};
+
+use super::costs::{COSTS, Term};
+use crate::Settings;
+
+pub(super) const TICKS_PER_SECOND: u16 = 100;
+const TICKS_PER_BATTERY_CHECK: u32 = 500;
+
+#[derive(Clone, Debug)]
+pub(super) struct Ticker {
+    /// What `TimGetTicks` returns.
+    pub(super) ticks: u32,
+    /// How many more ticks the task sleeps.
+    pub(super) delay: u32,
+    /// 0 for never.
+    pub(super) auto_off_seconds: u16,
+    pub(super) ticks_since_input: u64,
+    first_ticks_since_input: u64,
+    ticks_since_battery_check: u32,
+}
+
+fn in_ticks(seconds: u32) -> u64 {
+    u64::from(seconds) * u64::from(TICKS_PER_SECOND)
+}
+
+impl Ticker {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let ticks_since_input = in_ticks(settings.seconds_since_input);
+        Self {
+            ticks: 0,
+            delay: 0,
+            auto_off_seconds: settings.auto_off_seconds,
+            ticks_since_input,
+            first_ticks_since_input: ticks_since_input,
+            ticks_since_battery_check: 0,
+        }
+    }
+
+    pub(super) fn restart_phase(&mut self) {
+        self.ticks_since_input = self.first_ticks_since_input;
+        self.ticks_since_battery_check = 0;
+    }
+
+    /// Does the handlers' work, and returns their cost.
+    pub(super) fn service(&mut self, sources: Dismissed) -> Cost {
+        let second = if sources.rtc { COSTS.term(Term::Second).cost } else { Cost::default() };
+        if sources.timer { second + self.tick() } else { second }
+    }
+
+    fn tick(&mut self) -> Cost {
+        self.ticks = self.ticks.wrapping_add(1);
+        self.delay = self.delay.saturating_sub(1);
+        self.ticks_since_input += 1;
+        self.ticks_since_battery_check =
+            (self.ticks_since_battery_check + 1) % TICKS_PER_BATTERY_CHECK;
+
+        let mut cost = COSTS.term(Term::Tick).cost;
+        if self.ticks_since_battery_check == 0 {
+            cost += COSTS.term(Term::BatteryCheck).cost;
+        }
+        // The system queues a key event to switch off, again and again, since nobody reads it.
+        let limit = in_ticks(self.auto_off_seconds.into());
+        if limit > 0 && self.ticks_since_input > limit {
+            cost += COSTS.term(Term::AutoOff).cost;
+        }
+        cost
+    }
+}

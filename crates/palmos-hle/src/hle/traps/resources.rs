@@ -1,0 +1,108 @@
+//! The data manager's calls on resources.
+
+use emu_core::Address;
+
+use super::databases::writable;
+use super::{memory, nothing};
+use crate::FourCc;
+use crate::hle::Os;
+use crate::hle::abi::{Index, NULL, Outcome};
+use crate::hle::codes::Code;
+use crate::hle::costs::Term;
+use crate::hle::store::{Entry, local_id};
+
+routines! {
+    DmGetResource: |os: &mut Os, kind, id| search(os, kind, id, usize::MAX, Term::ResourceAbsent),
+    DmGet1Resource: |os: &mut Os, kind, id| search(os, kind, id, 1, Term::OwnResourceAbsent),
+    DmReleaseResource: nothing,
+    DmFindResource: find,
+    DmFindResourceType: find_by_type,
+    DmGetResourceIndex: |os: &mut Os, database, index| Ok(at(os, database, index)?.handle),
+    DmNumResources: |os: &mut Os, database| Ok(all(os, database)?.len() as u16),
+    DmResourceInfo: info,
+    DmNewResource: add,
+    DmResizeResource: resize,
+    DmRemoveResource: remove,
+}
+
+fn all(os: &mut Os, database: Address) -> Outcome<&mut Vec<Entry>> {
+    let stored = os.store.by_reference(database)?;
+    if stored.has_resources() { Ok(&mut stored.entries) } else { Err(Code::DmNotResourceDb.into()) }
+}
+
+fn at(os: &mut Os, database: Address, index: u16) -> Outcome<Entry> {
+    Ok(*all(os, database)?.get(usize::from(index)).ok_or(Code::DmIndexOutOfRange)?)
+}
+
+/// Looks through at most `depth` open resource databases, newest first.
+fn search(os: &mut Os, kind: FourCc, id: u16, depth: usize, miss: Term) -> Outcome<Address> {
+    let databases = &os.store.databases;
+    let open = (os.store.open.iter().rev())
+        .filter_map(|open| databases.iter().find(|stored| stored.id == open.id))
+        .filter(|stored| stored.has_resources());
+    let (mut resources_passed, mut databases_passed, mut found) = (0, 0, None);
+    for (passed, stored) in open.take(depth).enumerate() {
+        let index = stored.position(kind, id);
+        resources_passed += index.unwrap_or(stored.entries.len());
+        (databases_passed, found) = (passed, index.map(|index| stored.entries[index].handle));
+        if found.is_some() {
+            break;
+        }
+    }
+    if found.is_none() {
+        os.charge_instead(miss);
+    }
+    os.charge(Term::ResourcePassed, resources_passed);
+    os.charge(Term::DatabasePassed, databases_passed);
+    Ok(found.ok_or(Code::DmResourceNotFound)?)
+}
+
+fn find(os: &mut Os, database: Address, kind: FourCc, id: u16, handle: Address) -> Outcome<Index> {
+    let index = all(os, database)?.iter().position(|entry| match handle {
+        NULL => (entry.kind, entry.id) == (kind, id),
+        _ => entry.handle == handle,
+    });
+    Ok(Index(index.ok_or(Code::DmResourceNotFound)?))
+}
+
+fn find_by_type(os: &mut Os, database: Address, kind: FourCc, nth: u16) -> Outcome<Index> {
+    let mut matching =
+        all(os, database)?.iter().enumerate().filter(|(_, entry)| entry.kind == kind);
+    Ok(Index(matching.nth(nth.into()).ok_or(Code::DmResourceNotFound)?.0))
+}
+
+fn info(
+    os: &mut Os,
+    database: Address,
+    index: u16,
+    kind_out: Address,
+    id_out: Address,
+    chunk_out: Address,
+) -> Outcome {
+    let entry = at(os, database, index)?;
+    os.store_if_wanted(kind_out, entry.kind)?;
+    os.store_if_wanted(id_out, entry.id)?;
+    os.store_if_wanted(chunk_out, local_id(entry.handle))
+}
+
+fn add(os: &mut Os, database: Address, kind: FourCc, id: u16, size: u32) -> Outcome<Address> {
+    writable(os, database)?;
+    if all(os, database)?.len() >= usize::from(u16::MAX) {
+        return Err(Code::DmMemError.into());
+    }
+    let handle = os.new_storage(size)?;
+    all(os, database)?.push(Entry { kind, id, handle, ..Entry::default() });
+    Ok(handle)
+}
+
+pub(super) fn resize(os: &mut Os, handle: Address, size: u32) -> Outcome<Address> {
+    memory::resize(os, handle, size).map(|()| handle)
+}
+
+fn remove(os: &mut Os, database: Address, index: u16) -> Outcome {
+    writable(os, database)?;
+    let handle = at(os, database, index)?.handle;
+    all(os, database)?.remove(index.into());
+    os.heaps.free_handle(handle);
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! Palm OS 3.x on an emulated Palm V or IIIc.
+//!
+//! A [`System`] installs [`Database`]s and runs an application or a bare program. The host stands
+//! in for each system call, and charges the guest what the real routine costs.
+//!
+//! ```
+//! use emu_core::{Address, Clocks};
+//! use mc68ez328::{Config, Device};
+//! use palmos_hle::{Event, Segment, Settings, System};
+//!
+//! let code = [0x70, 42, 0x4E, 0x75]; // moveq #42,d0; rts
+//! let segment = Segment { address: Address(0x4000), data: &code, size: 4 };
+//! let settings = Settings::new(Config::new(Device::Ideal));
+//! let mut system = System::with_program(settings, segment.address, &[segment])?;
+//! assert_eq!(system.run(Clocks(1000))?, Event::Exited(42));
+//! assert_eq!(system.now(), Clocks(4 + 16));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod charset;
+mod database;
+mod error;
+mod four_cc;
+mod hle;
+mod settings;
+mod system;
+mod trap;
+
+pub use database::{Database, DatabaseError, Entries, Record, Resource};
+pub use error::{Fault, FaultKind, SetupError};
+pub use four_cc::{BadFourCc, FourCc};
+pub use settings::Settings;
+pub use system::{Event, LoadedResource, Observer, Peaks, Segment, System};
+pub use trap::Trap;

@@ -1,0 +1,232 @@
+//! A device with Palm OS on it, as the host sees it.
+
+use std::fmt;
+
+use emu_core::{Address, Clocks, OutsideRam, Registers};
+use mc68ez328::{Breakdown, Machine};
+
+use crate::hle::Os;
+use crate::{Database, Fault, FourCc, Settings, SetupError, Trap};
+
+/// The `TRAP` with which a guest calls the host.
+pub(crate) const HOST_TRAP: u8 = 13;
+
+/// Why a run returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The guest executed `TRAP #13`, which costs it nothing. The PC is past it.
+    HostCall,
+    /// The guest calls `TimGetTicks`, and gets this value. The time is that of its `TRAP`.
+    Ticks(u32),
+    /// The application or program has returned this in D0.
+    Exited(u32),
+    /// The deadline came.
+    Deadline,
+    /// [`System::step`] has made its step.
+    Stepped,
+}
+
+/// Watches instructions, and the work that the host does in place of instructions.
+pub trait Observer: emu_core::Observer {
+    /// The `TRAP` at `caller`, just seen as an instruction that took no time, cost `clocks`.
+    /// For a library call that is the way to the function, whose instructions follow.
+    fn os_call(&mut self, _caller: Address, _trap: Trap, _clocks: Clocks) {}
+
+    /// Servicing an interrupt took `clocks`.
+    fn interrupt(&mut self, _clocks: Clocks) {}
+}
+
+/// A part of a bare program.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment<'a> {
+    /// Where it is loaded.
+    pub address: Address,
+    /// Its first bytes.
+    pub data: &'a [u8],
+    /// Its size in memory. What `data` leaves is zeroed.
+    pub size: u32,
+}
+
+/// Where a resource of an installed database lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadedResource {
+    /// The database's name.
+    pub database: String,
+    /// The resource's type.
+    pub kind: FourCc,
+    /// The resource's number.
+    pub id: u16,
+    /// Its first byte.
+    pub address: Address,
+    /// Its size.
+    pub size: u32,
+}
+
+/// The most memory in use since the launch or [`System::reset_peaks`], beyond what was then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peaks {
+    /// On the stack.
+    pub stack_bytes: u32,
+    /// In the dynamic heap, by the sizes asked for.
+    pub heap_bytes: u32,
+}
+
+/// How to run.
+pub(crate) enum Pace<'a> {
+    Free,
+    Observed(&'a mut dyn Observer),
+    Step,
+}
+
+/// What differs between a real Palm OS and the host's stand-in. The methods are [`System`]'s.
+pub(crate) trait Backend: Send + Sync {
+    fn duplicate(&self) -> Box<dyn Backend>;
+    fn machine(&self) -> &Machine;
+    fn machine_mut(&mut self) -> &mut Machine;
+    fn install(&mut self, database: &Database) -> Result<(), SetupError>;
+    fn launch(&mut self, name: &str, parameters: Option<&[u8]>) -> Result<(), SetupError>;
+    fn restart_phase(&mut self);
+    fn resume(&mut self, deadline: Clocks, pace: Pace) -> Result<Event, Fault>;
+    fn instructions(&self) -> u64;
+    fn resources(&self) -> Vec<LoadedResource>;
+    fn reset_peaks(&mut self);
+    fn peaks(&self) -> Peaks;
+    fn estimated_costs(&self) -> Vec<&'static str>;
+    fn output(&self) -> String;
+}
+
+/// A device with Palm OS on it. The same calls give the same counts on any host.
+pub struct System(Box<dyn Backend>);
+
+impl System {
+    /// A device with nothing installed.
+    pub fn new(settings: Settings) -> Result<Self, SetupError> {
+        Ok(Self(Box::new(Os::for_applications(settings)?)))
+    }
+
+    /// A device that is about to call `entry` as a subroutine. The segments are writable, and the
+    /// heaps and a stack of 32 KB keep clear of them.
+    pub fn with_program(
+        settings: Settings,
+        entry: Address,
+        segments: &[Segment],
+    ) -> Result<Self, SetupError> {
+        Ok(Self(Box::new(Os::with_program(settings, entry, segments)?)))
+    }
+
+    /// Puts a database into storage, in place of any with the same name.
+    pub fn install(&mut self, database: &Database) -> Result<(), SetupError> {
+        self.0.install(database)
+    }
+
+    /// Prepares the normal launch of an installed application. `parameters` is copied to the
+    /// dynamic heap and passed as its parameter block.
+    pub fn launch(&mut self, name: &str, parameters: Option<&[u8]>) -> Result<(), SetupError> {
+        self.0.launch(name, parameters)
+    }
+
+    /// Restarts the tick, the RTC's second, refresh, the battery check and the time since the
+    /// last input, so that the counts that follow do not depend on what ran before.
+    pub fn restart_phase(&mut self) {
+        self.0.restart_phase();
+    }
+
+    /// Runs until an event, or until [`now`](Self::now) reaches `deadline`.
+    pub fn run(&mut self, deadline: Clocks) -> Result<Event, Fault> {
+        self.0.resume(deadline, Pace::Free)
+    }
+
+    /// As [`run`](Self::run), showing everything to `observer`. No count changes.
+    pub fn run_observed(
+        &mut self,
+        deadline: Clocks,
+        observer: &mut dyn Observer,
+    ) -> Result<Event, Fault> {
+        self.0.resume(deadline, Pace::Observed(observer))
+    }
+
+    /// As [`run`](Self::run), for one instruction or system call.
+    pub fn step(&mut self, deadline: Clocks) -> Result<Event, Fault> {
+        self.0.resume(deadline, Pace::Step)
+    }
+
+    /// The time since power-on.
+    pub fn now(&self) -> Clocks {
+        self.machine().now()
+    }
+
+    /// What that time was spent on.
+    pub fn breakdown(&self) -> Breakdown {
+        self.machine().breakdown()
+    }
+
+    /// The guest's own instructions so far. A system call is one, and a host call none.
+    pub fn instructions(&self) -> u64 {
+        self.0.instructions()
+    }
+
+    /// The CPU's registers.
+    pub fn registers(&self) -> &Registers {
+        &self.machine().cpu().registers
+    }
+
+    /// Reads RAM or flash, at no cost to the guest.
+    pub fn read(&self, address: Address, length: usize) -> Result<&[u8], OutsideRam> {
+        self.machine().bytes(address, length).ok_or(OutsideRam { address, length })
+    }
+
+    /// Writes RAM, storage included, at no cost to the guest.
+    pub fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), OutsideRam> {
+        self.machine_mut().ram_mut().write(address, bytes)
+    }
+
+    /// The hardware.
+    pub fn machine(&self) -> &Machine {
+        self.0.machine()
+    }
+
+    /// The hardware, for a debugger's changes. Run it only through the system.
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        self.0.machine_mut()
+    }
+
+    /// Where the resources of the installed databases lie.
+    pub fn resources(&self) -> Vec<LoadedResource> {
+        self.0.resources()
+    }
+
+    /// Measures [`peaks`](Self::peaks) from the present stack pointer and use of the heap.
+    pub fn reset_peaks(&mut self) {
+        self.0.reset_peaks();
+    }
+
+    /// The most stack and heap used.
+    pub fn peaks(&self) -> Peaks {
+        self.0.peaks()
+    }
+
+    /// The system calls since the last [`restart_phase`](Self::restart_phase) whose cost is an
+    /// estimate, not a measurement.
+    pub fn estimated_costs(&self) -> Vec<&'static str> {
+        self.0.estimated_costs()
+    }
+
+    /// The text drawn or printed. Draws on one row are joined directly.
+    pub fn output(&self) -> String {
+        self.0.output()
+    }
+}
+
+impl Clone for System {
+    fn clone(&self) -> Self {
+        Self(self.0.duplicate())
+    }
+}
+
+impl fmt::Debug for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("System").field(self.machine()).finish()
+    }
+}
