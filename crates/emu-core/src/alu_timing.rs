@@ -18,6 +18,10 @@ pub struct AluTiming {
 /// What each step of the shifter or multiplier adds.
 pub(crate) const CLOCKS_PER_STEP: u32 = 2;
 
+/// No division takes more than this.
+#[cfg(feature = "translator")]
+pub(crate) const LONGEST_DIVISION: u32 = 154;
+
 fn beyond_prefetch(clocks: u8) -> u32 {
     clocks.saturating_sub(4).into()
 }

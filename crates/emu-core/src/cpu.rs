@@ -20,7 +20,10 @@ pub enum Engine {
 impl Engine {
     /// Whether this build, on this host, has the engine. A missing one is replaced by the interpreter.
     pub fn is_available(self) -> bool {
-        self != Self::Translator
+        #[cfg(feature = "translator")]
+        return self != Self::Translator || crate::translator::is_available();
+        #[cfg(not(feature = "translator"))]
+        return self != Self::Translator;
     }
 }
 
@@ -63,7 +66,9 @@ pub struct Cpu<B: ?Sized> {
     pub(crate) timing: AluTiming,
     pub(crate) lowest_sp: u32,
     pub(crate) stack_limit: u32,
-    engine: Engine,
+    pub(crate) engine: Engine,
+    #[cfg(feature = "translator")]
+    pub(crate) translator: crate::translator::Translator,
     /// Everything outside the RAM window.
     pub bus: B,
 }
@@ -83,6 +88,8 @@ impl<B: Bus> Cpu<B> {
             lowest_sp: 0,
             stack_limit: 0,
             engine: Engine::default(),
+            #[cfg(feature = "translator")]
+            translator: Default::default(),
             bus,
         }
     }
@@ -105,7 +112,10 @@ impl<B: Bus> Cpu<B> {
     /// Executes whole instructions until the time is `deadline` or later.
     pub fn run(&mut self, deadline: Clocks) -> Stop {
         self.backplane.timeline.deadline = deadline.0;
-        Core::interpret(self)
+        #[cfg(feature = "translator")]
+        return Core::translate(self);
+        #[cfg(not(feature = "translator"))]
+        return Core::interpret(self);
     }
 
     /// As [`run`](Self::run), always interpreting, and reporting each instruction.
@@ -118,6 +128,14 @@ impl<B: Bus> Cpu<B> {
     pub fn step(&mut self) -> Stop {
         self.backplane.timeline.deadline = self.backplane.timeline.now + 1;
         Core::interpret(self)
+    }
+
+    /// For this crate's tests only: executes one instruction as translated code, with only the
+    /// address lines in `address_mask`. Returns false, having done nothing, if it would fall back.
+    #[doc(hidden)]
+    #[cfg(feature = "translator")]
+    pub fn step_translated(&mut self, address_mask: u32) -> bool {
+        Core::translate_one(self, address_mask)
     }
 
     /// Processes an exception: stacks its frame and enters its handler, bus cycle by bus cycle.
@@ -145,6 +163,10 @@ impl<B: Bus> Cpu<B> {
 
     /// Chooses the engine.
     pub fn set_engine(&mut self, engine: Engine) {
+        #[cfg(feature = "translator")]
+        if engine != self.engine {
+            self.translator = Default::default();
+        }
         self.engine = engine;
     }
 

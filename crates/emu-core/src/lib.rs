@@ -13,6 +13,8 @@ mod ram;
 mod registers;
 mod statement;
 mod timeline;
+#[cfg(feature = "translator")]
+mod translator;
 mod units;
 
 pub use alu_timing::AluTiming;

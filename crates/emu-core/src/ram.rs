@@ -29,16 +29,19 @@ pub struct OutsideRam {
     pub length: usize,
 }
 
+/// The mark of a byte that translated code depends on. Marks fall by one for each byte before it.
+pub(crate) const CODE_MARK: u8 = u8::MAX;
+
 /// Memory at guest address 0, in the 68000's byte order.
 pub struct Ram {
-    /// The contents, then one mark for each byte: non-zero where translated code depends on it.
+    /// The contents, then one mark for each byte; see [`CODE_MARK`].
     /// One allocation lets translated code reach both from one base register.
     cells: Vec<u8>,
     size: usize,
     window: RamWindow,
-    /// Encloses all marks, so that most writes need not look at them.
+    /// Encloses all translated code, so that most writes need not look at the marks.
     marked: Range<usize>,
-    code_overwritten: bool,
+    watch: Watch,
 }
 
 impl Ram {
@@ -46,7 +49,7 @@ impl Ram {
     pub fn new(size: u32) -> Self {
         let size = (size as usize).next_multiple_of(2);
         let window = RamWindow::default();
-        Self { cells: vec![0; 2 * size], size, window, marked: 0..0, code_overwritten: false }
+        Self { cells: vec![0; 2 * size], size, window, marked: 0..0, watch: NO_WATCH }
     }
 
     /// The whole contents.
@@ -101,7 +104,9 @@ impl Ram {
 
     #[inline(never)]
     fn check_marks(&mut self, range: Range<usize>) {
-        self.code_overwritten |= self.cells[self.size..][range].iter().any(|&mark| mark != 0);
+        if self.cells[self.size..][range].contains(&CODE_MARK) {
+            self.watch = NO_WATCH;
+        }
     }
 
     /// Loads from inside the window.
@@ -120,27 +125,45 @@ impl Ram {
     }
 }
 
+/// Names one period in which one RAM's marked bytes have not been written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Watch(u64);
+
+const NO_WATCH: Watch = Watch(0);
+
 #[cfg(feature = "translator")]
 impl Ram {
+    /// Forgets all marks.
+    pub(crate) fn start_watch(&mut self) -> Watch {
+        use std::sync::atomic::{AtomicU64, Ordering};
+        static WATCHES: AtomicU64 = AtomicU64::new(1);
+        let marked = std::mem::take(&mut self.marked);
+        let first = marked.start.saturating_sub(CODE_MARK.into());
+        self.cells[self.size..][first..marked.end].fill(0);
+        self.watch = Watch(WATCHES.fetch_add(1, Ordering::Relaxed));
+        self.watch
+    }
+
+    #[inline]
+    pub(crate) fn is_intact(&self, watch: Watch) -> bool {
+        self.watch == watch
+    }
+
     /// Records that translated code depends on these bytes.
     pub(crate) fn mark_code(&mut self, range: Range<usize>) {
-        self.cells[self.size..][range.clone()].fill(1);
+        let marks = &mut self.cells[self.size..];
+        marks[range.clone()].fill(CODE_MARK);
+        for (mark, nearness) in marks[..range.start].iter_mut().rev().zip((1..CODE_MARK).rev()) {
+            *mark = nearness.max(*mark);
+        }
         self.marked = match self.marked.is_empty() {
             true => range,
             false => self.marked.start.min(range.start)..self.marked.end.max(range.end),
         };
     }
 
-    pub(crate) fn clear_marks(&mut self) {
-        self.cells[self.size..][std::mem::take(&mut self.marked)].fill(0);
-        self.code_overwritten = false;
-    }
-
-    pub(crate) fn code_overwritten(&self) -> bool {
-        self.code_overwritten
-    }
-
     /// The contents and, `bytes().len()` further on, the marks.
+    #[inline]
     pub(crate) fn base_pointer(&mut self) -> *mut u8 {
         self.cells.as_mut_ptr()
     }

@@ -1,6 +1,8 @@
 //! The CPU against SingleStepTests/m68000, in the folder that `SINGLE_STEP_TESTS` names.
 
 mod recording_bus;
+#[cfg(feature = "translator")]
+mod translated;
 mod vectors;
 
 use std::fmt::Debug;

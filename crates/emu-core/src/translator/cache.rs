@@ -1,0 +1,138 @@
+//! All the code translated under one setting. When anything that it assumes changes, all of it goes.
+
+use super::backend::{Backend, Code};
+use super::emit::Setting;
+use super::frame::{Counter, Frame};
+use super::profile::Profile;
+use super::region::Region;
+use super::threshold;
+use crate::interpreter::Core;
+use crate::ram::Watch;
+
+/// Host code, rounded up to pages, beyond which the cache starts afresh.
+const LARGEST_CACHE: usize = 32 << 20;
+/// The guest instructions that repay the translation of one.
+const BREAK_EVEN: u64 = 10_000;
+const LARGEST_BACKOFF: u32 = 16;
+
+pub(super) struct Cache {
+    pub(super) profile: Profile,
+    setting: Setting,
+    watch: Watch,
+    backend: Backend,
+    /// By entry number, the region that holds the entry.
+    entries: Vec<Code>,
+    /// Doubles the threshold for each cache in a row that went before it had paid, so that a guest
+    /// that keeps rewriting itself is not kept compiling.
+    backoff: u32,
+    instructions_translated: u64,
+    instructions_run: u64,
+}
+
+impl Cache {
+    pub(super) fn new(cpu: &mut Core, backoff: u32) -> Self {
+        let setting = Setting::of(cpu);
+        Self {
+            profile: Profile::new(setting.ram_size as usize, threshold(cpu.engine) << backoff),
+            setting,
+            watch: cpu.backplane.ram.start_watch(),
+            backend: Backend::default(),
+            entries: Vec::new(),
+            backoff,
+            instructions_translated: 0,
+            instructions_run: 0,
+        }
+    }
+
+    /// Runs translated code from the PC, an entry or a hot instruction, for as far as it goes.
+    /// It always leaves the interpreter at least one instruction before the deadline.
+    #[inline(never)]
+    pub(super) fn enter(&mut self, cpu: &mut Core) {
+        let (pc, current) = (cpu.registers.pc, Setting::of(cpu));
+        if !cpu.backplane.ram.is_intact(self.watch) || !self.setting.is_valid_under(&current) {
+            return self.start_afresh(cpu);
+        }
+        if self.profile.entry(pc).is_none() {
+            if self.setting != current || self.backend.size() > LARGEST_CACHE {
+                return self.start_afresh(cpu);
+            }
+            let memory = cpu.backplane.ram.bytes();
+            let region = Region::grow(pc, memory, &self.profile, &self.setting);
+            self.profile.cool(pc);
+            self.add(&region, cpu);
+        }
+        let Some(mut frame) = Frame::load(cpu) else { return };
+        loop {
+            let Some(entry) = self.profile.entry(frame.pc) else {
+                self.profile.note_arrival(frame.pc);
+                break;
+            };
+            let timeline = &cpu.backplane.timeline;
+            if !self.run(entry, &mut frame, timeline.deadline - timeline.now - 1, cpu) {
+                break;
+            }
+        }
+        frame.store(cpu);
+    }
+
+    #[cold]
+    fn start_afresh(&mut self, cpu: &mut Core) {
+        let paid = self.instructions_run >= BREAK_EVEN * self.instructions_translated;
+        *self = Self::new(cpu, if paid { 0 } else { LARGEST_BACKOFF.min(self.backoff + 1) });
+    }
+
+    /// Compiles a region. If the host refuses, its code stays with the interpreter.
+    #[cold]
+    fn add(&mut self, region: &Region, cpu: &mut Core) {
+        if region.nodes.is_empty() {
+            return;
+        }
+        region.nodes.keys().for_each(|&address| self.profile.cover(address));
+        self.instructions_translated += region.nodes.len() as u64;
+        let (slots, first_entry) = (self.profile.slots_pointer(), self.entries.len());
+        let Some(code) = self.backend.compile(region, &self.setting, slots, first_entry) else {
+            return;
+        };
+        for &head in &region.heads {
+            self.profile.set_entry(head, self.entries.len());
+            self.entries.push(code);
+        }
+        for range in region.footprint(&self.setting) {
+            cpu.backplane.ram.mark_code(range.start as usize..range.end as usize);
+        }
+    }
+
+    /// Runs one region for at most `clocks`, and says whether it got anywhere. The caller has
+    /// checked the watch and the setting.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn run(&mut self, entry: usize, frame: &mut Frame, clocks: u64, cpu: &mut Core) -> bool {
+        let budget = clocks.min(Counter::LARGEST_BUDGET);
+        let memory = cpu.backplane.ram.base_pointer();
+        // SAFETY: the code and the slots live as long as this cache. The watch shows that this is
+        // the RAM that it was compiled for, it checks each access against a window inside that
+        // RAM, and the frame's PC is an entry and so has a slot.
+        let counter = unsafe { self.entries[entry](frame, memory, Counter::new(budget)) };
+        let timeline = &mut cpu.backplane.timeline;
+        timeline.now += budget - counter.budget();
+        timeline.wait_states += counter.bus_cycles() * u64::from(self.setting.window.wait_states);
+        timeline.instructions += counter.instructions();
+        self.instructions_run += counter.instructions();
+        counter.instructions() != 0
+    }
+
+    /// Translates and runs the next instruction alone, on a new cache.
+    pub(super) fn run_one_instruction(mut self, cpu: &mut Core, address_mask: u32) -> bool {
+        self.setting = Setting { address_mask, chains: false, ..self.setting };
+        let pc = cpu.registers.pc;
+        if let Some(region) = Region::single(pc, cpu.backplane.ram.bytes(), &self.setting) {
+            self.add(&region, cpu);
+        }
+        let (Some(entry), Some(mut frame)) = (self.profile.entry(pc), Frame::load(cpu)) else {
+            return false;
+        };
+        let ran = self.run(entry, &mut frame, u64::MAX, cpu);
+        frame.store(cpu);
+        ran
+    }
+}

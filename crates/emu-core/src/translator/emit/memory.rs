@@ -1,0 +1,200 @@
+//! Loads and stores, and the checks that keep them aligned, inside the window and off translated code.
+//!
+//! Accesses at constant distances from one value share a check, made at the first of them. A check
+//! that fails needlessly costs only time, as the interpreter takes over from there.
+
+use std::ops::Range;
+
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I8;
+
+use super::values::type_of;
+use super::{Checkpoint, Emitter};
+use crate::Direction;
+use crate::instruction::Size;
+use crate::ram::CODE_MARK;
+
+/// How far apart accesses that share a check may be.
+const REACH: i32 = 0x4000;
+/// An index known to be at most this is covered by checking its whole table.
+const LARGEST_INDEX: u64 = 0xFFF;
+/// Within this distance a register itself serves as the anchor, which saves a host register.
+const NEAR: u32 = 0x200;
+
+pub(super) struct Store {
+    pub(super) value: Value,
+    pub(super) base: Value,
+    pub(super) offset: i32,
+}
+
+/// The bytes that some accesses touch, as distances from an anchor.
+#[derive(Clone, PartialEq, Eq)]
+struct Extent {
+    touched: Range<i32>,
+    written: Option<Range<i32>>,
+    /// The anchor's low bit, if it matters.
+    parity: Option<i32>,
+}
+
+pub(super) struct RangeCheck {
+    checkpoint: Checkpoint,
+    /// The anchor is `root + offset`. It lies inside RAM once the check has passed.
+    root: Option<Value>,
+    offset: u32,
+    anchor: Value,
+    extent: Extent,
+}
+
+fn hull(a: &Range<i32>, b: &Range<i32>) -> Range<i32> {
+    a.start.min(b.start)..a.end.max(b.end)
+}
+
+impl Extent {
+    fn new(distance: i32, length: u32, size: Size, direction: Direction) -> Self {
+        let touched = distance..distance + length as i32;
+        let written = (direction == Direction::Write).then(|| touched.clone());
+        Self { touched, written, parity: (size != Size::Byte).then_some(distance & 1) }
+    }
+
+    /// Both together, if one check can serve them. After a branch the later access may never
+    /// happen, so it must not make the check fail for a pointer that is merely odd or read-only.
+    fn join(&self, later: &Self, after_branch: bool) -> Option<Self> {
+        let parity = self.parity.or(later.parity);
+        let written = match (&self.written, &later.written) {
+            (Some(first), Some(second)) => Some(hull(first, second)),
+            (first, second) => first.clone().or(second.clone()),
+        };
+        let stricter = parity != self.parity || written.is_some() != self.written.is_some();
+        let fits = later.parity.is_none_or(|wanted| Some(wanted) == parity)
+            && written.as_ref().is_none_or(|range| range.len() <= CODE_MARK.into())
+            && !(after_branch && stricter);
+        fits.then(|| Self { touched: hull(&self.touched, &later.touched), written, parity })
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn load(&mut self, address: Value, size: Size) -> Value {
+        let address = self.values.keep(address, self.setting.address_mask.into());
+        let (base, offset) = match self.as_table_access(address, size) {
+            Some((root, offset, length)) => {
+                self.require(root, offset, length, size, Direction::Read);
+                (self.values.index(self.memory, address), 0)
+            }
+            None => self.locate(address, size, Direction::Read),
+        };
+        let stored = self.values.load(type_of(size), base, offset);
+        self.values.swap_bytes(stored)
+    }
+
+    /// The store is made when the instruction commits.
+    pub(super) fn store(&mut self, address: Value, size: Size, value: Value) {
+        let address = self.values.keep(address, self.setting.address_mask.into());
+        let (base, offset) = self.locate(address, size, Direction::Write);
+        let value = self.values.swap_bytes(value);
+        self.stores.push(Store { value, base, offset });
+    }
+
+    /// Sees an address as a table plus a small index: the table's root, offset and length.
+    fn as_table_access(&self, address: Value, size: Size) -> Option<(Option<Value>, u32, u32)> {
+        let length = |index: Value| {
+            let largest = self.values.possible_bits(index);
+            (largest <= LARGEST_INDEX && (size == Size::Byte || largest & 1 == 0))
+                .then_some(largest as u32 + size.bytes())
+        };
+        let (unknown, offset) = self.values.split(address);
+        if let Some(length) = length(unknown?) {
+            let end = offset.checked_add(length)?;
+            return (end <= self.setting.window.readable).then_some((None, offset, length));
+        }
+        let (left, right) = self.values.as_sum(unknown?)?;
+        [(left, right), (right, left)].into_iter().find_map(|(table, index)| {
+            let (root, start) = self.values.split(table);
+            Some((root, start.wrapping_add(offset), length(index)?))
+        })
+    }
+
+    /// A checked access as a host pointer and a displacement.
+    fn locate(&mut self, address: Value, size: Size, direction: Direction) -> (Value, i32) {
+        let (root, offset) = self.values.split(address);
+        let (anchor, distance) = self.require(root, offset, size.bytes(), size, direction);
+        (self.values.index(self.memory, anchor), distance)
+    }
+
+    /// Has `length` bytes at `root + offset` checked; returns an anchor and their distance from it.
+    fn require(
+        &mut self,
+        root: Option<Value>,
+        offset: u32,
+        length: u32,
+        size: Size,
+        direction: Direction,
+    ) -> (Value, i32) {
+        for &index in self.path.ranges.iter().rev() {
+            let check = &mut self.ranges[index];
+            let distance = offset.wrapping_sub(check.offset) as i32;
+            if check.root != root || !(-REACH..REACH).contains(&distance) {
+                continue;
+            }
+            let after_branch = check.checkpoint.stretch != self.path.stretch;
+            let wanted = Extent::new(distance, length, size, direction);
+            if let Some(joined) = check.extent.join(&wanted, after_branch) {
+                check.extent = joined;
+                return (check.anchor, distance);
+            }
+        }
+        let near = root.is_some() && (offset as i32).unsigned_abs() < NEAR;
+        let (offset, distance) = if near { (0, offset as i32) } else { (offset, 0) };
+        let anchor = match root {
+            Some(root) => self.values.offset(root, offset),
+            None => self.values.long(offset),
+        };
+        let mut extent = Extent::new(distance, length, size, direction);
+        extent.touched = hull(&extent.touched, &(0..0));
+        let checkpoint = self.checkpoint();
+        self.path.ranges.push(self.ranges.len());
+        self.ranges.push(RangeCheck { checkpoint, root, offset, anchor, extent });
+        (anchor, distance)
+    }
+
+    pub(super) fn finish_range(&mut self, check: &RangeCheck) {
+        let mut checkpoint = check.checkpoint;
+        if let Some(written) = &check.extent.written {
+            let test = self.values.new_block(&[]);
+            self.finish(Checkpoint { test, ..checkpoint }, |it| {
+                it.hits_code(check.anchor, written)
+            });
+            checkpoint.pass = test;
+        }
+        self.finish(checkpoint, |it| it.leaves_window(check.anchor, &check.extent));
+    }
+
+    fn leaves_window(&mut self, anchor: Value, extent: &Extent) -> Value {
+        let Extent { touched, written, parity } = extent;
+        let start = touched.start - parity.map_or(0, |parity| (touched.start ^ parity) & 1);
+        let window = self.setting.window;
+        let last_start = |limit: u32, end: i32| i64::from(limit) - i64::from(end - start);
+        let last = last_start(window.readable, touched.end)
+            .min(written.as_ref().map_or(i64::MAX, |range| last_start(window.writable, range.end)));
+        let Ok(last) = u32::try_from(last) else { return self.values.constant(I8, 1) };
+        let first = self.values.offset(anchor, start as u32);
+        match parity {
+            Some(_) => self.is_odd_or_above(first, last),
+            None => self.values.compare_to(IntCC::UnsignedGreaterThan, first, last.into()),
+        }
+    }
+
+    /// Rotating the low bit to the top makes one comparison do for both.
+    pub(super) fn is_odd_or_above(&mut self, address: Value, last: u32) -> Value {
+        let rotated = self.values.rotate_right_by(address, 1);
+        self.values.compare_to(IntCC::UnsignedGreaterThan, rotated, (last / 2).into())
+    }
+
+    /// A mark tells how near the next code is, so one covers the whole range.
+    fn hits_code(&mut self, anchor: Value, written: &Range<i32>) -> Value {
+        let base = self.values.index(self.memory, anchor);
+        let mark = self.values.load(I8, base, self.setting.ram_size as i32 + written.start);
+        let clear = u64::from(CODE_MARK) - written.len() as u64;
+        self.values.compare_to(IntCC::UnsignedGreaterThan, mark, clear)
+    }
+}

@@ -1,0 +1,121 @@
+//! Shifts and rotates. The formulas are those of the interpreter's ALU.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Value};
+
+use super::Emitter;
+use super::flags::{Flag, lazy};
+use super::values::Values;
+use crate::alu_timing::CLOCKS_PER_STEP;
+use crate::instruction::{Operand, ShiftOp, Size};
+use crate::statement::Statement;
+
+/// A shift in a type wide enough for the count. The 68000 does not reduce it modulo the width.
+fn shifted(values: &mut Values, op: ShiftOp, value: Value, count: Value) -> Value {
+    let ty = values.ty(value);
+    let wide = if values.possible_bits(count) < 32 { I32 } else { I64 };
+    let result = match op {
+        ShiftOp::Rol => return values.cursor.ins().rotl(value, count),
+        ShiftOp::Ror => return values.cursor.ins().rotr(value, count),
+        ShiftOp::Asr => {
+            let value = values.sign_extend(value, wide);
+            values.cursor.ins().sshr(value, count)
+        }
+        ShiftOp::Lsr => {
+            let value = values.zero_extend(value, wide);
+            values.shift_right(value, count)
+        }
+        _ if values.possible_bits(count) < ty.bits().into() => values.shift_left(value, count),
+        _ => {
+            let value = values.zero_extend(value, wide);
+            values.shift_left(value, count)
+        }
+    };
+    values.narrow(result, ty)
+}
+
+/// The last bit shifted out; 0 if there is none.
+fn carry(values: &mut Values, op: ShiftOp, value: Value, count: Value) -> Value {
+    let top = values.ty(value).bits() - 1;
+    let all_but_last = values.offset(count, u32::MAX);
+    let all_but_last = values.keep(all_but_last, 63);
+    let before_last = shifted(values, op, value, all_but_last);
+    let leftward = matches!(op, ShiftOp::Asl | ShiftOp::Lsl | ShiftOp::Rol);
+    let bit = values.bit(before_last, if leftward { top } else { 0 });
+    let (idle, zero) = (values.is_zero(count), values.constant(I8, 0));
+    values.select(idle, zero, bit)
+}
+
+/// ROXL or ROXR: the result with X above it.
+fn through_extend(values: &mut Values, op: ShiftOp, value: Value, count: Value, x: Value) -> Value {
+    let bits = values.ty(value).bits();
+    let width = values.long(bits + 1);
+    let steps = match values.possible_bits(count) <= bits.into() {
+        true => count,
+        false => values.cursor.ins().urem(count, width),
+    };
+    let rest = values.subtract(width, steps);
+    let (left, right) = if op == ShiftOp::Roxl { (steps, rest) } else { (rest, steps) };
+    let (value, x) = (values.zero_extend(value, I64), values.zero_extend(x, I64));
+    let x = values.shift_left_by(x, bits);
+    let ring = values.or(x, value);
+    let (high, low) = (values.shift_left(ring, left), values.shift_right(ring, right));
+    values.or(high, low)
+}
+
+impl Emitter<'_> {
+    pub(super) fn shift(&mut self, it: &Statement, op: ShiftOp) {
+        let count = self.read(it.source, Size::Byte);
+        let count = self.values.zero_extend(count, I32);
+        let count = self.values.keep(count, 63);
+        self.modify(it.destination, it.size, |emitter, value| match op {
+            ShiftOp::Roxl | ShiftOp::Roxr => emitter.rotate_with_extend(op, value, count),
+            _ => emitter.shift_value(op, value, count),
+        });
+        if matches!(it.source.operand, Operand::Register(_)) && self.setting.timing.shift.is_none()
+        {
+            self.charge_steps(count, CLOCKS_PER_STEP, 63);
+        }
+    }
+
+    fn shift_value(&mut self, op: ShiftOp, value: Value, count: Value) -> Value {
+        let result = shifted(&mut self.values, op, value, count);
+        self.logical(result);
+        let flags = &mut self.path.flags;
+        let carried = lazy(move |values| carry(values, op, value, count));
+        flags.codes = flags.codes.with(Flag::Carry, carried.clone());
+        if op == ShiftOp::Asl {
+            let sign_changed = lazy(move |values| {
+                let back = shifted(values, ShiftOp::Asr, result, count);
+                values.compare(IntCC::NotEqual, back, value)
+            });
+            flags.codes = flags.codes.with(Flag::Overflow, sign_changed);
+        }
+        let before = flags.extend();
+        match self.values.as_constant(count) {
+            _ if matches!(op, ShiftOp::Rol | ShiftOp::Ror) => {}
+            Some(0) => {}
+            Some(_) => flags.extend = Some(carried),
+            None => {
+                flags.extend = Some(lazy(move |values| {
+                    let (before, carried) = (before(values), carried(values));
+                    values.select(count, carried, before)
+                }));
+            }
+        }
+        result
+    }
+
+    fn rotate_with_extend(&mut self, op: ShiftOp, value: Value, count: Value) -> Value {
+        let ty = self.values.ty(value);
+        let extend = self.path.flags.extend()(&mut self.values);
+        let ring = through_extend(&mut self.values, op, value, count, extend);
+        let result = self.values.narrow(ring, ty);
+        self.logical(result);
+        let flags = &mut self.path.flags;
+        let carried = lazy(move |values| values.bit(ring, ty.bits()));
+        flags.set_with_extend(flags.codes.with(Flag::Carry, carried));
+        result
+    }
+}

@@ -1,0 +1,81 @@
+//! The stack's low-water mark. An instruction that would set a new low goes to the interpreter,
+//! which records it.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I32;
+
+use super::{Checkpoint, Emitter};
+use crate::instruction::Size;
+use crate::translator::frame::Frame;
+
+pub(super) const SP: u8 = 15;
+
+/// A7 is at or above the floor, so rising this little an instruction cannot wrap it within a budget.
+const SMALL: u32 = 0x4000;
+
+/// Checks `lowest`, the least value that A7 takes near one root until the next branch.
+pub(super) struct FloorCheck {
+    checkpoint: Checkpoint,
+    root: Option<Value>,
+    lowest: u32,
+}
+
+impl Emitter<'_> {
+    pub(super) fn check_stack(&mut self) {
+        let Some(sp) = self.path.registers.known(SP) else { return };
+        let (root, offset) = self.values.split(sp);
+        let is_just_above = |(other, lowest): (Option<Value>, u32)| {
+            other == root && offset.wrapping_sub(lowest) < SMALL
+        };
+        let earlier = [self.start.1.registers.known(SP), self.path.registers.initial_sp()];
+        let mut safe = earlier.into_iter().flatten();
+        if safe.any(|value| is_just_above(self.values.split(value))) {
+            return;
+        }
+        for &index in self.path.floors.iter().rev() {
+            let check = &mut self.floors[index];
+            if is_just_above((check.root, check.lowest)) {
+                return;
+            }
+            // Not across a branch: a depth that is never reached would fail for ever.
+            let same_stretch = check.checkpoint.stretch == self.path.stretch;
+            if check.root == root && same_stretch && check.lowest.wrapping_sub(offset) < SMALL {
+                check.lowest = offset;
+                return;
+            }
+        }
+        let checkpoint = self.checkpoint();
+        self.path.floors.push(self.floors.len());
+        self.floors.push(FloorCheck { checkpoint, root, lowest: offset });
+    }
+
+    pub(super) fn finish_floor(&mut self, check: &FloorCheck) {
+        self.finish(check.checkpoint, |Emitter { values, frame, .. }| {
+            let lowest = match check.root {
+                Some(root) => values.offset(root, check.lowest),
+                None => values.long(check.lowest),
+            };
+            let floor = values.load(I32, *frame, offset_of!(Frame, stack_floor) as i32);
+            values.compare(IntCC::SignedLessThan, lowest, floor)
+        });
+    }
+
+    /// Returns the new A7.
+    pub(super) fn push(&mut self, value: Value) -> Value {
+        let sp = self.register(SP, Size::Long);
+        let sp = self.values.offset(sp, 4u32.wrapping_neg());
+        self.set_register(SP, sp);
+        self.store(sp, Size::Long, value);
+        sp
+    }
+
+    /// Pops a long from a stack whose top is at `sp`.
+    pub(super) fn pop_from(&mut self, sp: Value) -> Value {
+        let above = self.values.offset(sp, 4);
+        self.set_register(SP, above);
+        self.load(sp, Size::Long)
+    }
+}

@@ -1,0 +1,99 @@
+//! The CPU's state as translated code keeps it, and the counter that it passes along.
+
+use crate::instruction::{BinaryOp, Size};
+use crate::interpreter::Core;
+use crate::registers::{Flags, SP};
+
+/// In [`Frame::recipe`]: N, Z, V and C are in [`Frame::flags`].
+pub(super) const EXPLICIT: u32 = 0;
+/// In [`Frame::recipe`]: they are those of `left - right`.
+pub(super) const DIFFERENCE: u32 = 0x100;
+/// In [`Frame::recipe`]: they are those of `left + right`.
+pub(super) const SUM: u32 = 0x200;
+
+#[repr(C)]
+pub(super) struct Frame {
+    pub(super) general: [u32; 16],
+    /// Most condition codes are never read, so an operation only leaves its kind and operands.
+    /// The low byte is the number of unused bits above each operand.
+    pub(super) recipe: u32,
+    /// Follows `recipe`, so that one store sets both when it is zero.
+    pub(super) right: u32,
+    pub(super) left: u32,
+    pub(super) pc: u32,
+    /// A7 may not go below this. It is signed, so that wrapping past zero counts as below.
+    pub(super) stack_floor: i32,
+    /// The status register without the condition codes.
+    pub(super) system_byte: u16,
+    /// X is always here.
+    pub(super) flags: Flags,
+}
+
+impl Frame {
+    /// `None` if the CPU is in a state that translated code does not allow for.
+    #[inline]
+    pub(super) fn load(cpu: &Core) -> Option<Self> {
+        let registers = &cpu.registers;
+        let stack_floor =
+            if cpu.lowest_sp == 0 { i32::MIN } else { cpu.lowest_sp.try_into().ok()? };
+        let queue_is_fresh = [0, 1].into_iter().all(|word| {
+            cpu.peek_word(registers.pc.wrapping_add(2 * word as u32))
+                == Some(registers.prefetch[word])
+        });
+        (queue_is_fresh && registers.general[SP] as i32 >= stack_floor).then(|| Self {
+            general: registers.general,
+            recipe: EXPLICIT,
+            right: 0,
+            left: 0,
+            pc: registers.pc,
+            stack_floor,
+            system_byte: registers.sr() & 0xFF00,
+            flags: registers.flags,
+        })
+    }
+
+    #[inline]
+    pub(super) fn store(&self, cpu: &mut Core) {
+        let mut flags = self.flags;
+        if self.recipe != EXPLICIT {
+            let unused = self.recipe & 0xFF;
+            let op = if self.recipe & SUM != 0 { BinaryOp::Add } else { BinaryOp::Cmp };
+            flags.binary(op, Size::Long, self.left << unused, self.right << unused);
+        }
+        cpu.registers.flags = Flags { extend: self.flags.extend, ..flags };
+        cpu.registers.general = self.general;
+        cpu.refill_for_free(self.pc);
+    }
+}
+
+/// Three counts in one host register, so that one addition keeps them all: the clocks left in the
+/// low half, then 16 bits each of bus cycles and of instructions done.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Counter(u64);
+
+impl Counter {
+    /// Too few clocks for 65,536 bus cycles or instructions.
+    pub(super) const LARGEST_BUDGET: u64 = 250_000;
+
+    pub(super) fn new(budget: u64) -> Self {
+        Self(budget)
+    }
+
+    /// What to add to a counter whose budget covers `clocks`.
+    pub(super) fn increment(clocks: u32, bus_cycles: u32, instructions: u32) -> u64 {
+        (u64::from(instructions) << 48 | u64::from(bus_cycles) << 32).wrapping_sub(clocks.into())
+    }
+
+    pub(super) fn budget(self) -> u64 {
+        self.0 & 0xFFFF_FFFF
+    }
+
+    pub(super) fn bus_cycles(self) -> u64 {
+        self.0 >> 32 & 0xFFFF
+    }
+
+    pub(super) fn instructions(self) -> u64 {
+        self.0 >> 48
+    }
+}

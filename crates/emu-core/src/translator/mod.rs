@@ -1,0 +1,101 @@
+//! The fast engine: hot code becomes host code that gives the interpreter's state and counts.
+//!
+//! Translated code handles only the ordinary case of each instruction: aligned accesses inside the
+//! RAM window, no exception, no write to translated code, and no deadline in reach. It finds out
+//! before the instruction has any effect, and otherwise leaves that instruction to the interpreter.
+
+mod backend;
+mod cache;
+mod emit;
+mod frame;
+mod profile;
+mod region;
+mod timing;
+
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use crate::interpreter::{Core, Table};
+use crate::{Engine, Stop};
+pub(crate) use backend::is_available;
+use cache::Cache;
+
+/// Under `Auto`, the clocks that are interpreted unwatched. No shorter run repays a compilation.
+const WARM_UP: u64 = 30_000_000;
+
+/// How often an instruction runs before it is translated.
+fn threshold(engine: Engine) -> u32 {
+    if engine == Engine::Auto { 2048 } else { 16 }
+}
+
+/// The translated code of one CPU. The mutex is never locked: it only makes the CPU `Sync`.
+#[derive(Default)]
+pub(crate) struct Translator(Option<Box<Mutex<Cache>>>);
+
+/// A copy starts without translated code.
+impl Clone for Translator {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Debug for Translator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Translator").finish_non_exhaustive()
+    }
+}
+
+impl Core {
+    pub(crate) fn translate(&mut self) -> Stop {
+        if self.engine == Engine::Interpreter || self.registers.trace || self.trace_pending {
+            return self.interpret();
+        }
+        if let Some(stop) = self.warm_up() {
+            return stop;
+        }
+        let mut cache = match self.translator.0.take() {
+            Some(cache) => cache,
+            None if is_available() => Box::new(Mutex::new(Cache::new(self, 0))),
+            None => return self.interpret(),
+        };
+        let stop = self.run_with(cache.get_mut().unwrap_or_else(PoisonError::into_inner));
+        self.translator.0 = Some(cache);
+        stop
+    }
+
+    /// Interprets what is left of the warm-up; `None` if the run goes on beyond it.
+    fn warm_up(&mut self) -> Option<Stop> {
+        let timeline = &mut self.backplane.timeline;
+        let left = WARM_UP.saturating_sub(timeline.execution().0);
+        if self.engine != Engine::Auto || left == 0 {
+            return None;
+        }
+        let deadline = timeline.deadline;
+        timeline.deadline = deadline.min(timeline.now.saturating_add(left));
+        let stop = self.interpret();
+        let timeline = &mut self.backplane.timeline;
+        if stop != Stop::Paused || timeline.deadline == 0 {
+            return Some(stop);
+        }
+        timeline.deadline = deadline;
+        None
+    }
+
+    fn run_with(&mut self, cache: &mut Cache) -> Stop {
+        let table = Table::get();
+        while !self.stopped && self.backplane.timeline.is_running() {
+            if cache.profile.visit(self.registers.pc) {
+                cache.enter(self);
+            }
+            if let Some(stop) = self.execute(table) {
+                return stop;
+            }
+            cache.profile.note_outcome(self.opcode, self.instruction_address, self.registers.pc);
+        }
+        self.pause_reason()
+    }
+
+    pub(crate) fn translate_one(&mut self, address_mask: u32) -> bool {
+        Cache::new(self, 0).run_one_instruction(self, address_mask)
+    }
+}
