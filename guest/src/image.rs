@@ -6,8 +6,11 @@ use addr2line::gimli;
 use object::read::elf::{ElfFile32, FileHeader};
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
 
+use crate::catalogue::Description;
+
 /// The section in which the builder records the compiler and, on a second line, its flags.
 pub(crate) const BUILD_SECTION: &str = ".guest.build";
+pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
 pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
 
 /// Why a file is no usable image.
@@ -198,6 +201,15 @@ impl Image {
     /// The compiler and the flags with which the builder made this image.
     pub fn built_with(&self) -> Option<(&str, &str)> {
         str::from_utf8(self.section(BUILD_SECTION)?).ok()?.split_once('\n')
+    }
+
+    /// What a guest from `bench-runner build` says about itself.
+    pub fn description(&self) -> Result<Description, String> {
+        let missing = "an ELF file, but no guest; `bench-runner build` makes one, and \
+                       `bench-runner exec` runs a plain program";
+        let text = String::from_utf8_lossy(self.section(DESCRIPTION_SECTION).ok_or(missing)?);
+        Description::parse(&text)
+            .map_err(|problem| format!("its description is unusable: {problem}"))
     }
 
     /// All symbols, by address.

@@ -1,4 +1,41 @@
 //! Counts the cycles that cryptographic code takes on an emulated Palm V or IIIc.
+//!
+//! ```
+//! use bench_runner::{Benchmark, Device, Guest};
+//!
+//! let arc4 = Benchmark::new(Guest::built_in("arc4")?).device(Device::PalmIIIc).size(1024).run()?;
+//! assert!(arc4.verified);
+//! assert_eq!(arc4.breakdown.total(), arc4.cycles);
+//! # Ok::<(), bench_runner::Error>(())
+//! ```
+#![allow(dead_code)]
 
+mod batch;
+mod benchmark;
+#[doc(hidden)]
+pub mod cli;
+mod driver;
+mod error;
+mod files;
+mod guest;
+mod job;
+mod measure;
+mod measurement;
+mod message;
 mod oracle;
+mod platform;
+mod program;
+mod published;
 mod random;
+mod report;
+mod symbols;
+
+pub use bench_guest::catalogue::{Options, Value, Variant};
+pub use benchmark::Benchmark;
+pub use emu_core::Engine;
+pub use error::{Error, Result};
+pub use guest::Guest;
+pub use mc68ez328::{Device, Hertz};
+pub use measurement::{Breakdown, Measurement, Provenance, Published, Sample};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

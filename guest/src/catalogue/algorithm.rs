@@ -56,7 +56,7 @@ impl fmt::Display for Variant {
 }
 
 /// One way to build an algorithm.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImageEntry {
@@ -101,9 +101,8 @@ pub struct Refusal {
 }
 
 /// An input with its right output. Bytes are written in hexadecimal.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct KnownAnswer {
     /// Where it comes from.
     pub source: String,
@@ -192,6 +191,15 @@ impl Algorithm {
     pub fn default_options(&self) -> Options {
         let defaults = self.options.iter().map(|(name, spec)| (name.clone(), spec.default_value()));
         Options(defaults.collect())
+    }
+
+    /// The key's length under these options.
+    pub fn key_length(&self, options: &Options) -> u32 {
+        if options.0.contains_key("key-bytes") {
+            options.number("key-bytes")
+        } else {
+            self.key_bytes
+        }
     }
 
     /// The variants that it has, the default first.

@@ -1,6 +1,7 @@
 //! The built-in algorithms: one TOML file a family, in `guest/catalogue/`.
 
 mod algorithm;
+mod description;
 mod options;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +10,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Refusal, Variant};
+pub use description::{Computes, Description, Shape};
 pub use options::{OptionSpec, Options, Value};
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));

@@ -1,0 +1,168 @@
+//! A request for one measurement.
+
+use std::io::Write;
+
+use bench_guest::catalogue::{Options, Variant};
+use emu_core::Engine;
+use mc68ez328::{Config, Device, Hertz};
+
+use crate::error::suggestion;
+use crate::job::Job;
+use crate::measure::{Monitor, Unwatched, measure};
+use crate::message::Message;
+use crate::platform::Platform;
+use crate::{Error, Guest, Measurement, Result};
+
+/// A guest, its input and a device: all that decides a count.
+///
+/// The defaults are those of `bench-runner run`: a Palm V, one call, and a key and a 2 KB message
+/// drawn from seed 1.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Benchmark {
+    pub(crate) guest: Guest,
+    pub(crate) variant: Option<Variant>,
+    /// Only those that were set.
+    pub(crate) options: Options,
+    pub(crate) key: Option<Vec<u8>>,
+    pub(crate) iv: Option<Vec<u8>>,
+    pub(crate) extra: Option<Vec<u8>>,
+    pub(crate) message: Message,
+    pub(crate) samples: u32,
+    pub(crate) calls: u32,
+    pub(crate) seed: u64,
+    pub(crate) platform: Platform,
+}
+
+impl Benchmark {
+    pub(crate) const DEFAULT_SEED: u64 = 1;
+    pub(crate) const DEFAULT_SIZE: u64 = 2048;
+
+    /// A benchmark of `guest` with every default.
+    pub fn new(guest: Guest) -> Self {
+        Self {
+            guest,
+            variant: None,
+            options: Options::default(),
+            key: None,
+            iv: None,
+            extra: None,
+            message: Message::Seeded(Self::DEFAULT_SIZE),
+            samples: 1,
+            calls: 1,
+            seed: Self::DEFAULT_SEED,
+            platform: Platform::default(),
+        }
+    }
+
+    /// Chooses the device, at its own clock.
+    pub fn device(mut self, device: Device) -> Self {
+        self.platform.settings.machine = Config::new(device);
+        self
+    }
+
+    /// Changes the clock of the device chosen so far.
+    pub fn clock(mut self, clock: Hertz) -> Self {
+        self.platform.settings.machine.clock = clock;
+        self
+    }
+
+    /// Chooses how the host executes the guest. It changes no count.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.platform.settings.engine = engine;
+        self
+    }
+
+    /// Chooses among a built-in guest's variants.
+    pub fn variant(self, variant: Variant) -> Self {
+        Self { variant: Some(variant), ..self }
+    }
+
+    /// Sets one of the options that `bench-runner list NAME` shows.
+    pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
+        let (guest, specs) = (self.guest.name(), &self.guest.algorithm.options);
+        let name = option_name(option);
+        let spec = specs.get(&name).ok_or_else(|| {
+            let names: Vec<_> = specs.keys().map(String::as_str).collect();
+            let hint = suggestion(&name, names.iter().copied());
+            Error::Usage(format!(
+                "{guest} has no option '{name}'{hint}\nIt has {}",
+                names.join(", ")
+            ))
+        })?;
+        let value = spec.parse(value).ok_or_else(|| {
+            Error::Usage(format!("{guest}'s {name} cannot be '{value}': choose {}", spec.choices()))
+        })?;
+        self.options.0.insert(name, value);
+        Ok(self)
+    }
+
+    pub(crate) fn has_option(&self, option: &str) -> bool {
+        self.guest.algorithm.options.contains_key(&option_name(option))
+    }
+
+    /// Uses a seeded message of this many bytes.
+    pub fn size(self, bytes: u64) -> Self {
+        Self { message: Message::Seeded(bytes), ..self }
+    }
+
+    /// Uses this message.
+    pub fn message(self, bytes: &[u8]) -> Self {
+        Self { message: Message::Bytes(bytes.into()), ..self }
+    }
+
+    /// Uses this key or, for a public-key operation, these secret operands.
+    pub fn key(self, key: &[u8]) -> Self {
+        Self { key: Some(key.to_vec()), ..self }
+    }
+
+    /// Uses this IV or nonce.
+    pub fn iv(self, iv: &[u8]) -> Self {
+        Self { iv: Some(iv.to_vec()), ..self }
+    }
+
+    /// Draws whatever input is not given from this seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Takes this many samples, one after another in emulated time, and reports their mean.
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Makes this many calls, each with its own set-up, in each sample.
+    pub fn calls(self, calls: u32) -> Self {
+        Self { calls, ..self }
+    }
+
+    /// Gives up after this many cycles in all.
+    pub fn max_cycles(mut self, cycles: u64) -> Self {
+        self.platform.max_cycles = Some(cycles);
+        self
+    }
+
+    /// Measures the guest and checks its output. A wrong output is an error.
+    pub fn run(&self) -> Result<Measurement> {
+        self.run_with(&mut Unwatched, None)
+    }
+
+    /// As [`run`](Self::run), and also returns the ciphertext, followed by any digest or tag.
+    pub fn run_with_output(&self) -> Result<(Measurement, Vec<u8>)> {
+        let mut output = Vec::new();
+        Ok((self.run_with(&mut Unwatched, Some(&mut output))?, output))
+    }
+
+    /// The one way to a measurement, for every command.
+    pub(crate) fn run_with(
+        &self,
+        monitor: &mut dyn Monitor,
+        output: Option<&mut dyn Write>,
+    ) -> Result<Measurement> {
+        measure(&Job::new(self)?, monitor, output)
+    }
+}
+
+fn option_name(typed: &str) -> String {
+    typed.trim().to_lowercase().replace('_', "-")
+}

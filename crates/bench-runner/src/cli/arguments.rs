@@ -1,0 +1,256 @@
+//! The groups of arguments that several commands take.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bench_guest::catalogue::{Kind, Variant};
+use clap::{Args, ValueEnum};
+use emu_core::Engine;
+use mc68ez328::{Config, Device};
+use palmos_hle::Settings;
+
+use super::values::{self, Clock, Hex};
+use crate::message::Message;
+use crate::platform::{Platform, read_database};
+use crate::{Benchmark, Error, Guest, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct FormatArgs {
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
+    pub(crate) format: Format,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct JobsArgs {
+    /// How many runs to do at once [default: one for each core]
+    #[arg(long, short, value_name = "N", help_heading = "Host")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum EngineName {
+    #[default]
+    Auto,
+    Interpreter,
+    Translator,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct EngineArgs {
+    /// How the host executes the code; the counts are the same
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Host")]
+    engine: EngineName,
+}
+
+impl EngineArgs {
+    pub(crate) fn engine(&self) -> Result<Engine> {
+        let engine = match self.engine {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Interpreter => Engine::Interpreter,
+            EngineName::Translator => Engine::Translator,
+        };
+        let problem =
+            "the translator is not available in this build or on this host; use --engine auto";
+        engine.is_available().then_some(engine).ok_or_else(|| Error::failed(problem))
+    }
+}
+
+/// Where code runs.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Device")]
+pub(crate) struct PlatformArgs {
+    /// 16mhz (a Palm V) or 20mhz (a Palm IIIc), each at its true clock; or any other frequency
+    #[arg(long, value_name = "FREQ", value_delimiter = ',', value_parser = values::clock)]
+    clock: Vec<Clock>,
+
+    /// palm-v [default], palm-iiic, one-wait or ideal; --clock then sets only the clock
+    #[arg(long, value_delimiter = ',')]
+    device: Vec<Device>,
+
+    /// A PRC or PDB file to put on the device first
+    #[arg(long, value_name = "FILE")]
+    install: Vec<PathBuf>,
+
+    /// Give up after this many cycles [default: grows with the work]
+    #[arg(long, value_name = "N", value_parser = values::cycles)]
+    max_cycles: Option<u64>,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl PlatformArgs {
+    /// One for each device at each clock.
+    pub(crate) fn platforms(&self) -> Result<Vec<Platform>> {
+        let databases = self.install.iter().map(|path| read_database(path).map(Arc::new));
+        let (databases, engine) = (databases.collect::<Result<Vec<_>>>()?, self.engine.engine()?);
+        let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
+            let mut settings = Settings::new(machine);
+            settings.engine = engine;
+            Platform { settings, databases: databases.clone(), max_cycles: self.max_cycles }
+        });
+        Ok(platforms.collect())
+    }
+}
+
+/// Each device at each clock. Either list may be empty.
+pub(crate) fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
+    let pairs =
+        or_unset(devices).flat_map(|device| or_unset(clocks).map(move |clock| (device, clock)));
+    let machines = pairs.map(|(device, clock)| {
+        let mut machine = Config::new(device.or(clock.map(|it| it.device)).unwrap_or_default());
+        machine.clock = clock.map_or(machine.clock, |it| it.hertz);
+        machine
+    });
+    machines.collect()
+}
+
+/// Each value of a list or, if it has none, one `None`.
+fn or_unset<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
+    values.iter().copied().map(Some).chain(values.is_empty().then_some(None))
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum VariantName {
+    Paper,
+    Tuned,
+}
+
+/// What `run` measures, and every command that looks into a run.
+#[derive(Args, Debug)]
+pub(crate) struct BenchmarkArgs {
+    /// Names from `bench-runner list`, or files from `bench-runner build`
+    #[arg(required = true, value_name = "NAME|FILE")]
+    pub(crate) names: Vec<PathBuf>,
+
+    /// The message's length; a KB is 1,024 bytes [default: 2KB]
+    #[arg(long, value_delimiter = ',', value_parser = values::size, conflicts_with = "input")]
+    size: Vec<u64>,
+
+    /// The paper's structure, or our fastest code [default: paper, where there is one]
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
+    variant: Vec<VariantName>,
+
+    /// A block cipher's mode: ecb [default], cbc, cfb, ofb or ofb-fips
+    #[arg(long)]
+    mode: Option<String>,
+
+    /// An option from `bench-runner list NAME`
+    #[arg(long, value_name = "KEY=VALUE", value_parser = values::setting)]
+    set: Vec<(String, String)>,
+
+    /// The key [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    key: Option<Hex>,
+
+    /// The IV or nonce [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    iv: Option<Hex>,
+
+    /// Associated data, or an operation's public operands [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    extra: Option<Hex>,
+
+    /// The message [default: drawn from the seed]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    /// What the inputs are drawn from
+    #[arg(long, value_name = "N", default_value_t = Benchmark::DEFAULT_SEED)]
+    seed: u64,
+
+    /// Report the mean of the samples within three deviations of the median
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    samples: u32,
+
+    /// The calls in each sample, each with its own key set-up
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    calls: u32,
+
+    #[command(flatten)]
+    pub(crate) platform: PlatformArgs,
+}
+
+impl BenchmarkArgs {
+    /// Every combination, by name, then variant, then device and clock, then size.
+    pub(crate) fn benchmarks(&self) -> Result<Vec<Benchmark>> {
+        let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
+        let mut all = Vec::new();
+        for base in self.bases()? {
+            let is_operation = base.guest.algorithm.kind == Kind::Operation;
+            let messages = if is_operation { &messages[..1] } else { &messages };
+            for variant in or_unset(&self.variant) {
+                let variant = variant.map(|name| match name {
+                    VariantName::Paper => Variant::Paper,
+                    VariantName::Tuned => Variant::Tuned,
+                });
+                for platform in &platforms {
+                    all.extend(messages.iter().cloned().map(|message| Benchmark {
+                        variant,
+                        message,
+                        platform: platform.clone(),
+                        ..base.clone()
+                    }));
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// For a command that takes one benchmark at a time. `what` begins the complaint.
+    pub(crate) fn single(&self, what: &str) -> Result<Benchmark> {
+        <[_; 1]>::try_from(self.benchmarks()?).map(|[only]| only).map_err(|_| {
+            Error::Usage(format!(
+                "{what} takes one name, variant, device, clock and size at a time"
+            ))
+        })
+    }
+
+    fn messages(&self) -> Result<Vec<Message>> {
+        if let Some(path) = &self.input {
+            return Ok(vec![Message::from_file(path)?]);
+        }
+        let sizes = or_unset(&self.size).map(|size| size.unwrap_or(Benchmark::DEFAULT_SIZE));
+        Ok(sizes.map(Message::Seeded).collect())
+    }
+
+    /// A benchmark for each name. An option goes to those that have it, and one at least must.
+    fn bases(&self) -> Result<Vec<Benchmark>> {
+        let bytes = |given: &Option<Hex>| given.clone().map(|hex| hex.0);
+        let base = |guest| Benchmark {
+            key: bytes(&self.key),
+            iv: bytes(&self.iv),
+            extra: bytes(&self.extra),
+            ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
+        };
+        let bases = self.names.iter().map(|name| Guest::named(name).map(base));
+        let mut bases = bases.collect::<Result<Vec<_>>>()?;
+
+        let has_message = bases.iter().any(|it| it.guest.algorithm.kind != Kind::Operation);
+        if !has_message && (self.input.is_some() || !self.size.is_empty()) {
+            let name = bases[0].guest.name();
+            return Err(Error::Usage(format!(
+                "{name} takes no message, so no --size or --input; `bench-runner list {name}` \
+                 shows its options"
+            )));
+        }
+        let mode = self.mode.iter().map(|mode| ("mode", mode));
+        for (option, value) in mode.chain(self.set.iter().map(|(key, value)| (&**key, value))) {
+            let is_known = bases.iter().any(|it| it.has_option(option));
+            for base in bases.iter_mut().filter(|it| it.has_option(option) || !is_known) {
+                *base = base.clone().set(option, value)?;
+            }
+        }
+        Ok(bases)
+    }
+}

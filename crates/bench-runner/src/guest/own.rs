@@ -1,0 +1,137 @@
+//! Libraries that implement `guest.h`: the built-in ones, and those from `bench-runner build`.
+
+use std::sync::Arc;
+
+use bench_guest::catalogue::{Computes, Kind, OPTION_SLOTS};
+use bench_guest::image::Image;
+use palmos_hle::{Database, FourCc};
+use sha2::{Digest, Sha256};
+
+use super::Argument::{Length, Long, PieceLong, Pointer, Reference, Word};
+use super::{Argument, Binding, Buffer, Call, Code, Guest, Library, Linkage, Phase, Request};
+use super::{Section, Slot};
+use crate::oracle::Oracle;
+use crate::{Error, Result};
+
+const CONTEXT: Argument = Pointer(Slot::Own(0));
+const PARAMETERS: Argument = Pointer(Slot::Own(1));
+
+/// The guest's functions, as numbered by the dispatch table in `library.S`.
+const FUNCTIONS: [&str; 7] =
+    ["prepare", "setup", "process", "operate", "finish", "report", "release"];
+const FIRST_FUNCTION: u16 = 5;
+
+#[derive(Debug)]
+pub(super) struct BuiltIn;
+
+impl Library for BuiltIn {
+    fn bind(&self, request: &Request) -> Result<Binding> {
+        let Request { algorithm, variant, inputs, .. } = request;
+        let entry = algorithm.image(*variant, &inputs.options).ok_or_else(|| {
+            Error::Usage(format!(
+                "{} has no {variant} variant with {}",
+                algorithm.name, inputs.options
+            ))
+        })?;
+        let bytes = bench_roms::get(&entry.rom_name());
+        let missing =
+            || Error::Failed(format!("image {} is not built: run `cargo roms`", entry.name));
+        let image = Image::parse(bytes.ok_or_else(missing)?).map_err(Error::failed)?;
+        bind(&entry.name, Arc::new(image), request)
+    }
+}
+
+#[derive(Debug)]
+struct Built(Arc<Image>);
+
+impl Library for Built {
+    fn bind(&self, request: &Request) -> Result<Binding> {
+        bind(&request.algorithm.name, self.0.clone(), request)
+    }
+}
+
+pub(super) fn from_elf(bytes: &[u8]) -> Result<Guest, String> {
+    if !bytes.starts_with(b"\x7FELF") {
+        return Err("not a guest; `bench-runner build` makes one from C or assembly".into());
+    }
+    let image = Image::parse(bytes).map_err(|error| error.to_string())?;
+    let description = image.description()?;
+    let oracle = match &description.computes {
+        Computes::Like(name) => Oracle::find(name),
+        Computes::Other(_) => None,
+    };
+    let library = Arc::new(Built(Arc::new(image)));
+    Ok(Guest { algorithm: Arc::new(description.algorithm()?), oracle, library })
+}
+
+fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<Binding> {
+    let needs = image.needs().ok_or_else(|| Error::Failed(format!("{name} lacks GUEST_NEEDS")))?;
+    let bundled = request.inputs.options.word("link") == "bundled";
+    Ok(Binding {
+        linkage: if bundled { Linkage::Bundled } else { Linkage::System },
+        calls: calls(&image, request),
+        buffers: vec![Buffer::Zeroed(needs.context_bytes), Buffer::Record(parameters(request))],
+        stack_bytes: needs.stack_bytes,
+        defect: None,
+        code: Code {
+            database: database(name, &image),
+            sha256: hex::encode(Sha256::digest(image.bytes())),
+            image: Some(image),
+        },
+    })
+}
+
+fn database(name: &str, image: &Image) -> Database {
+    // Palm OS finds a library by its creator, so two exports must not share one.
+    let hash = Sha256::digest(name);
+    let creator = FourCc([b'B', b'A' + hash[0] % 26, b'a' + hash[1] % 26, b'a' + hash[2] % 26]);
+    let database = Database::new(name, FourCc::LIBRARY, creator);
+    let database = database.with_resource(FourCc::LIBRARY, 0, image.code());
+    let add_table = |all: Database, (id, table)| all.with_resource(FourCc(*b"tabl"), id, table);
+    image.resources().into_iter().fold(database, add_table)
+}
+
+/// `Parameters` in `guest.h`.
+fn parameters(request: &Request) -> Vec<Argument> {
+    let mut slots = [0; OPTION_SLOTS];
+    for (name, value) in &request.inputs.options.0 {
+        let spec = &request.algorithm.options[name];
+        if let Some(slot) = spec.slot {
+            slots[usize::from(slot)] = spec.encode(value);
+        }
+    }
+    let texts = [Slot::Key, Slot::Iv, Slot::Extra].map(|slot| [Pointer(slot), Length(slot)]);
+    let rest = [Word(request.inputs.options.decrypt().into()), Reference];
+    texts.into_iter().flatten().chain(slots.map(Long)).chain(rest).collect()
+}
+
+fn calls(image: &Image, request: &Request) -> Vec<Call> {
+    let kind = request.algorithm.kind;
+    let is_operation = kind == Kind::Operation;
+    let message = Pointer(Slot::Message);
+
+    let numbered = FUNCTIONS.into_iter().zip(FIRST_FUNCTION..);
+    let calls = numbered.filter_map(|(function, number)| {
+        let (section, arguments) = match function {
+            "prepare" => (Section::BeforeSample, vec![PARAMETERS]),
+            "setup" => (Section::Timed, vec![PARAMETERS]),
+            "process" if !is_operation => (Section::Timed, vec![message, PieceLong]),
+            "operate" if is_operation => (Section::Timed, vec![PARAMETERS]),
+            "finish" if is_operation => (Section::AfterSample, vec![Pointer(Slot::Result)]),
+            "finish" => (Section::Timed, vec![Pointer(Slot::Result)]),
+            "report" => (Section::AfterSample, vec![Pointer(Slot::Figures)]),
+            "release" => (Section::AfterSample, vec![PARAMETERS]),
+            _ => return None,
+        };
+        let name = format!("guest_{function}");
+        image.defines(&name).then(|| Call {
+            name,
+            section,
+            phase: if function == "setup" { Phase::Setup } else { Phase::Bulk },
+            function: Some(number),
+            status_mask: 0xFFFF,
+            arguments: [Reference, CONTEXT].into_iter().chain(arguments).collect(),
+        })
+    });
+    calls.collect()
+}

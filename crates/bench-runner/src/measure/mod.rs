@@ -1,0 +1,109 @@
+//! Turns a job into a measurement. Nothing here prints.
+
+pub(crate) mod answers;
+mod host;
+mod monitor;
+mod samples;
+mod transfer;
+
+use std::io::Write;
+
+use bench_guest::catalogue::KnownAnswer;
+use sha2::Digest;
+
+use crate::guest::Buffer;
+use crate::job::Job;
+use crate::{Measurement, Provenance, Result, published};
+
+pub(crate) use host::over_limit;
+pub(crate) use monitor::{Mark, Monitor, Unwatched};
+pub(crate) use samples::Reading;
+
+/// `output` gets the first call's ciphertext, and then its digest, tag or result. It may have had
+/// a part of them when an error comes.
+pub(crate) fn measure(
+    job: &Job,
+    monitor: &mut dyn Monitor,
+    output: Option<&mut dyn Write>,
+) -> Result<Measurement> {
+    // The known answers come second, so that a monitor can watch a broken guest go wrong.
+    let seen = host::run(job, monitor, output)?;
+    let answers = if job.binding.defect.is_none() { answers::check(job, false)? } else { vec![] };
+    let verified_by = verified_by(job, &answers);
+
+    let (algorithm, code) = (&job.guest.algorithm, &job.binding.code);
+    let machine = &job.platform.settings.machine;
+    let (mean, samples) = samples::summarise(&seen.samples);
+    let cycles = mean.breakdown.total();
+    let seconds = cycles as f64 / f64::from(machine.clock.0);
+    let all_bytes = f64::from(job.message_bytes()) * f64::from(job.calls);
+    let context_bytes = job.binding.buffers.iter().map(|buffer| match buffer {
+        Buffer::Zeroed(size) => *size,
+        Buffer::Record(_) => 0,
+    });
+    let built_with = code.image.as_ref().and_then(|image| image.built_with());
+
+    Ok(Measurement {
+        benchmark: algorithm.name.clone(),
+        title: algorithm.title.clone(),
+        caveat: algorithm.caveat.clone(),
+        variant: job.variant,
+        options: job.options().clone(),
+        device: machine.device.name().to_owned(),
+        clock_hz: machine.clock.0,
+        bytes: job.message.len(),
+        calls: job.calls,
+        cycles,
+        ticks: mean.ticks,
+        instructions: mean.instructions,
+        seconds,
+        bytes_per_second: all_bytes / seconds,
+        cycles_per_byte: (all_bytes > 0.0).then(|| cycles as f64 / all_bytes),
+        setup_cycles: mean.setup,
+        bulk_cycles: mean.bulk,
+        breakdown: mean.breakdown,
+        stack_bytes: seen.stack_bytes,
+        heap_bytes: seen.heap_bytes + context_bytes.sum::<u32>(),
+        code_bytes: code.bytes(),
+        figures: algorithm.figures.iter().cloned().zip(seen.outputs.figures).collect(),
+        verified: verified_by.is_some(),
+        verified_by,
+        defect: job.binding.defect.clone(),
+        result: seen.outputs.result.map(hex::encode),
+        output_sha256: hex::encode(seen.outputs.hash.finalize()),
+        estimated_costs: seen.estimated_costs.into_iter().map(String::from).collect(),
+        published: published::figure_for(job),
+        samples,
+        provenance: Provenance {
+            version: crate::VERSION.to_owned(),
+            image_sha256: code.sha256.clone(),
+            compiler: built_with.map(|(compiler, _)| compiler.to_owned()),
+            flags: built_with.map(|(_, flags)| flags.to_owned()),
+            ram_wait_states: seen.wait_states.ram,
+            rom_wait_states: seen.wait_states.rom,
+            seed: job.seed,
+        },
+    })
+}
+
+fn verified_by(job: &Job, answers: &[&KnownAnswer]) -> Option<String> {
+    let references = references(job.oracle.map(|oracle| oracle.by), answers.iter().copied());
+    Some(references).filter(|text| !text.is_empty())
+}
+
+/// `RustCrypto's rc4; 2 known answers from RFC 6229`, or nothing if there is neither.
+pub(crate) fn references<'a>(
+    oracle: Option<&str>,
+    answers: impl ExactSizeIterator<Item = &'a KnownAnswer>,
+) -> String {
+    let count = answers.len();
+    let mut sources = Vec::new();
+    for answer in answers {
+        if !sources.contains(&&*answer.source) {
+            sources.push(&*answer.source);
+        }
+    }
+    let noun = crate::report::number::counted(count as u64, "known answer");
+    let answers = (count > 0).then(|| format!("{noun} from {}", sources.join(", ")));
+    oracle.into_iter().chain(answers.as_deref()).collect::<Vec<_>>().join("; ")
+}

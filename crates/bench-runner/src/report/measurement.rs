@@ -1,0 +1,170 @@
+//! What `run` shows: one result in full, or several side by side.
+
+use bench_guest::catalogue::{Catalogue, Options};
+
+use super::number::{change, counted, duration, figure, grouped, size};
+use super::{breakdown_rows, columns, estimates_note, row, share_rows};
+use crate::Measurement;
+
+pub(crate) fn text(results: &[Measurement]) -> String {
+    match results {
+        [] => String::new(),
+        [only] => in_full(only),
+        _ => side_by_side(results),
+    }
+}
+
+impl Measurement {
+    /// The options that are not at a built-in algorithm's defaults.
+    pub(crate) fn changed_options(&self) -> Options {
+        let defaults = Catalogue::built_in().find(&self.benchmark).map(|it| it.default_options());
+        let mut options = self.options.clone();
+        options.0.retain(|name, value| match &defaults {
+            Some(defaults) => defaults.0.get(name) != Some(value),
+            None => !["library", "even", "encrypt", "0"].contains(&&*value.to_string()),
+        });
+        options
+    }
+
+    /// `ssc2 form=portable (reconstructed)`
+    pub(crate) fn label(&self) -> String {
+        let caveat = self.caveat.as_ref().map(|caveat| format!("({caveat})")).unwrap_or_default();
+        let parts = [self.benchmark.clone(), self.changed_options().to_string(), caveat];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn cycles_per_call(&self) -> f64 {
+        self.cycles as f64 / f64::from(self.calls)
+    }
+}
+
+fn in_full(it: &Measurement) -> String {
+    let caveat = it.caveat.as_ref().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    let work = if it.bytes > 0 { format!("{} bytes, ", grouped(it.bytes)) } else { String::new() };
+    let mut heading = format!(
+        "{}{caveat}, {} variant, on {} at {} Hz\n{work}{}",
+        it.title,
+        it.variant,
+        it.device,
+        grouped(it.clock_hz),
+        counted(it.calls, "call")
+    );
+    if it.samples.len() > 1 {
+        let kept = it.samples.iter().filter(|sample| sample.kept).count();
+        heading += &format!(", the mean of {kept} of {} samples", it.samples.len());
+    }
+
+    let driver = it.cycles.saturating_sub(it.setup_cycles + it.bulk_cycles);
+    let phases = [("set-up", it.setup_cycles), ("bulk work", it.bulk_cycles), ("driver", driver)];
+    let memory = [("stack", it.stack_bytes), ("heap", it.heap_bytes), ("code", it.code_bytes)];
+    let memory = memory.map(|(name, bytes)| row(name, grouped(bytes), "bytes"));
+    let figures = it.figures.iter().map(|(name, value)| row(name, grouped(*value), ""));
+    let groups = [
+        speed_rows(it),
+        share_rows(phases, it.cycles),
+        breakdown_rows(&it.breakdown),
+        memory.into_iter().chain(figures).collect(),
+    ];
+    let table = columns("lrl", groups.join(&row("", String::new(), "")));
+    format!("{heading}; {}\n\n{table}\n{}\n", it.options, notes(it).join("\n"))
+}
+
+fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
+    let cycles = it.samples.iter().map(|sample| sample.cycles);
+    let range = cycles.clone().min().zip(cycles.max()).filter(|(least, most)| least < most);
+    let range = range.map(|(least, most)| format!("from {} to {}", grouped(least), grouped(most)));
+    let mut rows = vec![
+        row("cycles", grouped(it.cycles), &range.unwrap_or_default()),
+        row("ticks", grouped(it.ticks), ""),
+        row("time", duration(it.seconds), ""),
+        row("instructions", grouped(it.instructions), ""),
+    ];
+    if it.calls > 1 {
+        rows.push(row("cycles a call", grouped(it.cycles_per_call().round() as u64), ""));
+        rows.push(row("time a call", duration(it.seconds / f64::from(it.calls)), ""));
+    }
+    if let Some(cycles_per_byte) = it.cycles_per_byte {
+        let bulk = figure(it.bulk_cycles as f64 / (it.bytes as f64 * f64::from(it.calls)));
+        rows.push(row("cycles a byte", figure(cycles_per_byte), &format!("{bulk} in bulk work")));
+        rows.push(row("bytes a second", figure(it.bytes_per_second), ""));
+    }
+    if let Some(published) = &it.published {
+        let gap = change(published.bytes_per_second, it.bytes_per_second);
+        let remark = format!("{}; ours is {gap}", published.source);
+        rows.push(row("published", figure(published.bytes_per_second), &remark));
+    }
+    rows
+}
+
+fn verdict(it: &Measurement) -> String {
+    match (&it.defect, &it.verified_by) {
+        (Some(defect), _) => format!("KNOWN DEFECT, the output is wrong: {defect}"),
+        (None, Some(by)) => format!("Verified against {by}."),
+        (None, None) => "UNVERIFIED: there is no reference to check the output against.".into(),
+    }
+}
+
+fn notes(it: &Measurement) -> Vec<String> {
+    let from = &it.provenance;
+    let build = from.compiler.as_ref().map(|compiler| format!(" from {compiler}"));
+    let origin = format!(
+        "bench-runner {}; image {:.12}{}; wait states {} in RAM, {} in ROM; seed {}.",
+        from.version,
+        from.image_sha256,
+        build.unwrap_or_default(),
+        from.ram_wait_states,
+        from.rom_wait_states,
+        from.seed
+    );
+    // A public-key result would fill the screen.
+    let result =
+        it.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
+    let notes = [result, Some(verdict(it)), estimates_note(&it.estimated_costs), Some(origin)];
+    notes.into_iter().flatten().collect()
+}
+
+fn side_by_side(results: &[Measurement]) -> String {
+    type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
+    let all: [Column; 13] = [
+        ("benchmark", 'l', |it| Some(it.label())),
+        ("variant", 'l', |it| Some(it.variant.to_string())),
+        ("device", 'l', |it| Some(it.device.clone())),
+        ("clock, Hz", 'r', |it| Some(grouped(it.clock_hz))),
+        ("size", 'r', |it| (it.bytes > 0).then(|| size(it.bytes))),
+        ("cycles", 'r', |it| Some(grouped(it.cycles))),
+        ("set-up", 'r', |it| Some(grouped(it.setup_cycles))),
+        ("ticks", 'r', |it| Some(grouped(it.ticks))),
+        ("time", 'r', |it| Some(duration(it.seconds))),
+        ("cycles/B", 'r', |it| it.cycles_per_byte.map(figure)),
+        ("B/s", 'r', |it| (it.bytes > 0).then(|| figure(it.bytes_per_second))),
+        ("published", 'r', |it| it.published.as_ref().map(|it| figure(it.bytes_per_second))),
+        ("output", 'l', |it| (!it.verified).then(|| "unverified".into())),
+    ];
+    let shown: Vec<_> =
+        all.iter().filter(|(.., cell)| results.iter().any(|it| cell(it).is_some())).collect();
+    let header: Vec<_> = shown.iter().map(|(name, ..)| name.to_string()).collect();
+    let rows = results
+        .iter()
+        .map(|it| shown.iter().map(|(.., cell)| cell(it).unwrap_or_default()).collect());
+    let alignment: String = shown.iter().map(|(_, side, _)| side).collect();
+
+    let mut notes = Vec::new();
+    for it in results {
+        let remarks = [Some(verdict(it)), estimates_note(&it.estimated_costs)];
+        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}\n", it.benchmark))
+        {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    let first = &results[0];
+    let (calls, samples) =
+        (counted(first.calls, "call"), counted(first.samples.len() as u64, "sample"));
+    let table = columns(&alignment, [header].into_iter().chain(rows));
+    format!(
+        "{table}\n{samples} of {calls} each; seed {}.\n{}",
+        first.provenance.seed,
+        notes.concat()
+    )
+}

@@ -1,0 +1,123 @@
+//! What a guest from outside the catalogue says about itself.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Algorithm, Catalogue, ImageEntry, Kind, KnownAnswer, Options, Variant};
+
+/// The TOML that `bench-runner build` stores in an image.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Description {
+    /// Always [`Self::VERSION`].
+    pub version: u32,
+    /// The guest's name.
+    pub name: String,
+    /// Which set of flags it was built with.
+    pub variant: Variant,
+    /// What it computes.
+    pub computes: Computes,
+    /// Its own known answers.
+    #[serde(default)]
+    pub answers: Vec<KnownAnswer>,
+}
+
+/// What a guest computes.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub enum Computes {
+    /// This algorithm of the catalogue, whose known answers and oracle then apply.
+    Like(String),
+    /// Something else.
+    Other(Shape),
+}
+
+/// The lengths that go in and out, as in [`Algorithm`].
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shape {
+    /// How it is called.
+    pub kind: Kind,
+    /// The key's length.
+    pub key_bytes: u16,
+    /// The length of the IV or nonce.
+    pub iv_bytes: u16,
+    /// Every piece of a message but the last is a multiple of this.
+    pub block_bytes: u16,
+    /// The length of the digest, tag or result.
+    pub result_bytes: u16,
+}
+
+impl Description {
+    /// The version of the format.
+    pub const VERSION: u32 = 1;
+
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let description: Self = toml::from_str(text).map_err(|error| error.message().to_owned())?;
+        if description.version != Self::VERSION {
+            return Err("it was made by another version of bench-runner; build it again".into());
+        }
+        Ok(description)
+    }
+
+    /// The entry that it would have in the catalogue.
+    pub fn algorithm(&self) -> Result<Algorithm, String> {
+        let mut algorithm = match &self.computes {
+            Computes::Like(name) => {
+                let model = Catalogue::built_in().find(name);
+                plain_form(model.ok_or_else(|| format!("no algorithm is called '{name}'"))?)
+            }
+            Computes::Other(shape) => shape.algorithm(&self.name),
+        };
+        algorithm.name = self.name.clone();
+        algorithm.answers.extend(self.answers.iter().cloned());
+        let (name, variant) = (self.name.clone(), self.variant);
+        algorithm.images = vec![ImageEntry { name, variant, ..ImageEntry::default() }];
+        super::check(&algorithm)?;
+        Ok(algorithm)
+    }
+}
+
+/// `model` without its choice of images: the options that select one are fixed at their defaults.
+fn plain_form(model: &Algorithm) -> Algorithm {
+    let mut algorithm = model.clone();
+    let selectors = model.images.iter().flat_map(|image| image.when.0.keys());
+    for name in selectors.filter(|name| !super::common_options(model).contains_key(*name)) {
+        if let Some(spec) = algorithm.options.get_mut(name) {
+            (spec.values, spec.range) = (vec![spec.default_value()], None);
+        }
+    }
+    let specs = algorithm.options.clone();
+    let is_possible = |options: &Options| options.0.iter().all(|(name, it)| specs[name].allows(it));
+    algorithm.answers.retain(|answer| is_possible(&answer.set));
+    algorithm.refusals.retain(|refusal| is_possible(&refusal.when));
+    algorithm.figures.clear();
+    algorithm
+}
+
+impl Shape {
+    fn algorithm(&self, name: &str) -> Algorithm {
+        let mut algorithm = Algorithm {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            aliases: Vec::new(),
+            kind: self.kind,
+            caveat: None,
+            papers: Vec::new(),
+            key_bytes: self.key_bytes.into(),
+            iv_bytes: if self.kind == Kind::Block { self.block_bytes } else { self.iv_bytes }
+                .into(),
+            block_bytes: self.block_bytes.into(),
+            result_bytes: self.result_bytes.into(),
+            figures: Vec::new(),
+            like: None,
+            options: BTreeMap::new(),
+            refusals: Vec::new(),
+            images: Vec::new(),
+            answers: Vec::new(),
+        };
+        algorithm.options = super::common_options(&algorithm);
+        algorithm
+    }
+}
