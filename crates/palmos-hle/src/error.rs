@@ -3,7 +3,7 @@
 use emu_core::{Address, Direction, DoubleFault, Exception};
 use mc68ez328::{ConfigError, Device, Machine};
 
-use crate::{DatabaseError, Trap};
+use crate::{BootError, DatabaseError, FourCc, Trap};
 
 /// Why a system cannot be built, or cannot install or launch something.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +14,8 @@ pub enum SetupError {
     Machine(#[from] ConfigError),
     #[error(transparent)]
     Database(#[from] DatabaseError),
+    #[error(transparent)]
+    Boot(#[from] BootError),
     #[error("{name:?} does not fit the storage left on {device}")]
     StorageFull { name: String, device: Device },
     #[error("{0:?} is in use, and cannot be replaced")]
@@ -38,6 +40,21 @@ pub enum SetupError {
     NoRoomForStack(Device),
     #[error("the entry point {0} is odd, or lies outside the program")]
     BadEntry(Address),
+}
+
+impl SetupError {
+    /// Why a database without code cannot be launched, given which resources 0 it has.
+    pub(crate) fn no_application(
+        name: &str,
+        has_resources: bool,
+        has: impl Fn(FourCc) -> bool,
+    ) -> Self {
+        match has_resources {
+            false => Self::RecordDatabase(name.to_owned()),
+            true if has(FourCc::LIBRARY) || has(FourCc::GLIB) => Self::Library(name.to_owned()),
+            true => Self::NoCode(name.to_owned()),
+        }
+    }
 }
 
 /// The guest did something that would crash a device, or that needs more of Palm OS than there is.

@@ -6,7 +6,8 @@ use emu_core::{Address, Clocks, OutsideRam, Registers};
 use mc68ez328::{Breakdown, Machine};
 
 use crate::hle::Os;
-use crate::{Database, Fault, FourCc, Settings, SetupError, Trap};
+use crate::rom::RealOs;
+use crate::{Database, Fault, FourCc, Rom, Settings, SetupError, Trap};
 
 /// The `TRAP` with which a guest calls the host.
 pub(crate) const HOST_TRAP: u8 = 13;
@@ -95,6 +96,14 @@ pub(crate) trait Backend: Send + Sync {
     fn peaks(&self) -> Peaks;
     fn estimated_costs(&self) -> Vec<&'static str>;
     fn output(&self) -> String;
+
+    fn now(&self) -> Clocks {
+        self.machine().now()
+    }
+
+    fn breakdown(&self) -> Breakdown {
+        self.machine().breakdown()
+    }
 }
 
 /// A device with Palm OS on it. The same calls give the same counts on any host.
@@ -104,6 +113,13 @@ impl System {
     /// A device with nothing installed.
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         Ok(Self(Box::new(Os::for_applications(settings)?)))
+    }
+
+    /// A device that runs the real Palm OS, and has reached its launcher. System calls and
+    /// interrupts are executed, and so take their time on every device. Text goes to the screen,
+    /// not to [`output`](Self::output).
+    pub fn with_rom(settings: Settings, rom: &Rom) -> Result<Self, SetupError> {
+        Ok(Self(Box::new(RealOs::new(settings, rom)?)))
     }
 
     /// A device that is about to call `entry` as a subroutine. The segments are writable, and the
@@ -152,14 +168,14 @@ impl System {
         self.0.resume(deadline, Pace::Step)
     }
 
-    /// The time since power-on.
+    /// The time so far. Booting a ROM, and the host's own calls to it, take none.
     pub fn now(&self) -> Clocks {
-        self.machine().now()
+        self.0.now()
     }
 
     /// What that time was spent on.
     pub fn breakdown(&self) -> Breakdown {
-        self.machine().breakdown()
+        self.0.breakdown()
     }
 
     /// The guest's own instructions so far. A system call is one, and a host call none.

@@ -14,6 +14,12 @@ impl Trap {
     /// How many system calls the word has room for.
     pub(crate) const SYSTEM_CALLS: usize = LIBRARY_BIT as usize;
 
+    /// The system call with this name, which must be one.
+    pub(crate) fn named(name: &str) -> Self {
+        let found = named().find(|&(_, other)| other == name);
+        found.unwrap_or_else(|| panic!("{name} is no system call")).0
+    }
+
     pub(crate) fn from_word(word: u16) -> Self {
         Self(FIRST_WORD | word & 0x0FFF)
     }

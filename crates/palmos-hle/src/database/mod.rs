@@ -130,6 +130,10 @@ impl Database {
         self.with_resource(PREFERENCES, 0, fields.concat())
     }
 
+    pub(crate) fn has_resources(&self) -> bool {
+        matches!(self.entries, Entries::Resources(_))
+    }
+
     /// Its resources: none, if it holds records.
     pub fn resources(&self) -> &[Resource] {
         match &self.entries {

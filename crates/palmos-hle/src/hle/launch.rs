@@ -145,13 +145,8 @@ impl Os {
         let stored = stored.ok_or_else(|| SetupError::NotInstalled(name.to_owned()))?;
         let resource = |kind, id| self.contents(stored.resource(kind, id)?);
         if resource(FourCc::CODE, 1).is_none_or(|code| code.len() < 2) {
-            let is_library =
-                [FourCc::LIBRARY, FourCc::GLIB].iter().any(|&k| resource(k, 0).is_some());
-            return Err(match stored.has_resources() {
-                false => SetupError::RecordDatabase(name.to_owned()),
-                true if is_library => SetupError::Library(name.to_owned()),
-                true => SetupError::NoCode(name.to_owned()),
-            });
+            let has = |kind| resource(kind, 0).is_some();
+            return Err(SetupError::no_application(name, stored.has_resources(), has));
         }
         let (id, code) = (stored.id, stored.resource(FourCc::CODE, 1).expect("it was found"));
         let stack_bytes = database::stack_bytes(resource);

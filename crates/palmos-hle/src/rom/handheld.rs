@@ -1,0 +1,155 @@
+//! A device running its ROM, worked from the outside.
+
+use std::time::Duration;
+
+use emu_core::{Address, Clocks, Exception};
+use mc68ez328::{Config, Device, Event, Key, Machine, Point};
+
+use super::{BootError, Rom};
+use crate::{Trap, charset};
+
+/// Long enough for Palm OS, which samples pen and keys on its tick, to see a steady press.
+const PRESS: Duration = Duration::from_millis(200);
+/// Long enough for it to open another application.
+pub(super) const REACTION: Duration = Duration::from_millis(1500);
+
+const FATAL_ALERT: Trap = Trap(0xA0AD);
+const FAILED_ASSERTION: Trap = Trap(0xA084);
+
+/// A Palm V or Palm IIIc running a ROM. All its durations are emulated time.
+#[derive(Clone, Debug)]
+pub struct Handheld {
+    pub(super) machine: Machine,
+}
+
+impl Handheld {
+    /// A device with empty memory, about to execute its first instruction.
+    pub fn power_on(rom: &Rom, device: Device) -> Result<Self, BootError> {
+        let mut machine = Machine::new(Config::new(device), rom.flash.clone())?;
+        machine.reset()?;
+        Ok(Self { machine })
+    }
+
+    /// The hardware, for its screen and its time.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// The hardware, for its serial port.
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.machine
+    }
+
+    /// Lets it run.
+    pub fn wait(&mut self, duration: Duration) -> Result<(), BootError> {
+        self.run_until(duration, |_, _| false).map(drop)
+    }
+
+    /// Taps the screen or the writing area, and waits 1.5 s for the reaction.
+    pub fn tap(&mut self, point: Point) -> Result<(), BootError> {
+        self.touch(point)?;
+        self.wait(REACTION)
+    }
+
+    pub(super) fn touch(&mut self, point: Point) -> Result<(), BootError> {
+        self.machine.set_pen(Some(point));
+        self.wait(PRESS)?;
+        self.machine.set_pen(None);
+        Ok(())
+    }
+
+    /// Presses a button, and waits 1.5 s for the reaction.
+    pub fn press(&mut self, key: Key) -> Result<(), BootError> {
+        self.machine.set_key(key, true);
+        self.wait(PRESS)?;
+        self.machine.set_key(key, false);
+        self.wait(REACTION)
+    }
+
+    /// Runs until `wanted` accepts an exception, which is left untaken, and says whether it did
+    /// so within `limit`.
+    pub(super) fn run_until(
+        &mut self,
+        limit: Duration,
+        mut wanted: impl FnMut(&Machine, Exception) -> bool,
+    ) -> Result<bool, BootError> {
+        // The ROM changes the clock as it starts, so time is converted a slice at a time.
+        const SLICE: Duration = Duration::from_millis(10);
+        let mut left = limit;
+        while !left.is_zero() {
+            let slice = left.min(SLICE);
+            left -= slice;
+            let clocks = slice.as_micros() as u64 * u64::from(self.machine.clock().0) / 1_000_000;
+            let deadline = self.machine.now() + Clocks(clocks);
+            while let Some(exception) = self.next_exception(deadline)? {
+                if wanted(&self.machine, exception) {
+                    return Ok(true);
+                }
+                if let Some(text) = fatal_alert(&self.machine, exception) {
+                    return Err(BootError::Fatal(text));
+                }
+                self.machine.take(exception)?;
+            }
+        }
+        Ok(false)
+    }
+
+    fn next_exception(&mut self, deadline: Clocks) -> Result<Option<Exception>, BootError> {
+        loop {
+            match self.machine.run(deadline) {
+                Event::Exception(exception) => return Ok(Some(exception)),
+                Event::Interrupt(level) => return Ok(Some(Exception::Interrupt(level))),
+                Event::WatchdogReset => self.machine.reset()?,
+                _ => return Ok(None),
+            }
+        }
+    }
+
+    pub(super) fn pc(&self) -> Address {
+        self.machine.cpu().registers.pc()
+    }
+
+    /// The bytes of RAM or flash at `address`, or zeros if there are none.
+    pub(super) fn read<const N: usize>(&self, address: Address) -> [u8; N] {
+        read(&self.machine, address)
+    }
+
+    /// Stores bytes at an address that Palm OS gave.
+    pub(super) fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), BootError> {
+        let written = self.machine.ram_mut().write(address, bytes);
+        written.map_err(|outside| BootError::Fatal(outside.to_string()))
+    }
+}
+
+pub(super) fn read<const N: usize>(machine: &Machine, address: Address) -> [u8; N] {
+    machine.bytes(address, N).and_then(|bytes| bytes.try_into().ok()).unwrap_or([0; N])
+}
+
+/// The long that lies `offset` bytes above the stack pointer.
+pub(super) fn stacked(machine: &Machine, offset: u32) -> u32 {
+    u32::from_be_bytes(read(machine, machine.cpu().registers.sp() + offset))
+}
+
+/// The call that an untaken exception would make.
+pub(super) fn trap_of(machine: &Machine, exception: Exception) -> Option<Trap> {
+    let word = machine.cpu().registers.prefetch()[1];
+    (exception == Exception::Trap(15)).then(|| Trap::from_word(word))
+}
+
+/// The text of the alert that an untaken exception would raise.
+pub(super) fn fatal_alert(machine: &Machine, exception: Exception) -> Option<String> {
+    const LONGEST: u32 = 200;
+    let text = |offset| {
+        let start = Address(stacked(machine, offset));
+        let bytes = (0..LONGEST).map(|index| read::<1>(machine, start + index)[0]);
+        let text = charset::decode(&bytes.take_while(|&byte| byte != 0).collect::<Vec<u8>>());
+        text.replace(char::is_control, " ")
+    };
+    match trap_of(machine, exception)? {
+        FATAL_ALERT => Some(text(0)),
+        FAILED_ASSERTION => {
+            Some(format!("{}, line {}: {}", text(0), stacked(machine, 4) >> 16, text(6)))
+        }
+        _ => None,
+    }
+}

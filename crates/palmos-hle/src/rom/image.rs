@@ -1,0 +1,154 @@
+//! Recognises a ROM dump and lays it out in flash. The header is `CardHeaderType` of Palm's
+//! `MemoryPrv.h`.
+//!
+//! Flash holds two ROMs, each with that header: a small one that starts the hardware, and a big
+//! one that is Palm OS. Many dumps hold only the big one.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use mc68ez328::{Device, FLASH_BASE, FLASH_SIZE};
+
+use super::{BootError, Handheld};
+
+const HEADER_BYTES: usize = 256;
+const SIGNATURE: [u8; 4] = [0xFE, 0xED, 0xBE, 0xEF];
+const SWAPPED_SIGNATURE: [u8; 4] = [0xED, 0xFE, 0xEF, 0xBE];
+/// Older headers have no processor flags, and come only with the MC68328.
+const FIRST_VERSION_WITH_FLAGS: u16 = 3;
+const FOR_328: u16 = 0x0010;
+const FOR_EZ: u16 = 0x0020;
+const FOR_VZ: u16 = 0x0040;
+const ERASED: u8 = 0xFF;
+
+/// Why a file cannot serve as a ROM.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RomError {
+    /// It has no card header.
+    #[error("not a Palm OS ROM (it has no card header): use an uncompressed dump of the flash")]
+    NotARom,
+    /// It was dumped in the other byte order.
+    #[error("the bytes of each word in this ROM are swapped: `dd conv=swab` puts them right")]
+    Swapped,
+    /// It is for this other processor.
+    #[error("this ROM is for {0}, not the MC68EZ328: use a Palm V or Palm IIIc ROM")]
+    OtherChip(&'static str),
+    /// It is larger than the flash, or belongs at another address.
+    #[error(
+        "this ROM does not fit the 2 MB of flash at {FLASH_BASE}: use a Palm V or Palm IIIc ROM"
+    )]
+    OtherBoard,
+    /// It has no operating system.
+    #[error("this dump holds only the small ROM, without Palm OS: dump the whole flash")]
+    OnlySmallRom,
+    /// It ends before its header says it does.
+    #[error("this ROM is cut short, at {found} of {expected} bytes: dump or copy it again")]
+    Truncated {
+        /// The file's size.
+        found: usize,
+        /// The size that the header implies.
+        expected: usize,
+    },
+}
+
+struct Header<'a>(&'a [u8; HEADER_BYTES]);
+
+impl<'a> Header<'a> {
+    fn at(bytes: &'a [u8], offset: usize) -> Result<Self, RomError> {
+        let header = bytes.get(offset..).and_then(<[u8]>::first_chunk).map(Self);
+        match header.map(|header| (header.long(8).to_be_bytes(), header)) {
+            Some((SIGNATURE, header)) => Ok(header),
+            Some((SWAPPED_SIGNATURE, _)) => Err(RomError::Swapped),
+            _ => Err(RomError::NotARom),
+        }
+    }
+
+    fn word(&self, offset: usize) -> u16 {
+        u16::from_be_bytes([self.0[offset], self.0[offset + 1]])
+    }
+
+    fn long(&self, offset: usize) -> u32 {
+        u32::from(self.word(offset)) << 16 | u32::from(self.word(offset + 2))
+    }
+
+    fn check_chip(&self) -> Result<(), RomError> {
+        let flags = if self.word(12) < FIRST_VERSION_WITH_FLAGS { FOR_328 } else { self.word(14) };
+        let other = match flags {
+            _ if flags & FOR_EZ != 0 => return Ok(()),
+            _ if flags & FOR_328 != 0 => "the MC68328",
+            _ if flags & FOR_VZ != 0 => "the MC68VZ328",
+            _ => "another processor",
+        };
+        Err(RomError::OtherChip(other))
+    }
+
+    /// Where in flash this ROM starts executing.
+    fn entry(&self) -> Result<usize, RomError> {
+        let offset = self.long(4).wrapping_sub(FLASH_BASE.0);
+        if offset < FLASH_SIZE { Ok(offset as usize) } else { Err(RomError::OtherBoard) }
+    }
+
+    /// Where in flash the big ROM lies.
+    fn big_rom(&self) -> usize {
+        (self.long(104) % FLASH_SIZE) as usize
+    }
+
+    /// The bytes that this ROM's checksum covers.
+    fn size(&self) -> usize {
+        self.long(108) as usize
+    }
+}
+
+/// A Palm OS ROM. Copies are cheap, and share the work of booting it.
+#[derive(Clone)]
+pub struct Rom {
+    pub(super) flash: Arc<[u8]>,
+    /// The Palm V and the Palm IIIc, each at its launcher.
+    booted: Arc<[OnceLock<Result<Handheld, BootError>>; 2]>,
+}
+
+impl Rom {
+    /// The size of the largest dump.
+    pub const MAX_BYTES: usize = FLASH_SIZE as usize;
+
+    /// Reads a dump, with or without the small ROM.
+    pub fn parse(bytes: &[u8]) -> Result<Self, RomError> {
+        let first = Header::at(bytes, 0)?;
+        first.check_chip()?;
+        let big_rom = first.big_rom();
+        let has_small_rom = first.entry()? < big_rom;
+        let (start, expected) = if has_small_rom {
+            let second = Header::at(bytes, big_rom).map_err(|_| RomError::OnlySmallRom)?;
+            (0, big_rom.saturating_add(second.size()))
+        } else {
+            (big_rom, first.size())
+        };
+        if bytes.len().max(expected) > Self::MAX_BYTES - start {
+            return Err(RomError::OtherBoard);
+        }
+        if bytes.len() < expected {
+            return Err(RomError::Truncated { found: bytes.len(), expected });
+        }
+        let mut flash = vec![ERASED; start];
+        flash.extend(bytes);
+        // The CPU takes its reset vectors from the bottom of flash, and Palm OS its card header.
+        flash.copy_within(start..start + HEADER_BYTES, 0);
+        Ok(Self { flash: flash.into(), booted: Arc::default() })
+    }
+
+    /// The device's board as it enters the launcher.
+    pub(super) fn booted(&self, device: Device) -> Result<Handheld, BootError> {
+        let boot = || {
+            let mut handheld = Handheld::power_on(self, device.board())?;
+            handheld.finish_setup().map(|()| handheld)
+        };
+        self.booted[usize::from(device.board() == Device::PalmIIIc)].get_or_init(boot).clone()
+    }
+}
+
+impl fmt::Debug for Rom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rom").field("bytes", &self.flash.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! Brings Palm OS's periodic work to a known phase, by idling in the application's place.
+
+use emu_core::Clocks;
+
+use super::calls::Argument::Word;
+use super::calls::{ILLEGAL, PATIENCE, STUB, reached};
+use super::{BootError, Handheld};
+use crate::{Settings, Trap};
+
+pub(super) const TICKS_PER_SECOND: u32 = 100;
+pub(super) const TICKS_PER_BATTERY_CHECK: u32 = 500;
+/// In Palm OS 3.3 a battery check executes for 50,000 clocks, and no other tick for over 10,000.
+pub(super) const LONG_HANDLER: Clocks = Clocks(25_000);
+/// By then the last tap and its click are forgotten.
+const SETTLING_TICKS: u32 = TICKS_PER_SECOND;
+
+/// Waits for one interrupt.
+pub(super) const NAP: [u16; 3] = [0x4E72, 0x2000, ILLEGAL];
+
+impl Handheld {
+    /// Ends just after a battery check, with the last input as long ago as `settings` say.
+    pub(super) fn restart_phase(&mut self, settings: &Settings) -> Result<(), BootError> {
+        let auto_off = settings.auto_off_seconds;
+        self.call("SysSetAutoOffTime", &[Word(0)])?;
+        self.idle_for(SETTLING_TICKS)?;
+        for _ in 0..2 * TICKS_PER_BATTERY_CHECK {
+            if self.nap()? > LONG_HANDLER {
+                break;
+            }
+        }
+        if auto_off > 0 {
+            // Once the time has run out, it makes no difference how long ago.
+            let since_input = settings.seconds_since_input.min(auto_off.into()) * TICKS_PER_SECOND;
+            self.idle_for(since_input.next_multiple_of(TICKS_PER_BATTERY_CHECK) - since_input)?;
+            self.call("SysSetAutoOffTime", &[Word(auto_off)])?;
+            self.call("EvtResetAutoOffTimer", &[])?;
+            self.idle_for(since_input)?;
+        }
+        self.machine.restart_phase();
+        Ok(())
+    }
+
+    fn idle_for(&mut self, ticks: u32) -> Result<(), BootError> {
+        let start = self.ticks()?;
+        // Should the tick have been stopped, the naps run out.
+        for _ in 0..2 * ticks {
+            if self.ticks()?.wrapping_sub(start) >= ticks {
+                break;
+            }
+            self.nap()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn ticks(&mut self) -> Result<u32, BootError> {
+        Ok(self.call_trap(Trap::TIM_GET_TICKS, &[])?.d0)
+    }
+
+    /// Waits for an interrupt, and returns how long its handler executed.
+    fn nap(&mut self) -> Result<Clocks, BootError> {
+        let executed = |handheld: &Self| handheld.machine.cpu().backplane.timeline.execution();
+        let before = executed(self);
+        let woke = self.aside(|handheld| {
+            handheld.enter_stub(&NAP)?;
+            handheld.run_until(PATIENCE, |machine, raised| reached(machine, raised, STUB + 4))
+        })?;
+        woke.then(|| executed(self) - before).ok_or(BootError::NoTick)
+    }
+}
