@@ -56,7 +56,7 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(u8, u16, i16, u32, i32, u64, i64, f32, f64);
+numbers!(u8, u16, i16, u32, i32, u64, i64, f64);
 
 impl Value for bool {
     type Bytes = [u8; 1];

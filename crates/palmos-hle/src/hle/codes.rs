@@ -29,5 +29,6 @@ pub(super) enum Code {
     SysNoFreeRam = 0x0504,
     SysNoFreeLibSlots = 0x0509,
     SysLibNotFound = 0x050A,
+    FlpOutOfRange = 0x0681,
     FtrNoSuchFeature = 0x0C02,
 }

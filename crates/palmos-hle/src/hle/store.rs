@@ -14,6 +14,8 @@ pub(super) const WRITE: u16 = 0x0002;
 const LEAVE_OPEN: u16 = 0x0004;
 const EXCLUSIVE: u16 = 0x0008;
 
+/// Look-ups take the host longer with each database.
+const MAX_DATABASES: usize = 256;
 /// What a database's header and an open reference take in their heaps.
 const HEADER_BYTES: u32 = 84;
 const REFERENCE_BYTES: u32 = 20;
@@ -122,6 +124,12 @@ impl Store {
         Ok(self.by_id(id)?)
     }
 
+    /// The open resource databases, newest first.
+    pub(super) fn open_for_resources(&self) -> impl Iterator<Item = &Stored> {
+        let stored = |open: &Open| self.databases.iter().find(|stored| stored.id == open.id);
+        self.open.iter().rev().filter_map(stored).filter(|stored| stored.has_resources())
+    }
+
     pub(super) fn openings(&self, id: u32) -> impl Iterator<Item = &Open> {
         self.open.iter().filter(move |open| open.id == id)
     }
@@ -160,6 +168,9 @@ impl Os {
 
     /// Copies a database into storage, whole or not at all.
     pub(super) fn create_database(&mut self, name: Vec<u8>, from: &Database) -> Result<(), Code> {
+        if self.store.databases.len() == MAX_DATABASES {
+            return Err(Code::DmMemError);
+        }
         let id = local_id(self.new_storage(HEADER_BYTES)?);
         let [created, modified, backed_up] = from.dates;
         let (changes, kind, creator) = (from.modification_number, from.kind, from.creator);

@@ -75,7 +75,7 @@ fn new_chunk(os: &mut Os, heap_id: u16, size: u32, flags: u16) -> Outcome<Addres
     Ok(chunk)
 }
 
-fn free(os: &mut Os, pointer: Address) -> Outcome {
+pub(super) fn free(os: &mut Os, pointer: Address) -> Outcome {
     by_pointer(os, pointer)?;
     os.heaps.free(pointer);
     Ok(())

@@ -8,12 +8,30 @@ macro_rules! routines {
     };
 }
 
+/// The routine for a selector, where one trap serves many.
+macro_rules! by_selector {
+    ($selector:expr; $($pattern:pat => $function:expr,)*) => {
+        match $selector {
+            $($pattern => Some((|os| crate::hle::abi::Routine::invoke($function, os)) as super::Handler),)*
+            _ => None,
+        }
+    };
+}
+
 mod application;
 mod blocks;
 mod databases;
+mod errors;
+mod features;
+mod floats;
+mod format;
+mod host_control;
+mod interface;
 mod libraries;
 mod memory;
+mod records;
 mod resources;
+mod strings;
 mod time;
 
 use mc68ez328::Device;
@@ -30,9 +48,16 @@ pub(super) const ALL: &[&[(&str, Handler)]] = &[
     application::ROUTINES,
     blocks::ROUTINES,
     databases::ROUTINES,
+    errors::ROUTINES,
+    features::ROUTINES,
+    floats::ROUTINES,
+    host_control::ROUTINES,
+    interface::ROUTINES,
     libraries::ROUTINES,
     memory::ROUTINES,
+    records::ROUTINES,
     resources::ROUTINES,
+    strings::ROUTINES,
     time::ROUTINES,
 ];
 
@@ -44,11 +69,17 @@ pub(super) struct Services {
     random_state: u32,
     /// How often the memory semaphore is held for writing.
     storage_writers: u32,
+    /// How often the application has asked for an event.
+    polls: u32,
+    features: features::Features,
+    files: host_control::Files,
+    /// The rounding mode and the exception flags.
+    float_status: u32,
 }
 
 impl Services {
-    pub(super) fn new(_device: Device) -> Self {
-        Self::default()
+    pub(super) fn new(device: Device) -> Self {
+        Self { features: features::of_system(device), ..Self::default() }
     }
 }
 

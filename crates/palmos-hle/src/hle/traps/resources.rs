@@ -36,12 +36,8 @@ fn at(os: &mut Os, database: Address, index: u16) -> Outcome<Entry> {
 
 /// Looks through at most `depth` open resource databases, newest first.
 fn search(os: &mut Os, kind: FourCc, id: u16, depth: usize, miss: Term) -> Outcome<Address> {
-    let databases = &os.store.databases;
-    let open = (os.store.open.iter().rev())
-        .filter_map(|open| databases.iter().find(|stored| stored.id == open.id))
-        .filter(|stored| stored.has_resources());
     let (mut resources_passed, mut databases_passed, mut found) = (0, 0, None);
-    for (passed, stored) in open.take(depth).enumerate() {
+    for (passed, stored) in os.store.open_for_resources().take(depth).enumerate() {
         let index = stored.position(kind, id);
         resources_passed += index.unwrap_or(stored.entries.len());
         (databases_passed, found) = (passed, index.map(|index| stored.entries[index].handle));

@@ -1,0 +1,59 @@
+//! The feature manager: longs known by a creator and a number.
+
+use std::collections::BTreeMap;
+
+use emu_core::Address;
+use mc68ez328::Device;
+
+use crate::FourCc;
+use crate::hle::Os;
+use crate::hle::abi::Outcome;
+use crate::hle::codes::Code;
+use crate::hle::heap::{Heap, SYSTEM};
+
+routines! {
+    FtrGet: get,
+    FtrSet: set,
+    FtrUnregister: |os: &mut Os, creator, number| take(os, creator, number).map(drop),
+    FtrPtrNew: new_pointer,
+    FtrPtrFree: free_pointer,
+}
+
+pub(super) type Features = BTreeMap<(FourCc, u16), u32>;
+
+/// The system's own: its version, the processor, and the ciphers that it has.
+pub(super) fn of_system(device: Device) -> Features {
+    const DRAGONBALL_EZ: u32 = 0x0002_0000;
+    let version = if device == Device::PalmIIIc { 0x0350_3000 } else { 0x0330_3000 };
+    let features = [(1, version), (2, DRAGONBALL_EZ), (4, 0)];
+    features.into_iter().map(|(number, value)| ((FourCc(*b"psys"), number), value)).collect()
+}
+
+fn get(os: &mut Os, creator: FourCc, number: u16, value_out: Address) -> Outcome {
+    let value = *os.services.features.get(&(creator, number)).ok_or(Code::FtrNoSuchFeature)?;
+    os.store(value_out, value)
+}
+
+fn set(os: &mut Os, creator: FourCc, number: u16, value: u32) -> Outcome {
+    os.services.features.insert((creator, number), value);
+    Ok(())
+}
+
+fn take(os: &mut Os, creator: FourCc, number: u16) -> Outcome<u32> {
+    Ok(os.services.features.remove(&(creator, number)).ok_or(Code::FtrNoSuchFeature)?)
+}
+
+fn new_pointer(os: &mut Os, creator: FourCc, number: u16, size: u32, out: Address) -> Outcome {
+    if size == 0 {
+        return Err(Code::MemInvalidParam.into());
+    }
+    let chunk = os.heaps.new_fixed(os.machine.ram_mut(), Heap::Storage, size, SYSTEM);
+    let chunk = chunk.ok_or(Code::MemNotEnoughSpace)?;
+    os.store(out, chunk)?;
+    set(os, creator, number, chunk.0)
+}
+
+fn free_pointer(os: &mut Os, creator: FourCc, number: u16) -> Outcome {
+    let chunk = Address(take(os, creator, number)?);
+    super::memory::free(os, chunk)
+}

@@ -1,0 +1,139 @@
+//! The string manager.
+
+use std::cmp::Ordering;
+
+use emu_core::Address;
+
+use super::format::{self, Dialect};
+use crate::Database;
+use crate::hle::Os;
+use crate::hle::abi::{NULL, Outcome};
+use crate::hle::costs::Term;
+
+routines! {
+    StrLen: length,
+    StrCopy: |os: &mut Os, to, from| text(os, from).and_then(|text| os.write_string(to, &text)),
+    StrNCopy: copy_at_most,
+    StrCat: |os: &mut Os, to, from| append(os, to, from, usize::MAX),
+    StrNCat: |os: &mut Os, to, from, size: i16| append(os, to, from, size.max(0) as usize),
+    StrCompare: |os: &mut Os, left, right| compare(os, [left, right], u32::MAX, collate),
+    StrNCompare: |os: &mut Os, left, right, count| compare(os, [left, right], count, collate),
+    StrCaselessCompare: |os: &mut Os, left, right| compare(os, [left, right], u32::MAX, caseless),
+    StrChr: find_character,
+    StrStr: find_part,
+    StrToLower: to_lower,
+    StrIToA: |os: &mut Os, to, value: i32| os.write_string(to, value.to_string().as_bytes()),
+    StrIToH: |os: &mut Os, to, value: u32| os.write_string(to, format!("{value:08X}").as_bytes()),
+    StrAToI: parse_integer,
+    StrPrintF: print,
+    StrVPrintF: print_from_list,
+}
+
+/// A string that the routine walks through.
+pub(super) fn text(os: &mut Os, address: Address) -> Outcome<Vec<u8>> {
+    let text = os.string(address)?;
+    os.charge(Term::TextByte, text.len());
+    Ok(text)
+}
+
+fn text_within(os: &mut Os, address: Address, limit: usize) -> Outcome<Vec<u8>> {
+    let text = os.string_within(address, limit.min(Database::MAX_ENTRY_BYTES))?;
+    os.charge(Term::TextByte, text.len());
+    Ok(text)
+}
+
+fn length(os: &mut Os, text: Address) -> Outcome<u16> {
+    let length = os.string(text)?.len();
+    os.charge(Term::LengthByte, length);
+    Ok(length as u16)
+}
+
+/// Unlike C's, it adds one zero if there is room, and does not pad.
+fn copy_at_most(os: &mut Os, to: Address, from: Address, count: i16) -> Outcome<Address> {
+    let count = count.max(0) as usize;
+    let mut text = text_within(os, from, count)?;
+    text.resize(count.min(text.len() + 1), 0);
+    os.write(to, &text).map(|()| to)
+}
+
+/// Unlike C's, `size` is that of the whole buffer.
+fn append(os: &mut Os, to: Address, from: Address, size: usize) -> Outcome<Address> {
+    let used = text(os, to)?.len();
+    if let Some(room) = size.checked_sub(used + 1) {
+        let addition = text_within(os, from, room)?;
+        os.write_string(to + used as u32, &addition)?;
+    }
+    Ok(to)
+}
+
+fn lower(byte: u8) -> u8 {
+    match byte {
+        b'A'..=b'Z' | 0xC0..=0xD6 | 0xD8..=0xDE => byte + 0x20,
+        _ => byte,
+    }
+}
+
+/// Punctuation sorts before digits, and digits before letters.
+fn caseless(left: &[u8], right: &[u8]) -> Ordering {
+    let rank = |&byte: &u8| (byte.is_ascii_alphanumeric() || byte >= 0xC0, lower(byte));
+    left.iter().map(rank).cmp(right.iter().map(rank))
+}
+
+/// Letter case only breaks ties, with small letters first.
+fn collate(left: &[u8], right: &[u8]) -> Ordering {
+    caseless(left, right).then(right.cmp(left))
+}
+
+fn compare(
+    os: &mut Os,
+    [left, right]: [Address; 2],
+    count: u32,
+    order: fn(&[u8], &[u8]) -> Ordering,
+) -> Outcome<i16> {
+    let left = text_within(os, left, count as usize)?;
+    Ok(order(&left, &text_within(os, right, count as usize)?) as i16)
+}
+
+fn find_character(os: &mut Os, start: Address, character: u16) -> Outcome<Address> {
+    let with_zero = text(os, start)?.into_iter().chain([0]);
+    let found = with_zero.map(u16::from).position(|byte| byte == character & 0xFF);
+    Ok(found.map_or(NULL, |index| start + index as u32))
+}
+
+fn find_part(os: &mut Os, start: Address, part: Address) -> Outcome<Address> {
+    let (whole, part) = (text(os, start)?, text(os, part)?);
+    for index in 0..whole.len() {
+        let equal = whole[index..].iter().zip(&part).take_while(|(a, b)| a == b).count();
+        os.charge(Term::TextByte, equal);
+        if equal == part.len() {
+            return Ok(start + index as u32);
+        }
+    }
+    Ok(NULL)
+}
+
+fn to_lower(os: &mut Os, to: Address, from: Address) -> Outcome<Address> {
+    let lowered: Vec<u8> = text(os, from)?.into_iter().map(lower).collect();
+    os.write_string(to, &lowered)
+}
+
+/// Blanks are not skipped.
+fn parse_integer(os: &mut Os, address: Address) -> Outcome<i32> {
+    let text = text(os, address)?;
+    let (sign, rest) = match &text[..] {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
+    };
+    let digits = rest.iter().map_while(|&byte| char::from(byte).to_digit(10));
+    Ok(digits.fold(0_i32, |value, digit| value.wrapping_mul(10).wrapping_add(sign * digit as i32)))
+}
+
+fn print(os: &mut Os, to: Address, pattern: Address) -> Outcome<u16> {
+    let text = format::expand(os, pattern, Dialect::Palm)?;
+    os.write_string(to, &text).map(|_| text.len() as u16)
+}
+
+fn print_from_list(os: &mut Os, to: Address, pattern: Address, list: Address) -> Outcome<u16> {
+    os.call.next_argument = list;
+    print(os, to, pattern)
+}
