@@ -138,6 +138,13 @@ impl<B: Bus> Cpu<B> {
         Core::translate_one(self, address_mask)
     }
 
+    /// For tests only: how many instructions have run as translated code.
+    #[doc(hidden)]
+    #[cfg(feature = "translator")]
+    pub fn translated_instructions(&self) -> u64 {
+        self.translator.instructions
+    }
+
     /// Processes an exception: stacks its frame and enters its handler, bus cycle by bus cycle.
     pub fn take(&mut self, exception: Exception) -> Result<(), DoubleFault> {
         Core::process_exception(self, exception)

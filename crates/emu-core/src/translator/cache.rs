@@ -26,7 +26,8 @@ pub(super) struct Cache {
     /// that keeps rewriting itself is not kept compiling.
     backoff: u32,
     instructions_translated: u64,
-    instructions_run: u64,
+    /// The count of instructions run as translated code when this cache began.
+    instructions_before: u64,
 }
 
 impl Cache {
@@ -40,7 +41,7 @@ impl Cache {
             entries: Vec::new(),
             backoff,
             instructions_translated: 0,
-            instructions_run: 0,
+            instructions_before: cpu.translator.instructions,
         }
     }
 
@@ -77,7 +78,8 @@ impl Cache {
 
     #[cold]
     fn start_afresh(&mut self, cpu: &mut Core) {
-        let paid = self.instructions_run >= BREAK_EVEN * self.instructions_translated;
+        let run = cpu.translator.instructions - self.instructions_before;
+        let paid = run >= BREAK_EVEN * self.instructions_translated;
         *self = Self::new(cpu, if paid { 0 } else { LARGEST_BACKOFF.min(self.backoff + 1) });
     }
 
@@ -117,7 +119,7 @@ impl Cache {
         timeline.now += budget - counter.budget();
         timeline.wait_states += counter.bus_cycles() * u64::from(self.setting.window.wait_states);
         timeline.instructions += counter.instructions();
-        self.instructions_run += counter.instructions();
+        cpu.translator.instructions += counter.instructions();
         counter.instructions() != 0
     }
 

@@ -28,9 +28,14 @@ fn threshold(engine: Engine) -> u32 {
     if engine == Engine::Auto { 2048 } else { 16 }
 }
 
-/// The translated code of one CPU. The mutex is never locked: it only makes the CPU `Sync`.
+/// The translated code of one CPU.
 #[derive(Default)]
-pub(crate) struct Translator(Option<Box<Mutex<Cache>>>);
+pub(crate) struct Translator {
+    /// The mutex is never locked: it only makes the CPU `Sync`.
+    cache: Option<Box<Mutex<Cache>>>,
+    /// How many instructions have run as translated code.
+    pub(crate) instructions: u64,
+}
 
 /// A copy starts without translated code.
 impl Clone for Translator {
@@ -53,13 +58,13 @@ impl Core {
         if let Some(stop) = self.warm_up() {
             return stop;
         }
-        let mut cache = match self.translator.0.take() {
+        let mut cache = match self.translator.cache.take() {
             Some(cache) => cache,
             None if is_available() => Box::new(Mutex::new(Cache::new(self, 0))),
             None => return self.interpret(),
         };
         let stop = self.run_with(cache.get_mut().unwrap_or_else(PoisonError::into_inner));
-        self.translator.0 = Some(cache);
+        self.translator.cache = Some(cache);
         stop
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use emu_core::{Address, Backplane, Bus, BusCycle, BusError, Cpu, Exception, Ram, RamWindow};
-use emu_core::{Stop, Width};
+use emu_core::{Disassembly, Flow, Stop, Width};
 
 use crate::{check_all, compare_state, finish, set_registers};
 
@@ -34,12 +34,14 @@ impl Bus for Mirror {
     }
 }
 
-/// The opcodes that have no translation, by their mnemonics.
-fn is_rare(mnemonic: &str, text: &str) -> bool {
-    let listed = "abcd sbcd nbcd chk trap trapv rtr rte reset stop".split(' ');
-    listed.into_iter().any(|name| name == mnemonic.split('.').next().unwrap())
+/// Whether the translator leaves an instruction to the interpreter whatever its data.
+fn has_no_translation(listing: &Disassembly) -> bool {
+    let rare = ["abcd", "sbcd", "nbcd", "chk", "trap", "trapv", "rtr", "rte", "reset", "stop"];
+    let text = listing.to_string();
+    rare.contains(&&*listing.mnemonic())
         || text.ends_with(",sr")
         || text.contains("usp")
+        || (listing.flow() == Flow::Branch && listing.target().unwrap().0 & 1 != 0)
 }
 
 #[test]
@@ -57,7 +59,7 @@ fn translated_code_matches_state_and_clocks() {
         set_registers(&mut cpu, &case.before);
         let pc = cpu.registers.pc();
         let code = &cpu.backplane.ram.bytes()[(pc.0 & ADDRESS_LINES) as usize..];
-        let listing = emu_core::disassemble(pc, code).unwrap();
+        let listing = emu_core::disassemble(pc, code);
         let way = if cpu.step_translated(ADDRESS_LINES) {
             "translated"
         } else {
@@ -65,7 +67,7 @@ fn translated_code_matches_state_and_clocks() {
             finish(&mut cpu, stop);
             match stop {
                 Stop::Exception(exception) if exception != Exception::Trace => "exception",
-                _ if is_rare(&listing.mnemonic(), &listing.to_string()) => "no translation",
+                _ if has_no_translation(&listing) => "no translation",
                 _ => "left by a check",
             }
         };

@@ -100,7 +100,7 @@ impl Emitter<'_> {
         let length = |index: Value| {
             let largest = self.values.possible_bits(index);
             (largest <= LARGEST_INDEX && (size == Size::Byte || largest & 1 == 0))
-                .then_some(largest as u32 + size.bytes())
+                .then(|| largest as u32 + size.bytes())
         };
         let (unknown, offset) = self.values.split(address);
         if let Some(length) = length(unknown?) {

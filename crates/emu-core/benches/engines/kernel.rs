@@ -1,0 +1,43 @@
+//! The programs of `guest/kernels`, laid out in memory.
+
+use emu_core::Engine;
+use object::{Object, ObjectSegment};
+
+use crate::contenders::{Contender, ours};
+
+pub(crate) const MEMORY_SIZE: usize = 0x10_0000;
+pub(crate) const STACK: u32 = 0x8_0000;
+/// Here the kernel is called, and then the CPU stops.
+pub(crate) const START: u32 = 0x400;
+
+pub(crate) struct Kernel {
+    pub(crate) name: &'static str,
+    pub(crate) memory: Vec<u8>,
+    /// The interpreter's D0 and count. Every contender is credited with this count, not its own.
+    pub(crate) result: u32,
+    pub(crate) cycles: u64,
+}
+
+impl Kernel {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        bench_roms::all()
+            .filter_map(|(name, elf)| Some(Self::load(name.strip_prefix("kernels/")?, elf)))
+    }
+
+    fn load(name: &'static str, elf: &[u8]) -> Self {
+        let file = object::File::parse(elf).expect("a built image is an ELF file");
+        let mut memory = vec![0; MEMORY_SIZE];
+        let mut place = |address: u64, bytes: &[u8]| {
+            memory[address as usize..][..bytes.len()].copy_from_slice(bytes);
+        };
+        file.segments().for_each(|it| place(it.address(), it.data().expect("the image is whole")));
+        let (jsr, stop) = ([0x4E, 0xB9], [0x4E, 0x72, 0x27, 0x00]);
+        place(START.into(), &[&jsr[..], &(file.entry() as u32).to_be_bytes(), &stop].concat());
+
+        let mut kernel = Self { name, memory, result: 0, cycles: 0 };
+        let mut reference = ours(&kernel, Engine::Interpreter);
+        kernel.result = reference.call();
+        kernel.cycles = reference.backplane.timeline.now().0;
+        kernel
+    }
+}

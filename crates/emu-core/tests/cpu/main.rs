@@ -1,0 +1,12 @@
+//! The CPU on plain RAM.
+
+#[cfg(feature = "translator")]
+mod engines;
+mod exceptions;
+#[cfg(feature = "translator")]
+mod invalidation;
+mod listing;
+mod lockstep;
+mod machine;
+mod pitfalls;
+mod random_code;
