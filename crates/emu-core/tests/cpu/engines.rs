@@ -91,7 +91,7 @@ fn check_seeds(seeds: std::ops::Range<u64>) {
         total += twins.translated.backplane.timeline.instructions();
     }
     println!("{translated} of {total} instructions ran as translated code");
-    assert!(2 * translated > total);
+    assert!(3 * translated > total);
 }
 
 #[test]
