@@ -34,6 +34,11 @@ impl Trap {
         (self.0 & LIBRARY_BIT != 0).then_some(self.0 % LIBRARY_BIT)
     }
 
+    /// The system call with this name in the SDK, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        named().find_map(|(trap, other)| other.eq_ignore_ascii_case(name).then_some(trap))
+    }
+
     /// The SDK's name for a system call of Palm OS 3.5 or earlier.
     pub fn name(self) -> Option<&'static str> {
         let trap = Self::from_word(self.0);

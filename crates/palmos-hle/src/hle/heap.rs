@@ -156,6 +156,12 @@ impl Heaps {
         }
     }
 
+    pub(super) fn unlock_fully(&mut self, handle: Address) {
+        if let Some(chunk) = self.handles.get(&handle).and_then(|at| self.chunks.get_mut(at)) {
+            chunk.locks = 0;
+        }
+    }
+
     /// Frees what the application has left in the dynamic heap.
     pub(super) fn free_application_chunks(&mut self) {
         for chunk in self.dynamic_chunks().iter().filter(|chunk| chunk.owner == APPLICATION) {

@@ -190,6 +190,10 @@ impl Os {
             self.heaps.free_application_chunks();
             self.close_application_databases();
             task.chunks.into_iter().for_each(|chunk| self.heaps.free(chunk));
+            let stored = self.store.by_id(task.database).ok();
+            if let Some(code) = stored.and_then(|stored| stored.resource(FourCc::CODE, 1)) {
+                self.heaps.unlock_fully(code);
+            }
             self.ticker.delay = 0;
         }
     }

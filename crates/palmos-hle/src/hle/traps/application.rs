@@ -80,10 +80,6 @@ fn start_up(os: &mut Os, info_out: Address, old_a5_out: Address, globals_out: Ad
 }
 
 fn exit(os: &mut Os, _info: Address, old_a5: u32) -> Outcome {
-    let code = own_resource(os, FourCc::CODE, 1);
-    if let Ok(chunk) = super::memory::by_handle(os, code) {
-        chunk.locks = chunk.locks.saturating_sub(1);
-    }
     os.heaps.free_application_chunks();
     os.close_application_databases();
     replace_a5(os, old_a5);

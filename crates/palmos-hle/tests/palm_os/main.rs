@@ -1,0 +1,16 @@
+//! Palm OS as a guest sees it.
+
+#[macro_use]
+mod guest;
+
+mod data;
+mod files;
+mod floats;
+mod hostile;
+mod launching;
+mod libraries;
+mod memory;
+mod programs;
+mod services;
+mod text;
+mod timing;
