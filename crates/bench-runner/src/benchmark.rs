@@ -10,7 +10,7 @@ use crate::error::suggestion;
 use crate::job::Job;
 use crate::measure::{Monitor, Unwatched, measure};
 use crate::message::Message;
-use crate::platform::Platform;
+use crate::platform::{Platform, RomFile};
 use crate::{Error, Guest, Measurement, Result};
 
 /// A guest, its input and a device: all that decides a count.
@@ -71,6 +71,12 @@ impl Benchmark {
     pub fn engine(mut self, engine: Engine) -> Self {
         self.platform.settings.engine = engine;
         self
+    }
+
+    /// Runs under the real Palm OS in this ROM file, which must be from the chosen device.
+    pub fn rom(mut self, path: impl AsRef<std::path::Path>) -> Result<Self> {
+        self.platform.rom = Some(RomFile::read(path.as_ref())?);
+        Ok(self)
     }
 
     /// Chooses among a built-in guest's variants.

@@ -174,6 +174,8 @@ pub struct Provenance {
     pub ram_wait_states: u8,
     /// The clocks added to each bus cycle in flash.
     pub rom_wait_states: u8,
+    /// The SHA-256 of the Palm OS ROM, if the guest ran under one.
+    pub os_rom_sha256: Option<String>,
     /// What the inputs were drawn from.
     pub seed: u64,
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use palmos_hle::{Database, Settings, System};
+use palmos_hle::{Database, Rom, Settings, System};
+use sha2::{Digest, Sha256};
 
 use crate::{Error, Result, files};
 
@@ -11,6 +12,8 @@ use crate::{Error, Result, files};
 pub(crate) struct Platform {
     pub(crate) settings: Settings,
     pub(crate) databases: Vec<Arc<Database>>,
+    /// The real Palm OS, in place of the host's stand-in.
+    pub(crate) rom: Option<RomFile>,
     /// For the whole run, in place of the default limits.
     pub(crate) max_cycles: Option<u64>,
 }
@@ -23,7 +26,11 @@ impl Platform {
         others: &[Database],
         parameters: Option<&[u8]>,
     ) -> Result<System> {
-        let mut system = System::new(self.settings).map_err(Error::failed)?;
+        let system = match &self.rom {
+            Some(file) => System::with_rom(self.settings, &file.rom),
+            None => System::new(self.settings),
+        };
+        let mut system = system.map_err(Error::failed)?;
         self.install(&mut system)?;
         for database in others.iter().chain([application]) {
             system.install(database).map_err(Error::failed)?;
@@ -43,4 +50,19 @@ impl Platform {
 /// Reads a PRC or PDB file.
 pub(crate) fn read_database(path: &Path) -> Result<Database> {
     Database::parse(&files::read(path)?).map_err(|error| Error::file(path, error))
+}
+
+/// A Palm OS ROM, and what identifies it in a result.
+#[derive(Clone, Debug)]
+pub(crate) struct RomFile {
+    pub(crate) rom: Rom,
+    pub(crate) sha256: String,
+}
+
+impl RomFile {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path)?;
+        let rom = Rom::parse(&bytes).map_err(|error| Error::file(path, error))?;
+        Ok(Self { rom, sha256: hex::encode(Sha256::digest(&bytes)) })
+    }
 }

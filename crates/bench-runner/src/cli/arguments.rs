@@ -12,7 +12,7 @@ use palmos_hle::Settings;
 
 use super::values::{self, Clock, Hex};
 use crate::message::Message;
-use crate::platform::{Platform, read_database};
+use crate::platform::{Platform, RomFile, read_database};
 use crate::{Benchmark, Error, Guest, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -97,7 +97,7 @@ impl PlatformArgs {
         let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
             let mut settings = Settings::new(machine);
             settings.engine = engine;
-            Platform { settings, databases: databases.clone(), max_cycles: self.max_cycles }
+            Platform { settings, databases: databases.clone(), rom: None, max_cycles: self.max_cycles }
         });
         Ok(platforms.collect())
     }
@@ -179,12 +179,17 @@ pub(crate) struct BenchmarkArgs {
 
     #[command(flatten)]
     pub(crate) platform: PlatformArgs,
+
+    /// Run under the real Palm OS in this ROM, from the same device
+    #[arg(long, value_name = "FILE", help_heading = "Device")]
+    rom: Option<PathBuf>,
 }
 
 impl BenchmarkArgs {
     /// Every combination, by name, then variant, then device and clock, then size.
     pub(crate) fn benchmarks(&self) -> Result<Vec<Benchmark>> {
         let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
+        let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
         let mut all = Vec::new();
         for base in self.bases()? {
             let is_operation = base.guest.algorithm.kind == Kind::Operation;
@@ -198,7 +203,7 @@ impl BenchmarkArgs {
                     all.extend(messages.iter().cloned().map(|message| Benchmark {
                         variant,
                         message,
-                        platform: platform.clone(),
+                        platform: Platform { rom: rom.clone(), ..platform.clone() },
                         ..base.clone()
                     }));
                 }

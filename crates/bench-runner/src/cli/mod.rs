@@ -1,6 +1,8 @@
 //! The command line: one file a command, each with its `Args` and its `execute`.
 
 mod arguments;
+mod boot;
+mod costs;
 mod exec;
 mod list;
 mod progress;
@@ -35,6 +37,8 @@ enum Command {
     List(list::Args),
     Run(run::Args),
     Exec(exec::Args),
+    Boot(boot::Args),
+    Costs(costs::Args),
 }
 
 impl Command {
@@ -43,6 +47,8 @@ impl Command {
             Self::List(args) => list::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Exec(args) => exec::execute(args),
+            Self::Boot(args) => boot::execute(args),
+            Self::Costs(args) => costs::execute(args),
         }
     }
 }

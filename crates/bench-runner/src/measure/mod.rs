@@ -81,6 +81,7 @@ pub(crate) fn measure(
             flags: built_with.map(|(_, flags)| flags.to_owned()),
             ram_wait_states: seen.wait_states.ram,
             rom_wait_states: seen.wait_states.rom,
+            os_rom_sha256: job.platform.rom.as_ref().map(|file| file.sha256.clone()),
             seed: job.seed,
         },
     })

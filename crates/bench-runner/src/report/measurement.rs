@@ -104,6 +104,12 @@ fn verdict(it: &Measurement) -> String {
     }
 }
 
+fn os_note(it: &Measurement) -> Option<String> {
+    let rom = it.provenance.os_rom_sha256.as_ref();
+    let real = rom.map(|hash| format!("Run under the real Palm OS, from ROM {hash:.12}."));
+    real.or_else(|| estimates_note(&it.estimated_costs))
+}
+
 fn notes(it: &Measurement) -> Vec<String> {
     let from = &it.provenance;
     let build = from.compiler.as_ref().map(|compiler| format!(" from {compiler}"));
@@ -119,7 +125,7 @@ fn notes(it: &Measurement) -> Vec<String> {
     // A public-key result would fill the screen.
     let result =
         it.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
-    let notes = [result, Some(verdict(it)), estimates_note(&it.estimated_costs), Some(origin)];
+    let notes = [result, Some(verdict(it)), os_note(it), Some(origin)];
     notes.into_iter().flatten().collect()
 }
 
@@ -150,7 +156,7 @@ fn side_by_side(results: &[Measurement]) -> String {
 
     let mut notes = Vec::new();
     for it in results {
-        let remarks = [Some(verdict(it)), estimates_note(&it.estimated_costs)];
+        let remarks = [Some(verdict(it)), os_note(it)];
         for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}\n", it.benchmark))
         {
             if !notes.contains(&note) {

@@ -242,7 +242,9 @@ impl RealOs {
         if let Some(text) = fatal_alert(machine, exception) {
             return Err(FaultKind::Fatal(text));
         }
+        // Palm OS's own vectors are empty, or point into flash.
         let handler = self.handheld.read(Address(4 * u32::from(exception.vector())));
+        let guest_handles = (1..FLASH_BASE.0).contains(&u32::from_be_bytes(handler));
         match (trap_of(machine, exception), self.account) {
             (Some(SOFT_RESET), _) => return Err(FaultKind::Reset("SysReset")),
             (Some(trap), Account::Program) => {
@@ -254,7 +256,7 @@ impl RealOs {
                 self.hidden.instructions += 1;
                 return Ok(Some(Event::Exited(machine.cpu().registers.d(0))));
             }
-            (None, _) if Address(u32::from_be_bytes(handler)) < FLASH_BASE => {}
+            (None, _) if guest_handles => {}
             (None, Account::Program) if exception == Exception::Trap(HOST_TRAP) => {
                 self.hidden.instructions += 1;
                 self.handheld.machine.cpu_mut().jump(pc + 2);

@@ -26,6 +26,10 @@ impl Handheld {
     pub fn finish_setup(&mut self) -> Result<(), BootError> {
         self.await_events()?;
         self.wait(REACTION)?;
+        // A ROM can come up on the wrong board, with wrong timing, but it cannot show anything.
+        if self.machine.screen().is_none() {
+            return Err(BootError::NotStarted(self.machine.config().device.board()));
+        }
         for point in [ANYWHERE, ANYWHERE].into_iter().chain(TARGETS).chain([NEXT]) {
             self.tap(point)?;
         }

@@ -1,0 +1,255 @@
+//! `bench-runner boot`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mc68ez328::{Device, Key, Picture, Point};
+use palmos_hle::Handheld;
+use serde::Serialize;
+
+use super::arguments::{Format, FormatArgs};
+use super::{Outcome, print, print_json};
+use crate::error::suggestion;
+use crate::platform::{RomFile, read_database};
+use crate::report::Results;
+use crate::report::number::grouped;
+use crate::{Error, Result, files};
+
+/// Boot a Palm OS ROM to its launcher, work it, and save its screen
+///
+/// Setup is tapped through first. All times are emulated.
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Steps for --do:
+  tap X,Y       in pixels from the top left; the writing area is rows 160 to 219
+  press KEY     datebook, address, todo, memo, up, down, power, contrast or hotsync
+  wait SECONDS
+  send FILE     its bytes, to the serial port
+
+Examples:
+  bench-runner boot --rom palmv.rom --screenshot launcher.png
+  bench-runner boot --rom palmv.rom --do 'tap 76,28; tap 20,60' --screenshot calc.png")]
+pub(super) struct Args {
+    /// A dump of a Palm V's or a Palm IIIc's flash
+    #[arg(long, value_name = "FILE")]
+    rom: PathBuf,
+
+    /// The device that the ROM is from: palm-v or palm-iiic
+    #[arg(long, default_value_t)]
+    device: Device,
+
+    /// A PRC or PDB file to put on the device
+    #[arg(long, value_name = "FILE")]
+    install: Vec<PathBuf>,
+
+    /// Leave Setup to --do
+    #[arg(long)]
+    no_setup: bool,
+
+    /// Steps to take, separated by semicolons
+    #[arg(long = "do", value_name = "STEPS", value_parser = script)]
+    scripts: Vec<Script>,
+
+    /// How long to run after the last step
+    #[arg(long, value_name = "N", default_value = "5", value_parser = seconds)]
+    seconds: Duration,
+
+    /// Save the screen at the end as a PNG
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    screenshot: Option<PathBuf>,
+
+    /// Save what the device sent to its serial port
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    serial_out: Option<PathBuf>,
+
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Step {
+    Tap(Point),
+    Press(Key),
+    Wait(Duration),
+    Send(Vec<u8>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Script(Vec<Step>);
+
+/// What a boot came to.
+#[derive(Debug, Serialize)]
+struct Boot {
+    device: &'static str,
+    os_rom_sha256: String,
+    reached_launcher: bool,
+    display_on: bool,
+    clock_hz: u32,
+    cycles: u64,
+    instructions: u64,
+    serial_bytes: usize,
+}
+
+pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    let file = RomFile::read(&args.rom)?;
+    let databases = args.install.iter().map(|path| read_database(path));
+    let databases = databases.collect::<Result<Vec<_>>>()?;
+    let failed = |error| Error::file(&args.rom, error);
+
+    let mut handheld = Handheld::power_on(&file.rom, args.device).map_err(failed)?;
+    for database in &databases {
+        handheld.install(database).map_err(Error::failed)?;
+    }
+    if !args.no_setup {
+        handheld.finish_setup().map_err(failed)?;
+    }
+    let mut serial = Vec::new();
+    let steps = args.scripts.iter().flat_map(|script| &script.0);
+    // The first application needs time to draw itself before it is worked.
+    let first = Step::Wait(Duration::from_secs(if args.no_setup { 0 } else { 2 }));
+    for step in [&first].into_iter().chain(steps).chain([&Step::Wait(args.seconds)]) {
+        match step {
+            Step::Tap(point) => handheld.tap(*point).map_err(failed)?,
+            Step::Press(key) => handheld.press(*key).map_err(failed)?,
+            Step::Wait(duration) => handheld.wait(*duration).map_err(failed)?,
+            Step::Send(bytes) => handheld.machine_mut().send_serial(bytes),
+        }
+        serial.extend(handheld.machine_mut().receive_serial());
+    }
+
+    let (machine, screen) = (handheld.machine(), handheld.machine().screen());
+    if let Some(path) = &args.serial_out {
+        files::write(path, &serial)?;
+    }
+    if let Some(path) = &args.screenshot {
+        let dark = "the display is off, so there is no screenshot: the device has not yet \
+                    started, or has gone to sleep; change --seconds";
+        files::write(path, png(screen.as_ref().ok_or_else(|| Error::failed(dark))?)?)?;
+    }
+    let boot = Boot {
+        device: args.device.name(),
+        os_rom_sha256: file.sha256,
+        reached_launcher: !args.no_setup,
+        display_on: screen.is_some(),
+        clock_hz: machine.clock().0,
+        cycles: machine.now().0,
+        instructions: machine.instructions(),
+        serial_bytes: serial.len(),
+    };
+    match args.format.format {
+        Format::Table => print(&text(&boot)),
+        Format::Json => print_json(Results { results: &[boot] }),
+    }?;
+    Ok(Outcome::Success)
+}
+
+fn text(boot: &Boot) -> String {
+    format!(
+        "ROM {:.12} {} on {} at {} Hz.\n{} instructions in {} cycles; the display is {}; \
+         {} bytes were sent to the serial port.\n",
+        boot.os_rom_sha256,
+        if boot.reached_launcher { "reached its launcher" } else { "ran" },
+        boot.device,
+        grouped(boot.clock_hz),
+        grouped(boot.instructions),
+        grouped(boot.cycles),
+        if boot.display_on { "on" } else { "off" },
+        grouped(boot.serial_bytes as u64),
+    )
+}
+
+fn png(picture: &Picture) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header().map_err(Error::failed)?;
+    writer.write_image_data(picture.pixels.as_flattened()).map_err(Error::failed)?;
+    writer.finish().map_err(Error::failed)?;
+    Ok(bytes)
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    const LONGEST: f64 = 3600.0;
+    let number = text.trim().trim_end_matches(['s', 'S']).trim_end().parse().ok();
+    let number = number.filter(|number| (0.0..=LONGEST).contains(number));
+    number.map(Duration::from_secs_f64).ok_or(format!("write 0 to {LONGEST} seconds, such as 2.5"))
+}
+
+fn script(text: &str) -> Result<Script, String> {
+    let steps = text.trim_start_matches('\u{FEFF}').split([';', '\n']).map(str::trim);
+    let read = |text| step(text).map_err(|problem| format!("in '{text}': {problem}"));
+    steps.filter(|text| !text.is_empty()).map(read).collect::<Result<_, _>>().map(Script)
+}
+
+fn step(text: &str) -> Result<Step, String> {
+    let (verb, object) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    match (&*verb.to_lowercase(), object.trim()) {
+        ("tap", place) => point(place).map(Step::Tap),
+        ("press", name) => key(name).map(Step::Press),
+        ("wait", time) => seconds(time).map(Step::Wait),
+        ("send", path) => files::read(path.as_ref()).map(Step::Send).map_err(|it| it.to_string()),
+        _ => Err(format!(
+            "a step is tap, press, wait or send{}",
+            suggestion(verb, ["tap", "press", "wait", "send"])
+        )),
+    }
+}
+
+fn point(text: &str) -> Result<Point, String> {
+    let spaced = text.replace(',', " ");
+    match spaced.split_whitespace().map(str::parse).collect::<Vec<_>>()[..] {
+        [Ok(x @ ..160), Ok(y @ ..220)] => Ok(Point { x, y }),
+        _ => Err("write X,Y with X from 0 to 159 and Y from 0 to 219".into()),
+    }
+}
+
+fn key(text: &str) -> Result<Key, String> {
+    const KEYS: [(&str, Key); 9] = [
+        ("datebook", Key::DateBook),
+        ("address", Key::Address),
+        ("todo", Key::ToDo),
+        ("memo", Key::Memo),
+        ("up", Key::Up),
+        ("down", Key::Down),
+        ("power", Key::Power),
+        ("contrast", Key::Contrast),
+        ("hotsync", Key::HotSync),
+    ];
+    let typed = text.to_lowercase().replace([' ', '-', '_'], "");
+    let found = KEYS.into_iter().find(|(name, _)| *name == typed).map(|(_, key)| key);
+    found.ok_or_else(|| format!("the keys are {}", KEYS.map(|(name, _)| name).join(", ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_are_read_as_typed() {
+        let steps = vec![
+            Step::Tap(Point { x: 10, y: 200 }),
+            Step::Press(Key::DateBook),
+            Step::Wait(Duration::from_millis(2500)),
+        ];
+        for text in [
+            "tap 10,200; press datebook; wait 2.5",
+            "\u{FEFF}TAP  10, 200\r\n\r\nPress Date Book ;\twait 2.5 s;",
+        ] {
+            assert_eq!(script(text), Ok(Script(steps.clone())), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bad_step_is_named_with_its_remedy() {
+        for (text, remedy) in [
+            ("tpa 1,2", "tap, press, wait or send"),
+            ("tap 160,0", "from 0 to 159"),
+            ("tap 1", "X,Y"),
+            ("press enter", "datebook, address"),
+            ("wait -1", "0 to 3600"),
+            ("wait nan", "0 to 3600"),
+        ] {
+            let problem = script(&format!("wait 1; {text}")).unwrap_err();
+            assert!(problem.contains(text) && problem.contains(remedy), "{problem}");
+        }
+    }
+}
