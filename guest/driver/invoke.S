@@ -4,12 +4,13 @@
 
 #define LIBRARY_FUNCTIONS 128
 
-/* uint32_t invoke(const Step *step, uint32_t hosted) */
+/* uint32_t invoke(const Step *step, uint32_t hosted)
+ * Palm OS's library dispatcher overwrites D2, which GCC expects a call to keep. */
 FUNCTION(invoke)
-        movem.l %d3/%a2-%a3,-(%sp)
+        movem.l %d2-%d3/%a2-%a3,-(%sp)
         move.l  %sp,%a3
-        move.l  16(%sp),%a1
-        move.l  20(%sp),%d3
+        move.l  20(%sp),%a1
+        move.l  24(%sp),%d3
         move.w  STEP_WORDS(%a1),%d0
         lea     STEP_ARGUMENTS(%a1,%d0.w),%a0
         add.w   %d0,%a0
@@ -31,7 +32,7 @@ FUNCTION(invoke)
         beq.s   4f
         trap    #13
 4:      move.l  %a3,%sp
-        movem.l (%sp)+,%d3/%a2-%a3
+        movem.l (%sp)+,%d2-%d3/%a2-%a3
         rts
 END(invoke)
 

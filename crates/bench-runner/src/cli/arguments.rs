@@ -97,7 +97,12 @@ impl PlatformArgs {
         let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
             let mut settings = Settings::new(machine);
             settings.engine = engine;
-            Platform { settings, databases: databases.clone(), rom: None, max_cycles: self.max_cycles }
+            Platform {
+                settings,
+                databases: databases.clone(),
+                rom: None,
+                max_cycles: self.max_cycles,
+            }
         });
         Ok(platforms.collect())
     }

@@ -37,7 +37,9 @@ pub enum BootError {
     #[error("Palm OS stopped with a fatal alert: {0}")]
     Fatal(String),
     /// No application came to wait for events, or the display stayed dark.
-    #[error("the ROM does not start on the {0} board: name the device that it was taken from with --device")]
+    #[error(
+        "the ROM does not start on the {0} board: name the device that it was taken from with --device"
+    )]
     NotStarted(Device),
     /// The taps that complete Setup did not.
     #[error("the taps that complete Setup in Palm OS 3.3 did not lead this ROM to its launcher")]
