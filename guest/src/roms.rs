@@ -7,8 +7,9 @@ use crate::build::{Recipe, Target};
 use crate::catalogue::{Catalogue, ImageEntry};
 
 /// Folders of `guest/` in which each source file is an image of its own.
-const SINGLE_FILE_FOLDERS: [(&str, Target); 3] = [
+const SINGLE_FILE_FOLDERS: [(&str, Target); 4] = [
     ("applications", Target::Application),
+    ("firmware", Target::Program),
     ("kernels", Target::Program),
     ("programs", Target::Program),
 ];
