@@ -1,5 +1,6 @@
 //! Host implementations that a guest's output is checked against: one file a family.
 
+mod block;
 mod checker;
 mod modes;
 mod stream;
@@ -13,6 +14,7 @@ pub(crate) use checker::Checker;
 const FAMILIES: &[&[Oracle]] = &[
     // One line a family.
     stream::ORACLES,
+    block::ORACLES,
 ];
 
 /// A host implementation of some catalogue entries.
