@@ -74,6 +74,7 @@ impl Os {
         if let Some(function) = trap.library_function() {
             self.charge_instead(Term::LibraryDispatch);
             let function = traps::library_function(self, function)?;
+            self.spoil_scratch_registers();
             self.call_guest(function, return_address)
         } else if let Some(&patch) = self.patches.get(&trap) {
             self.charge_instead(Term::SystemDispatch);
@@ -81,6 +82,13 @@ impl Os {
         } else {
             self.perform(trap)
         }
+    }
+
+    /// As the real dispatcher does, so that code which passes values in them fails here too.
+    fn spoil_scratch_registers(&mut self) {
+        const RUBBISH: u32 = 0xDEAD_BEEF;
+        (0..3).for_each(|number| self.registers().set_d(number, RUBBISH));
+        (0..2).for_each(|number| self.registers().set_a(number, RUBBISH));
     }
 
     /// The guest has called the address that `SysGetTrapAddress` gave it.

@@ -79,8 +79,6 @@ fn installed_records_are_read(mut system: System) {
     assert_eq!(call!(guest, DmNumRecords(open)).word, 2);
     let handle = call!(guest, DmGetRecord(open, 1_u16)).pointer;
     assert_eq!(contents(&mut guest, handle), b"even");
-    assert_eq!(call!(guest, DmGetRecord(open, 1_u16)).pointer, NULL);
-    assert_eq!(guest.last_error(), 0x020F);
     call!(guest, DmReleaseRecord(open, 1_u16, true));
     let out = guest.buffer(6);
     call!(guest, DmRecordInfo(open, 1_u16, out, out + 2, NULL));
@@ -160,6 +158,15 @@ fn searches_prefer_the_highest_version(mut system: System) {
     call!(guest, DmOpenDatabase(0_u16, id, READ));
     let handle = call!(guest, DmGet1Resource(TABLE, 0_u16)).pointer;
     assert_eq!(contents(&mut guest, handle), b"B");
+}
+
+#[test]
+fn a_busy_record_is_not_handed_out_again() {
+    let mut guest = Guest::on(Device::PalmV);
+    let (_, open) = create(&mut guest, false);
+    call!(guest, DmNewRecord(open, guest.place(&[0, 0]), 8_u32));
+    assert_eq!(call!(guest, DmGetRecord(open, 0_u16)).pointer, NULL);
+    assert_eq!(guest.last_error(), 0x020F);
 }
 
 #[test]

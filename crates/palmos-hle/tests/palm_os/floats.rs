@@ -79,6 +79,7 @@ fn rounding_can_be_directed(system: System) {
     let guest = &mut Guest::new(system);
     let third = (1.0_f64 / 3.0).to_bits();
     for (mode, positive, negative) in [(1, 0, 0), (2, 0, 1), (3, 1, 0), (0, 0, 0)] {
+        long(guest, 2, &words![0]);
         long(guest, 0, &words![mode]);
         assert_eq!(double(guest, 54, &words![1.0, 3.0]).to_bits(), third + positive, "{mode}");
         assert_eq!((-double(guest, 54, &words![-1.0, 3.0])).to_bits(), third + negative, "{mode}");
@@ -92,6 +93,9 @@ fn numbers_are_read_and_written(system: System) {
         select(guest, MANAGER, 1, &words![value, out]);
         assert_eq!(guest.string(out), text);
         assert_eq!(f64::from_be_bytes(wide(guest, MANAGER, 2, &words![out])), value);
+    }
+    for value in [f64::NAN, f64::INFINITY, 1e100] {
+        assert_eq!(select(guest, MANAGER, 1, &words![value, out]).word, 0x0681);
     }
     select(guest, MANAGER, 0, &words![-1234.5, out, out + 4, out + 6]);
     assert_eq!(guest.read(out, 8), crate::guest::bytes(&words![12_345_000, -4_i16, 1_u16]));

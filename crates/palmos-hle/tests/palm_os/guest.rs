@@ -1,8 +1,10 @@
 //! An application that makes whatever system call a test asks for.
 
+use std::sync::LazyLock;
+
 use emu_core::{Address, Clocks};
 use mc68ez328::{Config, Device};
-use palmos_hle::{Database, Event, Fault, FourCc, Settings, System, Trap};
+use palmos_hle::{Database, Event, Fault, FourCc, Rom, Settings, System, Trap};
 
 pub(crate) const NAME: &str = "Test";
 pub(crate) const CREATOR: FourCc = FourCc(*b"Test");
@@ -54,6 +56,14 @@ macro_rules! on_both_systems {
                 super::$test(crate::guest::stand_in());
             }
         )*}
+
+        mod real_rom {$(
+            #[test]
+            #[ignore = "needs PALM_ROM"]
+            fn $test() {
+                super::$test(crate::guest::real_rom());
+            }
+        )*}
     };
 }
 
@@ -99,6 +109,15 @@ pub(crate) fn settings(device: Device) -> Settings {
 
 pub(crate) fn stand_in() -> System {
     System::new(settings(Device::PalmV)).unwrap()
+}
+
+pub(crate) fn real_rom() -> System {
+    static BOOTED: LazyLock<System> = LazyLock::new(|| {
+        let path = std::env::var_os("PALM_ROM").expect("PALM_ROM names the Palm V's ROM image");
+        let rom = Rom::parse(&std::fs::read(path).unwrap()).unwrap();
+        System::with_rom(settings(Device::PalmV), &rom).unwrap()
+    });
+    BOOTED.clone()
 }
 
 pub(crate) fn application() -> Database {
@@ -204,6 +223,11 @@ impl Guest {
 
     pub(crate) fn long(&self, address: Address) -> u32 {
         u32::from_be_bytes(self.read(address, 4).try_into().unwrap())
+    }
+
+    /// The chunk of a handle, whose top bit Palm OS 3.3 sets.
+    pub(crate) fn chunk(&self, handle: Address) -> Address {
+        Address(self.long(Address(handle.0 & !(1 << 31))))
     }
 
     pub(crate) fn string(&self, address: Address) -> String {

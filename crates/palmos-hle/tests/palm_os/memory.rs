@@ -74,18 +74,18 @@ fn growing_a_handle_keeps_its_contents(system: System) {
     assert_eq!(call!(guest, MemHandleResize(handle, 9000_u32)).word, 0);
     let moved = call!(guest, MemHandleLock(handle)).pointer;
     assert_ne!(moved, chunk);
-    assert_eq!((guest.read(moved, 4), guest.long(handle)), (&b"palm"[..], moved.0));
+    assert_eq!((guest.read(moved, 4), guest.chunk(handle)), (&b"palm"[..], moved));
 }
 
 fn unlocked_chunks_make_room(system: System) {
     let mut guest = Guest::new(system);
     let handles = [(); 7].map(|()| call!(guest, MemHandleNew(10_000_u32)).pointer);
-    guest.system.write(Address(guest.long(handles[5])), b"kept").unwrap();
+    guest.system.write(guest.chunk(handles[5]), b"kept").unwrap();
     for handle in handles.into_iter().step_by(2) {
         call!(guest, MemHandleFree(handle));
     }
     assert_ne!(call!(guest, MemHandleNew(45_000_u32)).pointer, NULL);
-    assert_eq!(guest.read(Address(guest.long(handles[5])), 4), b"kept");
+    assert_eq!(guest.read(guest.chunk(handles[5]), 4), b"kept");
 }
 
 fn blocks_are_moved_filled_and_compared(system: System) {
@@ -181,14 +181,14 @@ fn random_use_never_mixes_chunks_up() {
                     let handle = call!(guest, MemHandleNew(size)).pointer;
                     if handle != NULL {
                         let contents = vec![round as u8 ^ live.len() as u8; size as usize];
-                        guest.system.write(Address(guest.long(handle)), &contents).unwrap();
+                        guest.system.write(guest.chunk(handle), &contents).unwrap();
                         live.push((handle, contents));
                     }
                 }
             }
         }
         for (handle, contents) in &live {
-            assert_eq!(guest.read(Address(guest.long(*handle)), contents.len()), contents);
+            assert_eq!(guest.read(guest.chunk(*handle), contents.len()), contents);
         }
     }
 }

@@ -27,8 +27,6 @@ fn dates_are_converted(system: System) {
         assert_eq!(guest.read(out, 14), bytes(&date));
         assert_eq!(call!(guest, TimDateTimeToSeconds(out)).long, seconds);
     }
-    call!(guest, TimSetSeconds(3_100_000_000_u32));
-    assert_eq!(call!(guest, TimGetSeconds()).long, 3_100_000_000);
 }
 
 fn features_are_kept(system: System) {
@@ -78,6 +76,14 @@ fn traps_can_be_patched_and_called_directly(system: System) {
     assert_eq!(call!(guest, StrLen(text)).word, 5);
     call!(guest, SysSetTrapAddress(word, original));
     assert_eq!(call!(guest, StrLen(text)).word, 4);
+}
+
+#[test]
+fn the_clock_runs_on_from_where_it_is_set() {
+    let mut guest = Guest::on(Device::PalmV);
+    call!(guest, TimSetSeconds(3_100_000_000_u32));
+    call!(guest, SysTaskDelay(300));
+    assert_eq!(call!(guest, TimGetSeconds()).long, 3_100_000_003);
 }
 
 #[test]

@@ -12,6 +12,7 @@ on_both_systems! {
     strings_are_collated,
     numbers_are_converted,
     formats_are_expanded,
+    characters_have_their_widths,
 }
 
 fn strings_are_copied_and_joined(system: System) {
@@ -42,7 +43,8 @@ fn strings_are_searched(system: System) {
 
 fn strings_are_collated(system: System) {
     let mut guest = Guest::new(system);
-    let sorted = ["", "1", "9", "a", "ab", "B", "c", "Z"].map(|text| guest.text(text));
+    let sorted = ["", "-", " ", "_", "+", "1", "9", "a", "ab", "A", "Aa", "b", "Z"]
+        .map(|text| guest.text(text));
     for (left, right) in sorted.into_iter().flat_map(|left| sorted.map(|right| (left, right))) {
         let sign = (call!(guest, StrCompare(left, right)).word as i16).signum();
         assert_eq!(sign, left.cmp(&right) as i16, "{} {}", guest.string(left), guest.string(right));
@@ -78,6 +80,7 @@ fn formats_are_expanded(system: System) {
         ("%x %lx", words![0xAB_u16, 0xAB_u32], "00AB 000000AB"),
         ("%4d|%-4d|%+d|% d", words![5_i16, 5_i16, 5_i16, 5_i16], "   5|5   |+5| 5"),
         ("%03d %*d", words![5_i16, 3_i16, 5_i16], "005   5"),
+        ("%04d %q", words![-5_i16], "00-5 q"),
         ("%s|%4s|%c%%", words![text, text, 0x41_u16], "ab|  ab|A%"),
     ] {
         let pattern = guest.text(pattern);
@@ -88,6 +91,11 @@ fn formats_are_expanded(system: System) {
         call!(guest, StrVPrintF(out + 1, pattern, list));
         assert_eq!(guest.string(out + 1), expected);
     }
+}
+
+fn characters_have_their_widths(system: System) {
+    let mut guest = Guest::new(system);
+    assert_eq!(b" 0Wim~".map(|byte| call!(guest, FntCharWidth(byte)).word), [2, 5, 8, 2, 8, 7]);
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn compare<F: Float + Value>(os: &mut Os, first: u16) -> Outcome<u32> {
 fn set_rounding(os: &mut Os, mode: u32) -> Outcome<u32> {
     let status = os.services.float_status;
     os.services.float_status = status & !ROUNDING_MASK | mode << ROUNDING_SHIFT & ROUNDING_MASK;
-    Ok((status & ROUNDING_MASK) >> ROUNDING_SHIFT)
+    Ok(os.services.float_status & ROUNDING_MASK)
 }
 
 fn arithmetic(selector: u16) -> Option<Handler> {
@@ -192,11 +192,12 @@ fn manager(selector: u16) -> Option<Handler> {
     }
 }
 
-/// The eight leading decimal digits of a finite number, and the power of ten of the first.
-fn decimal(value: f64) -> Option<(u32, i16)> {
+/// The eight leading decimal digits of a number, and the power of ten of the first.
+fn decimal(value: f64) -> Result<(u32, i16), Code> {
     let text = format!("{:.7e}", value.abs()).replace('.', "");
-    let (digits, exponent) = text.split_once('e')?;
-    Some((digits.parse().ok()?, exponent.parse().ok()?))
+    let parts = text.split_once('e');
+    let parsed = parts.and_then(|(digits, power)| digits.parse().ok().zip(power.parse().ok()));
+    parsed.filter(|(_, power)| (-99..=99).contains(power)).ok_or(Code::FlpOutOfRange)
 }
 
 fn base_10_info(
@@ -206,7 +207,7 @@ fn base_10_info(
     exponent_out: Address,
     sign_out: Address,
 ) -> Outcome {
-    let (mantissa, exponent) = decimal(value).ok_or(Code::FlpOutOfRange)?;
+    let (mantissa, exponent) = decimal(value)?;
     os.store(mantissa_out, mantissa)?;
     os.store(exponent_out, if mantissa == 0 { 0 } else { exponent - 7 })?;
     os.store(sign_out, u16::from(value.is_sign_negative()))
@@ -214,11 +215,9 @@ fn base_10_info(
 
 fn to_text(os: &mut Os, value: f64, out: Address) -> Outcome {
     let sign = |is_negative| if is_negative { "-" } else { "" };
-    let magnitude = match decimal(value) {
-        None if value.is_nan() => "NaN".to_owned(),
-        None => "INF".to_owned(),
-        Some((0, _)) => "0".to_owned(),
-        Some((digits, exponent)) => {
+    let magnitude = match decimal(value)? {
+        (0, _) => "0".to_owned(),
+        (digits, exponent) => {
             let (first, rest) = (digits / 10_000_000, digits % 10_000_000);
             format!("{first}.{rest:07}e{}{:02}", sign(exponent < 0), exponent.abs())
         }

@@ -94,7 +94,11 @@ impl Field {
             (b'd' | b'i', _) => {
                 let bits = self.unsigned(os)?;
                 let value = if self.is_long { bits as i32 } else { (bits as i16).into() };
-                (self.sign(value < 0), format!("{:0digits$}", value.unsigned_abs()))
+                match dialect {
+                    // Palm OS 3.3 pads with zeros in front of the minus sign.
+                    Dialect::Palm if value < 0 => ("", value.to_string()),
+                    _ => (self.sign(value < 0), format!("{:0digits$}", value.unsigned_abs())),
+                }
             }
             (b'u', _) => ("", format!("{:0digits$}", self.unsigned(os)?)),
             (b'x' | b'X', Dialect::Palm) if self.is_long => {
@@ -109,6 +113,7 @@ impl Field {
                 let (value, decimals) = (os.argument::<f64>()?, self.precision.unwrap_or(6));
                 (self.sign(value.is_sign_negative()), format!("{:.decimals$}", value.abs()))
             }
+            (_, Dialect::Palm) => return Ok(vec![letter]),
             _ => {
                 let letter = letter.escape_ascii();
                 return Err(Abort::Misuse(format!("it knows no conversion %{letter}")));

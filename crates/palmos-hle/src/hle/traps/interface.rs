@@ -17,12 +17,10 @@ routines! {
     WinEraseRectangle: nothing,
     WinCopyRectangle: nothing,
     RctSetRectangle: set_rectangle,
-    FntCharWidth: |_: &mut Os| Ok(CHARACTER_WIDTH),
+    FntCharWidth: character_width,
     FrmCustomAlert: alert,
 }
 
-/// The usual width in the standard font.
-const CHARACTER_WIDTH: u16 = 5;
 const EVENT_BYTES: usize = 24;
 const NIL_EVENT: u16 = 0;
 const STOP_EVENT: u16 = 22;
@@ -40,6 +38,14 @@ fn draw(os: &mut Os, text: Address, length: i16, _x: i16, y: i16) -> Outcome {
     let text = os.read(text, length.max(0) as usize)?.to_vec();
     os.charge(Term::TextByte, text.len());
     os.output.draw(&text, y)
+}
+
+/// In the standard font, as Palm OS 3.3 answers for ASCII from the space on.
+fn character_width(_: &mut Os, character: u8) -> Outcome<u16> {
+    const WIDTHS: &[u8] = b"224868724466342555555555552366658555644662465867\
+                            57556668666353643554554552352855554445566644247";
+    let width = WIDTHS.get(usize::from(character.wrapping_sub(b' '))).unwrap_or(&b'5');
+    Ok((width - b'0').into())
 }
 
 fn set_rectangle(

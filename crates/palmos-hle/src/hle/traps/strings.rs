@@ -73,15 +73,23 @@ fn lower(byte: u8) -> u8 {
     }
 }
 
-/// Punctuation sorts before digits, and digits before letters.
-fn caseless(left: &[u8], right: &[u8]) -> Ordering {
-    let rank = |&byte: &u8| (byte.is_ascii_alphanumeric() || byte >= 0xC0, lower(byte));
-    left.iter().map(rank).cmp(right.iter().map(rank))
+/// Control characters sort first, then punctuation, digits and letters, each small letter before
+/// its capital. Characters beyond ASCII follow by their codes, which Palm OS's do not.
+fn rank(byte: u8) -> (u8, usize, bool) {
+    const PUNCTUATION: &[u8] = b"'- \t\n\x0B\x0C\r!\"#$%&()*,./:;?@[\\]^_`{|}~+<=>";
+    match PUNCTUATION.iter().position(|&other| other == byte) {
+        Some(index) => (1, index, false),
+        None if byte.is_ascii_control() => (0, byte.into(), false),
+        None => (2, lower(byte).into(), lower(byte) != byte),
+    }
 }
 
-/// Letter case only breaks ties, with small letters first.
 fn collate(left: &[u8], right: &[u8]) -> Ordering {
-    caseless(left, right).then(right.cmp(left))
+    left.iter().copied().map(rank).cmp(right.iter().copied().map(rank))
+}
+
+fn caseless(left: &[u8], right: &[u8]) -> Ordering {
+    left.iter().map(|&byte| rank(lower(byte))).cmp(right.iter().map(|&byte| rank(lower(byte))))
 }
 
 fn compare(
@@ -105,7 +113,7 @@ fn find_part(os: &mut Os, start: Address, part: Address) -> Outcome<Address> {
     for index in 0..whole.len() {
         let equal = whole[index..].iter().zip(&part).take_while(|(a, b)| a == b).count();
         os.charge(Term::TextByte, equal);
-        if equal == part.len() {
+        if equal == part.len() && equal > 0 {
             return Ok(start + index as u32);
         }
     }
