@@ -12,6 +12,8 @@
 
 mod batch;
 mod benchmark;
+#[cfg(test)]
+mod catalogue_tests;
 #[doc(hidden)]
 pub mod cli;
 mod driver;
