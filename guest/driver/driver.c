@@ -86,11 +86,7 @@ static Err run_sample(Driver *driver)
     tell_host(driver, HOST_TIMER, NULL);
     driver->ticks += TimGetTicks() - start;
 
-    if (!error)
-        error = run_section(driver, AFTER_SAMPLE);
-    if (!error)
-        tell_host(driver, HOST_SAMPLE_DONE, NULL);
-    return error;
+    return error ? error : run_section(driver, AFTER_SAMPLE);
 }
 
 static bool allocate_buffers(Script *script)
@@ -142,6 +138,8 @@ static uint32_t run_script(Driver *driver)
     Err error = library_load(&driver->library, script);
     if (error)
         return failure(NO_LIBRARY, error);
+    if (script->linkage != LINK_GLIB)
+        tell_host(driver, HOST_LOADED, SysLibTblEntry(driver->library.reference)->globals);
     link_steps(driver);
     tell_host(driver, HOST_READY, script);
 
@@ -182,10 +180,12 @@ static void draw_number(int line, const char *label, uint32_t number)
 static uint32_t run_by_hand(Driver *driver)
 {
     Script *script = driver->script = script_from_resource();
+    static const RectangleType screen = {0, 0, 160, 160};
     EventType event;
 
     if (!script)
         return failure(BAD_SCRIPT, 0);
+    WinEraseRectangle(&screen, 0);
     WinDrawChars(script->title, StrLen(script->title), 4, TOP_LINE);
     draw_number(1, "Bytes: ", script->message_bytes);
     draw_number(2, "Calls: ", script->calls * script->samples);

@@ -11,7 +11,7 @@
 #define HOST_TIMER 2        /* the next TimGetTicks starts or stops the timer */
 #define HOST_ENTER 3        /* the address of the Step whose arguments have just been pushed */
 #define HOST_LEAVE 4        /* that call's result */
-#define HOST_SAMPLE_DONE 5
+#define HOST_LOADED 5       /* the globals of the system library that has just been loaded */
 
 /* Offsets for invoke.S. */
 #define STEP_ROUTE 0

@@ -66,7 +66,7 @@ fn build(check: bool, names: &[String]) -> Result<Vec<String>> {
 }
 
 fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Result<()> {
-    let image = builder.build(recipe)?;
+    let image = bench_guest::roms::build(builder, recipe)?;
     if fs::read(file).is_ok_and(|old| old == image.bytes()) {
         return Ok(());
     }

@@ -39,6 +39,13 @@ static int check_arithmetic(void)
     CHECK_SHIFTS(31);
     CHECK_SHIFTS(32);
     CHECK_SHIFTS(63);
+
+    volatile uint32_t word = 0x00F10100;
+    volatile uint64_t wide = 0x0000700000000000;
+    EXPECT(__builtin_popcountl(word) == 6 && __builtin_popcountll(wide) == 3);
+    EXPECT(__builtin_parityl(word) == 0 && __builtin_parityll(wide) == 1);
+    EXPECT(__builtin_clzl(word) == 8 && __builtin_clzll(wide) == 17);
+    EXPECT(__builtin_ctzl(word) == 8 && __builtin_ctzll(wide) == 44);
     return 0;
 }
 
@@ -56,6 +63,8 @@ static int check_strings(void)
         memmove(at + 5, at + 6, 3);
         EXPECT(memcmp(at, "aabceghii--", 12) == 0);
         EXPECT(memcmp(at, "ab", 2) < 0 && memcmp("\x80", at, 1) > 0);
+        EXPECT(strcmp(strcpy(at, "abc"), "abc") == 0 && strcmp(at, "abcd") < 0 && strncmp(at, "abd", 2) == 0);
+        EXPECT(memcmp(strncpy(at, "x", 3), "x\0\0", 3) == 0 && memchr(at, 0, 3) == at + 1);
     }
     return 0;
 }

@@ -6,11 +6,12 @@ use addr2line::gimli;
 use object::read::elf::{ElfFile32, FileHeader};
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
 
-use crate::catalogue::Description;
+use crate::catalogue::{Description, Kind, Shape};
 
 /// The section in which the builder records the compiler and, on a second line, its flags.
 pub(crate) const BUILD_SECTION: &str = ".guest.build";
 pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
+pub(crate) const RELOCATION_SECTION: &str = ".guest.relocations";
 pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
 
 /// Why a file is no usable image.
@@ -163,20 +164,37 @@ impl Image {
     }
 
     /// The code resource of a library or an application: its code and constants, from the entry
-    /// point on. It has an even length.
+    /// point on, then any table of relocations. It has an even length.
     pub fn code(&self) -> Vec<u8> {
         let mut code = self.section(".text").unwrap_or_default().to_vec();
         let elf = self.elf();
         if let Some(constants) = elf.section_by_name(".rodata") {
             let gap = constants.address().wrapping_sub(elf.entry() + code.len() as u64);
             // Anything but alignment between them means that this is no code resource.
-            if gap < 256 {
+            if gap < 1 << 16 {
                 code.resize(code.len() + gap as usize, 0);
                 code.extend(constants.data().unwrap_or_default());
             }
         }
         code.resize(code.len().next_multiple_of(2), 0);
+        code.extend(self.section(RELOCATION_SECTION).unwrap_or_default());
         code
+    }
+
+    /// For a library that runs from a copy in the heap, the size of that copy with its globals.
+    pub fn copy_bytes(&self) -> Option<u32> {
+        self.section(RELOCATION_SECTION)?;
+        let ends = self.segments.iter().map(|segment| segment.address.saturating_add(segment.size));
+        Some(ends.max()?.saturating_sub(self.entry()))
+    }
+
+    /// What the `api.h` of a SUPERCOP folder said.
+    pub fn supercop_shape(&self) -> Option<Shape> {
+        let words: [[u8; 2]; 4] = self.section(".guest.shape")?.as_chunks().0.try_into().ok()?;
+        let [initial, key_bytes, iv_bytes, result_bytes] = words.map(u16::from_be_bytes);
+        let kinds = [(b'a', Kind::Aead), (b'h', Kind::Hash), (b's', Kind::Stream)];
+        let (_, kind) = kinds.into_iter().find(|&(known, _)| initial == known.into())?;
+        Some(Shape { kind, key_bytes, iv_bytes, block_bytes: 1, result_bytes })
     }
 
     /// The tables marked `IN_RESOURCE`, by id.

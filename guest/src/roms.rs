@@ -3,13 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::build::{Recipe, Target};
-use crate::catalogue::{Catalogue, ImageEntry};
+use crate::build::{BuildError, Builder, Recipe, Target};
+use crate::catalogue::{Catalogue, Description, ImageEntry};
+use crate::image::Image;
 
 /// Folders of `guest/` in which each source file is an image of its own.
 const SINGLE_FILE_FOLDERS: [(&str, Target); 4] = [
     ("applications", Target::Application),
+<<<<<<< HEAD
     ("firmware", Target::Program),
+=======
+    ("fixtures", Target::Library),
+>>>>>>> b872d7b (Let a library have globals, and take its message in one call)
     ("kernels", Target::Program),
     ("programs", Target::Program),
 ];
@@ -25,7 +30,10 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, R
     for (folder, target) in SINGLE_FILE_FOLDERS {
         for source in sources_in(guest, folder)? {
             let name = source.file_stem().unwrap_or_default().display().to_string();
+            let is_foreign = name.ends_with("_relocated");
+            let target = if is_foreign { Target::RelocatedLibrary } else { target };
             let mut recipe = Recipe::new(&name, target, guest, vec![source]);
+            recipe.from_user = is_foreign;
             recipe.short_int |= name.ends_with("_int16");
             all.push((format!("{folder}/{name}"), recipe));
         }
@@ -36,6 +44,16 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, R
         Some(pair) => Err(io::Error::other(format!("two different images are {}", pair[0].0))),
         None => Ok(all),
     }
+}
+
+/// Builds one of [`recipes`]. A fixture's description lies beside its source.
+pub fn build(builder: &Builder, recipe: &Recipe) -> Result<Image, BuildError> {
+    let image = builder.build(recipe)?;
+    let Some(source) = recipe.sources.first().filter(|it| it.starts_with("fixtures")) else {
+        return Ok(image);
+    };
+    let text = fs::read_to_string(recipe.root.join(source).with_extension("toml"))?;
+    builder.describe(&image, &Description::parse(&text).map_err(BuildError::Unfit)?)
 }
 
 fn library(guest: &Path, entry: &ImageEntry) -> Recipe {

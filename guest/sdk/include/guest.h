@@ -54,6 +54,11 @@ Status guest_report(Context *context, uint32_t *figures);
 
 Status guest_release(Context *context, const Parameters *parameters);
 
+/* For code that takes a message in one call: this alone, in place of setup, process and finish. An
+ * AEAD's `output` is a buffer of its own, with room for the tag; any other's is the message. */
+Status guest_process_whole(const Parameters *parameters, const uint8_t *message, uint32_t length, uint8_t *output,
+                           uint8_t *result);
+
 /* States, once in each guest, the size of its context and the most stack that it uses. */
 #define GUEST_NEEDS(context_bytes, stack_bytes) \
     __attribute__((section(".guest.needs"), used)) const uint32_t guest_needs[2] = {context_bytes, stack_bytes}

@@ -31,6 +31,10 @@ typedef struct {
     uint16_t details[11];
 } EventType;
 
+typedef struct {
+    int16_t x, y, width, height;
+} RectangleType;
+
 enum { dmModeReadOnly = 1, penDownEvent = 1, appStopEvent = 22 };
 
 #define FOUR_CC(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
@@ -129,6 +133,7 @@ INLINE Err DmReleaseResource(MemHandle resource) { return CALL_L(d0, 0xA061, res
 /* Text */
 INLINE uint16_t StrLen(const char *text) { return CALL_L(d0, 0xA0C7, text); }
 INLINE char *StrIToA(char *text, int32_t value) { return CALL_LL(a0, 0xA0C9, text, value); }
+INLINE void WinEraseRectangle(const RectangleType *area, uint16_t corner) { CALL_LW((void)0, 0xA219, area, corner); }
 INLINE void WinDrawChars(const char *text, uint16_t length, int16_t x, int16_t y)
 {
     SYSTEM_CALL((void)0, 0xA220, PUSH_W(5) PUSH_W(4) PUSH_W(3) PUSH_L(2), 10, ARG(text), ARG(length), ARG(x), ARG(y));

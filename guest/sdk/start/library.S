@@ -4,11 +4,30 @@
         .globl  _start
         .type   _start, @function
 /* Err _start(UInt16 library, SysLibTblEntryType *entry) */
+#ifdef RELOCATED
+_start: move.l  6(%sp),-(%sp)
+        pea     layout(%pc)
+        pea     _start(%pc)
+        bsr.w   relocate
+        lea     12(%sp),%sp
+        rts
+        .size   _start, . - _start
+
+        .type   layout, @object
+layout: .long   0x10000, _contents_end - _start, _image_end - _start, dispatch_table - _start
+        .size   layout, . - layout
+
+/* JSR to an absolute address, which the assembler refuses in position-independent code. */
+#define CALL .word 0x4EB9; .long
+#else
+#define CALL bsr.w
+
 _start: move.l  6(%sp),%a0
         lea     dispatch_table(%pc),%a1
         move.l  %a1,(%a0)+
         clr.l   (%a0)
         .size   _start, . - _start
+#endif
 
 /* Open, close, sleep and wake: all of a guest's state is in its caller's context. */
         .globl  library_no_action
@@ -26,7 +45,7 @@ library_\name:
         .rept   \arguments
         move.l  2 + 4 * \arguments(%sp),-(%sp)
         .endr
-        bsr.w   guest_\name
+        CALL    guest_\name
         lea     4 * \arguments(%sp),%sp
         rts
         .size   library_\name, . - library_\name
@@ -39,12 +58,13 @@ library_\name:
         export  finish, 2
         export  report, 2
         export  release, 2
+        export  process_whole, 5
 
 /* Word n serves trap 0xA800 + n. */
         .type   dispatch_table, @object
 dispatch_table:
         .word   .Lname - dispatch_table
-        .irp    name, no_action, no_action, no_action, no_action, prepare, setup, process, operate, finish, report, release
+        .irp    name, no_action, no_action, no_action, no_action, prepare, setup, process, operate, finish, report, release, process_whole
         .word   library_\name - dispatch_table
         .endr
 .Lname: .asciz  IMAGE_NAME

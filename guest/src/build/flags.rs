@@ -4,9 +4,10 @@
 pub(super) const SAFE: &[&str] = &[
     "-m68000",
     "-ffreestanding",
-    // These two stop byte accesses from being merged into words, which fault at odd addresses.
+    // These three stop byte accesses from being merged into words, which fault at odd addresses.
     "-fno-store-merging",
     "-fno-expensive-optimizations",
+    "-fno-tree-vectorize",
     // Keeps data out of the code, so that every opcode can be checked.
     "-fno-jump-tables",
 ];
@@ -16,6 +17,9 @@ pub(super) const SHORT_INT: &[&str] = &["-mshort", "-fno-ivopts", "-fno-tree-sls
 
 /// Code resources run wherever they are stored.
 pub(super) const POSITION_INDEPENDENT: &[&str] = &["-mpcrel"];
+
+/// What SUPERCOP's own build defines.
+pub(super) const SUPERCOP: &[&str] = &["-DCRYPTO_NAMESPACE(name)=name"];
 
 /// The one set for every `paper` guest. `docs/guests.md` says how it was chosen.
 /// As under CodeWarrior, A6 is the frame pointer and A5 belongs to the application.

@@ -1,19 +1,19 @@
 //! Turns C and assembly into images, with Debian's cross compiler and the embedded SDK.
 
+mod align;
 mod flags;
+mod sdk;
 mod verify;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Mutex;
+use std::process::{Command, Output};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::catalogue::Variant;
-use crate::image::{BUILD_SECTION, Image, ImageError};
-
-static SDK: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk.rs"));
+use crate::catalogue::{Description, Variant};
+use crate::image::{BUILD_SECTION, DESCRIPTION_SECTION, Image, ImageError, RELOCATION_SECTION};
 
 const TOOL_PREFIX: &str = "m68k-linux-gnu-";
 
@@ -23,10 +23,18 @@ const TOOL_PREFIX: &str = "m68k-linux-gnu-";
 pub enum Target {
     /// A Palm OS system library that implements `guest.h`.
     Library,
+    /// The same, but with globals and absolute addresses: it runs from a copy in the heap.
+    RelocatedLibrary,
     /// A Palm OS application without globals, which starts at `PilotMain`.
     Application,
     /// A bare program at 0x4000, which starts at `main`.
     Program,
+}
+
+impl Target {
+    fn runs_in_storage(self) -> bool {
+        matches!(self, Self::Library | Self::Application)
+    }
 }
 
 /// All that decides an image's bytes, apart from the SDK and the compiler.
@@ -47,12 +55,14 @@ pub struct Recipe {
     pub short_int: bool,
     /// Further compiler flags, which come last.
     pub flags: Vec<String>,
-    /// Whether a warning fails the build.
-    pub deny_warnings: bool,
+    /// Whether the code is a user's: it may have warnings, and need not align its byte arrays.
+    pub from_user: bool,
+    /// The folder with `api.h`, if the sources implement SUPERCOP's interface and not `guest.h`.
+    pub supercop_folder: Option<PathBuf>,
 }
 
 impl Recipe {
-    /// A recipe for fast code. Only a program has a 32-bit `int`.
+    /// A recipe for fast code. `int` has 32 bits in a program or a relocated library.
     pub fn new(name: &str, target: Target, root: &Path, sources: Vec<PathBuf>) -> Self {
         Self {
             name: name.to_owned(),
@@ -60,9 +70,10 @@ impl Recipe {
             root: root.to_owned(),
             sources,
             variant: Variant::Tuned,
-            short_int: target != Target::Program,
+            short_int: target.runs_in_storage(),
             flags: Vec::new(),
-            deny_warnings: true,
+            from_user: false,
+            supercop_folder: None,
         }
     }
 
@@ -72,7 +83,7 @@ impl Recipe {
         if self.short_int {
             all.extend(flags::SHORT_INT);
         }
-        if self.target != Target::Program {
+        if self.target.runs_in_storage() {
             all.extend(flags::POSITION_INDEPENDENT);
         }
         all.extend(if self.variant == Variant::Paper { flags::PAPER } else { flags::FAST });
@@ -109,6 +120,7 @@ pub struct Builder {
     compiler: String,
     /// Held while a runtime archive is looked for or built.
     runtime_lock: Mutex<()>,
+    warnings: Mutex<String>,
 }
 
 impl Builder {
@@ -116,13 +128,10 @@ impl Builder {
     pub fn new() -> Result<Self, BuildError> {
         let version = run(tool("gcc").arg("-dumpfullversion"))?;
         let sdk = TempDir::new()?;
-        for (name, text) in SDK {
-            let path = sdk.path().join(name);
-            fs::create_dir_all(path.parent().expect("it lies in the folder"))?;
-            fs::write(path, text)?;
-        }
-        let compiler = format!("{TOOL_PREFIX}gcc {}", version.trim());
-        Ok(Self { sdk, compiler, runtime_lock: Mutex::new(()) })
+        sdk::unpack(sdk.path())?;
+        let compiler =
+            format!("{TOOL_PREFIX}gcc {}", String::from_utf8_lossy(&version.stdout).trim());
+        Ok(Self { sdk, compiler, runtime_lock: Mutex::default(), warnings: Mutex::default() })
     }
 
     /// Compiles and links a recipe, and checks that the result can run on a Palm.
@@ -132,40 +141,59 @@ impl Builder {
             let problem = "a name has 1 to 31 letters, digits and '-', '_' or '.'";
             return Err(BuildError::Unfit(format!("'{}': {problem}", recipe.name)));
         }
+        let image = self.link(recipe)?;
+        verify::check_opcodes(&image)?;
+        let record = format!("{}\n{}", self.compiler, recipe.code_flags().join(" "));
+        let mut sections = vec![(BUILD_SECTION, record.into_bytes())];
+        match recipe.target {
+            Target::Program => {}
+            Target::RelocatedLibrary => {
+                sections.push((RELOCATION_SECTION, verify::relocations(&image)?))
+            }
+            Target::Library | Target::Application => verify::check_position_independent(&image)?,
+        }
+        let image = finish(&image, &sections)?;
+        verify::check_fit(&image, recipe.target)?;
+        Ok(image)
+    }
+
+    /// A library together with its description, which lets it be run from a file.
+    pub fn describe(&self, image: &Image, description: &Description) -> Result<Image, BuildError> {
+        let text = toml::to_string(description).map_err(io::Error::other)?;
+        finish(image, &[(DESCRIPTION_SECTION, text.into_bytes())])
+    }
+
+    /// The compiler's warnings since this was last called.
+    pub fn take_warnings(&self) -> String {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn link(&self, recipe: &Recipe) -> Result<Image, BuildError> {
         let work = TempDir::new()?;
         let mut objects = self.compile(recipe, work.path(), "own")?;
-        let (start, script) = match recipe.target {
-            Target::Library => (Some("start/library.S"), "link/resource.ld"),
-            Target::Application => (Some("start/application.c"), "link/resource.ld"),
-            Target::Program => (None, "link/program.ld"),
+        let (start, script): (&[_], _) = match recipe.target {
+            Target::Library => (&["start/library.S"], "resource.ld"),
+            Target::RelocatedLibrary => (&["start/library.S", "start/relocate.c"], "relocated.ld"),
+            Target::Application => (&["start/application.c"], "resource.ld"),
+            Target::Program => (&[], "program.ld"),
         };
-        let mut start = self.sdk_recipe(recipe, start);
+        let mut start = self.sdk_recipe(recipe, start.iter().copied());
         start.flags.push(format!("-DIMAGE_NAME=\"{}\"", recipe.name));
+        start
+            .flags
+            .extend((recipe.target == Target::RelocatedLibrary).then(|| "-DRELOCATED".into()));
         objects.extend(self.compile(&start, work.path(), "start")?);
 
         let linked = work.path().join("image.elf");
         run(tool("ld")
+            .current_dir(self.sdk.path().join("link"))
             .args(["--nmagic", "--gc-sections", "--emit-relocs", "--no-warn-rwx-segments"])
-            .args(["-z", "noexecstack", "-T"])
-            .arg(self.sdk.path().join(script))
+            .args(["-z", "noexecstack", "-T", script])
             .args(objects)
             .arg(self.runtime(recipe)?)
             .arg("-o")
             .arg(&linked))?;
-        let image = Image::parse(&fs::read(&linked)?)?;
-        verify::check_opcodes(&image)?;
-        if recipe.target != Target::Program {
-            verify::check_resource(&image, recipe.target)?;
-        }
-
-        let record = format!("{}\n{}", self.compiler, recipe.code_flags().join(" "));
-        fs::write(work.path().join("record"), record)?;
-        run(tool("objcopy")
-            .current_dir(work.path())
-            .args(["--remove-relocations=*", "--discard-locals", "--add-section"])
-            .arg(format!("{BUILD_SECTION}=record"))
-            .arg(&linked))?;
-        Ok(Image::parse(&fs::read(linked)?)?)
+        Ok(Image::parse(&fs::read(&linked)?)?)
     }
 
     /// Parts of the SDK, built for speed with the calling convention of `guest`.
@@ -181,7 +209,8 @@ impl Builder {
         let name = if guest.short_int { "runtime16" } else { "runtime32" };
         let archive = self.sdk.path().join(name).with_extension("a");
         if !archive.exists() {
-            let files = SDK.iter().map(|(name, _)| *name).filter(|n| n.starts_with("runtime/"));
+            let files =
+                sdk::FILES.iter().map(|(name, _)| *name).filter(|n| n.starts_with("runtime/"));
             let mut recipe = self.sdk_recipe(guest, files);
             // Or memset's loop would become a call of memset.
             recipe.flags.push("-fno-tree-loop-distribute-patterns".into());
@@ -192,31 +221,71 @@ impl Builder {
     }
 
     fn compile(&self, recipe: &Recipe, out: &Path, tag: &str) -> Result<Vec<PathBuf>, BuildError> {
-        let root = recipe.root.canonicalize()?;
-        let sdk = self.sdk.path().canonicalize()?;
+        let (root, sdk) = (recipe.root.canonicalize()?, self.sdk.path().canonicalize()?);
+        let adapter = recipe.supercop_folder.as_ref().map(|_| sdk.join("supercop/adapter.c"));
         let mut objects = Vec::new();
-        for (index, source) in recipe.sources.iter().enumerate() {
+        for (index, source) in recipe.sources.iter().chain(&adapter).enumerate() {
             let object = out.join(format!("{tag}{index}.o"));
-            let mut gcc = tool("gcc");
-            // GCC takes the folder's name from PWD, which may lead there through a link.
-            gcc.current_dir(&root).env("PWD", &root).args(flags::HOUSEKEEPING);
-            gcc.arg(format!("-ffile-prefix-map={}=.", root.display()));
-            gcc.arg(format!("-ffile-prefix-map={}=sdk", sdk.display()));
-            gcc.args(["-iquote", ".", "-I"]).arg(sdk.join("include"));
-            gcc.args(recipe.deny_warnings.then_some("-Werror")).args(recipe.code_flags());
             // The leading dot keeps a file's name from being read as a flag.
-            run(gcc.arg("-c").arg(Path::new(".").join(source)).arg("-o").arg(&object))?;
+            let mut source = Path::new(".").join(source);
+            let gcc = || gcc(recipe, &root, &sdk);
+            if recipe.from_user && source.extension().is_some_and(|extension| extension == "c") {
+                let text = self.run_compiler(gcc().arg("-E").arg(&source))?;
+                source = object.with_extension("i");
+                fs::write(&source, align::align_initialised_arrays(&text))?;
+            }
+            self.run_compiler(gcc().arg("-c").arg(source).arg("-o").arg(&object))?;
             objects.push(object);
         }
         Ok(objects)
     }
+
+    fn run_compiler(&self, command: &mut Command) -> Result<Vec<u8>, BuildError> {
+        let Output { stdout, stderr, .. } = run(command)?;
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        warnings.push_str(&String::from_utf8_lossy(&stderr));
+        Ok(stdout)
+    }
+}
+
+fn gcc(recipe: &Recipe, root: &Path, sdk: &Path) -> Command {
+    let mut gcc = tool("gcc");
+    // GCC takes the folder's name from PWD, which may lead there through a link.
+    gcc.current_dir(root).env("PWD", root).args(flags::HOUSEKEEPING);
+    gcc.arg(format!("-ffile-prefix-map={}=.", root.display()));
+    gcc.arg(format!("-ffile-prefix-map={}=sdk", sdk.display()));
+    if let Some(folder) = &recipe.supercop_folder {
+        // Its warnings are not the user's to mend.
+        gcc.arg("-w").args(flags::SUPERCOP).arg("-I").arg(Path::new(".").join(folder));
+        gcc.arg("-I").arg(sdk.join("supercop"));
+    } else {
+        gcc.args(["-iquote", "."]);
+    }
+    gcc.arg("-I").arg(sdk.join("include"));
+    gcc.args((!recipe.from_user).then_some("-Werror")).args(recipe.code_flags());
+    gcc
+}
+
+/// Drops what only the builder needs, and adds these sections.
+fn finish(image: &Image, sections: &[(&str, Vec<u8>)]) -> Result<Image, BuildError> {
+    let work = TempDir::new()?;
+    let mut objcopy = tool("objcopy");
+    objcopy.current_dir(work.path()).args(["--remove-relocations=*", "--discard-locals"]);
+    for (name, contents) in sections {
+        fs::write(work.path().join(name), contents)?;
+        objcopy.arg("--add-section").arg(format!("{name}={name}"));
+    }
+    let file = work.path().join("image.elf");
+    fs::write(&file, image.bytes())?;
+    run(objcopy.arg("image.elf"))?;
+    Ok(Image::parse(&fs::read(file)?)?)
 }
 
 fn tool(name: &str) -> Command {
     Command::new(format!("{TOOL_PREFIX}{name}"))
 }
 
-fn run(command: &mut Command) -> Result<String, BuildError> {
+fn run(command: &mut Command) -> Result<Output, BuildError> {
     let output = command.output().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => {
             BuildError::MissingTool(command.get_program().display().to_string())
@@ -226,5 +295,5 @@ fn run(command: &mut Command) -> Result<String, BuildError> {
     if !output.status.success() {
         return Err(BuildError::Tool(String::from_utf8_lossy(&output.stderr).trim_end().into()));
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output)
 }

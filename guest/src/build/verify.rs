@@ -1,7 +1,7 @@
 //! What the compiler and the linker let through, but a Palm would not run.
 
 use emu_core::{Address, disassemble};
-use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget, SectionKind};
+use object::{Object, ObjectSection, ObjectSymbol, Relocation, RelocationKind, RelocationTarget};
 
 use super::{BuildError, Target};
 use crate::image::{Image, RESOURCE_PREFIX};
@@ -46,45 +46,82 @@ pub(super) fn check_opcodes(image: &Image) -> Result<(), BuildError> {
     Ok(())
 }
 
-/// A code resource is read-only, is never relocated, and fits one chunk.
-pub(super) fn check_resource(image: &Image, target: Target) -> Result<(), BuildError> {
+/// A place that holds an address, and the section that the address lies in.
+struct Reference {
+    site: u32,
+    relocation: Relocation,
+    home: String,
+}
+
+fn references(image: &Image) -> Vec<Reference> {
     let elf = image.elf();
-    if let Some(data) = elf.section_by_name(".data").filter(|section| section.size() > 0) {
-        let problem = "a code resource cannot have writable globals; make it const, or move it \
-                       into the context";
+    let is_loaded =
+        |name: &str| [".text", ".rodata"].contains(&name) || name.starts_with(RESOURCE_PREFIX);
+    let loaded = elf.sections().filter(|section| section.name().is_ok_and(is_loaded));
+    let references = loaded.flat_map(|it| it.relocations()).filter_map(|(site, relocation)| {
+        let RelocationTarget::Symbol(symbol) = relocation.target() else { return None };
+        let home = elf.section_by_index(elf.symbol_by_index(symbol).ok()?.section_index()?).ok()?;
+        Some(Reference { site: site as u32, relocation, home: home.name().ok()?.to_owned() })
+    });
+    references.collect()
+}
+
+/// A code resource is read-only, and is never relocated.
+pub(super) fn check_position_independent(image: &Image) -> Result<(), BuildError> {
+    if let Some(data) = image.elf().section_by_name(".data").filter(|section| section.size() > 0) {
+        let problem = "a code resource cannot have writable globals; make it const, move it into \
+                       the context, or build with --globals";
         return Err(unfit(image, data.address() as u32, problem));
     }
-
-    let is_resource = |name: &str| name.starts_with(RESOURCE_PREFIX);
-    let loaded = |kind| matches!(kind, SectionKind::Text | SectionKind::ReadOnlyData);
-    for section in elf.sections().filter(|section| loaded(section.kind())) {
-        for (address, relocation) in section.relocations() {
-            let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };
-            let home = elf.symbol_by_index(symbol).ok().and_then(|symbol| symbol.section_index());
-            let Some(home) = home.and_then(|index| elf.section_by_index(index).ok()) else {
-                continue;
-            };
-            let problem = if home.name().is_ok_and(is_resource) {
-                "a table marked IN_RESOURCE is used by name; lock its resource instead"
-            } else if relocation.kind() == RelocationKind::Absolute {
-                "an absolute address, which nothing relocates in a code resource; replace a \
-                 table of pointers with offsets or a switch"
-            } else {
-                continue;
-            };
-            return Err(unfit(image, address as u32, problem));
-        }
+    for Reference { site, relocation, home } in references(image) {
+        let problem = if home.starts_with(RESOURCE_PREFIX) {
+            "a table marked IN_RESOURCE is used by name; lock its resource instead"
+        } else if relocation.kind() == RelocationKind::Absolute {
+            "an absolute address, which nothing relocates in a code resource; replace a table of \
+             pointers with offsets or a switch, or build with --globals"
+        } else {
+            continue;
+        };
+        return Err(unfit(image, site, problem));
     }
+    Ok(())
+}
 
-    let sizes = image.resources().into_iter().map(|(_, table)| table.len());
-    let largest = sizes.fold(image.code().len(), usize::max);
+/// The table that `start/relocate.c` reads.
+pub(super) fn relocations(image: &Image) -> Result<Vec<u8>, BuildError> {
+    let mut table = Vec::new();
+    for Reference { site, relocation, .. } in references(image) {
+        if relocation.kind() != RelocationKind::Absolute {
+            continue;
+        } else if relocation.size() != 32 || !site.is_multiple_of(2) {
+            return Err(unfit(
+                image,
+                site,
+                "an address that is short or packed cannot be relocated",
+            ));
+        }
+        // An image too large for these offsets does not pass `check_fit`.
+        table.extend((site.wrapping_sub(image.entry()) as u16).to_be_bytes());
+    }
+    table.extend([0, 0]);
+    Ok(table)
+}
+
+/// Each resource, and the copy of a relocated library, must fit one chunk.
+pub(super) fn check_fit(image: &Image, target: Target) -> Result<(), BuildError> {
+    if target == Target::Program {
+        return Ok(());
+    }
+    let tables = image.resources().into_iter().map(|(_, table)| table.len());
+    let copy = image.copy_bytes().unwrap_or(0) as usize;
+    let largest = tables.fold(image.code().len().max(copy), usize::max);
     if largest > CHUNK_LIMIT {
         return Err(BuildError::Unfit(format!(
-            "a resource has {largest} bytes, and Palm OS allows {CHUNK_LIMIT}; move tables out \
-             with IN_RESOURCE"
+            "{largest} bytes of code and data must lie in one chunk, and Palm OS allows \
+             {CHUNK_LIMIT}; build with -Os, or move tables out with IN_RESOURCE"
         )));
     }
-    if target == Target::Library && image.needs().is_none() {
+    if target != Target::Application && image.needs().is_none() {
         let problem = "the library does not state its context and stack; add GUEST_NEEDS once";
         return Err(BuildError::Unfit(problem.into()));
     }

@@ -31,13 +31,13 @@ pub(crate) enum Report {
     Timer,
     Enter,
     Leave,
-    SampleDone,
+    Loaded,
 }
 
 impl Report {
     pub(crate) fn decode(d1: u32) -> Option<Self> {
         use Report::*;
-        [Ready, Sample, Timer, Enter, Leave, SampleDone].get(d1 as usize).copied()
+        [Ready, Sample, Timer, Enter, Leave, Loaded].get(d1 as usize).copied()
     }
 }
 

@@ -17,8 +17,8 @@ const CONTEXT: Argument = Pointer(Slot::Own(0));
 const PARAMETERS: Argument = Pointer(Slot::Own(1));
 
 /// The guest's functions, as numbered by the dispatch table in `library.S`.
-const FUNCTIONS: [&str; 7] =
-    ["prepare", "setup", "process", "operate", "finish", "report", "release"];
+const FUNCTIONS: [&str; 8] =
+    ["prepare", "setup", "process", "operate", "finish", "report", "release", "process_whole"];
 const FIRST_FUNCTION: u16 = 5;
 
 #[derive(Debug)]
@@ -66,6 +66,11 @@ pub(super) fn from_elf(bytes: &[u8]) -> Result<Guest, String> {
 
 fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<Binding> {
     let needs = image.needs().ok_or_else(|| Error::Failed(format!("{name} lacks GUEST_NEEDS")))?;
+    let is_whole_aead =
+        request.algorithm.kind == Kind::Aead && image.defines("guest_process_whole");
+    if is_whole_aead && request.inputs.options.decrypt() {
+        return Err(Error::Usage(format!("{name} is called in one piece, which only encrypts")));
+    }
     let bundled = request.inputs.options.word("link") == "bundled";
     Ok(Binding {
         linkage: if bundled { Linkage::Bundled } else { Linkage::System },
@@ -108,19 +113,24 @@ fn parameters(request: &Request) -> Vec<Argument> {
 fn calls(image: &Image, request: &Request) -> Vec<Call> {
     let kind = request.algorithm.kind;
     let is_operation = kind == Kind::Operation;
-    let message = Pointer(Slot::Message);
+    let (message, result) = (Pointer(Slot::Message), Pointer(Slot::Result));
+    let output = if kind == Kind::Aead { Pointer(Slot::Output) } else { message };
 
     let numbered = FUNCTIONS.into_iter().zip(FIRST_FUNCTION..);
     let calls = numbered.filter_map(|(function, number)| {
         let (section, arguments) = match function {
-            "prepare" => (Section::BeforeSample, vec![PARAMETERS]),
-            "setup" => (Section::Timed, vec![PARAMETERS]),
-            "process" if !is_operation => (Section::Timed, vec![message, PieceLong]),
-            "operate" if is_operation => (Section::Timed, vec![PARAMETERS]),
-            "finish" if is_operation => (Section::AfterSample, vec![Pointer(Slot::Result)]),
-            "finish" => (Section::Timed, vec![Pointer(Slot::Result)]),
-            "report" => (Section::AfterSample, vec![Pointer(Slot::Figures)]),
-            "release" => (Section::AfterSample, vec![PARAMETERS]),
+            "prepare" => (Section::BeforeSample, vec![CONTEXT, PARAMETERS]),
+            "setup" => (Section::Timed, vec![CONTEXT, PARAMETERS]),
+            "process" if !is_operation => (Section::Timed, vec![CONTEXT, message, PieceLong]),
+            "operate" if is_operation => (Section::Timed, vec![CONTEXT, PARAMETERS]),
+            "finish" if is_operation => (Section::AfterSample, vec![CONTEXT, result]),
+            "finish" => (Section::Timed, vec![CONTEXT, result]),
+            "report" => (Section::AfterSample, vec![CONTEXT, Pointer(Slot::Figures)]),
+            "release" => (Section::AfterSample, vec![CONTEXT, PARAMETERS]),
+            "process_whole" if !is_operation => {
+                let length = Long(request.message_bytes);
+                (Section::Timed, vec![PARAMETERS, message, length, output, result])
+            }
             _ => return None,
         };
         let name = format!("guest_{function}");
@@ -130,7 +140,7 @@ fn calls(image: &Image, request: &Request) -> Vec<Call> {
             phase: if function == "setup" { Phase::Setup } else { Phase::Bulk },
             function: Some(number),
             status_mask: 0xFFFF,
-            arguments: [Reference, CONTEXT].into_iter().chain(arguments).collect(),
+            arguments: [vec![Reference], arguments].concat(),
         })
     });
     calls.collect()

@@ -50,6 +50,7 @@ pub(super) fn run(
         launched: system.now(),
         allowance: (system.now(), CALL_CYCLES),
         system,
+        library_globals: None,
         call: None,
         timer_is_due: false,
         timer: None,
@@ -88,6 +89,8 @@ struct Host<'a, 'w> {
     launched: Clocks,
     /// When the driver last reported, and how long it may now stay silent.
     allowance: (Clocks, u64),
+    /// For a relocated library, where its copy starts.
+    library_globals: Option<Address>,
     /// The call in progress, and when it began.
     call: Option<(&'a Call, Clocks)>,
     timer_is_due: bool,
@@ -154,6 +157,7 @@ impl<'a> Host<'a, '_> {
                 self.transfer.start_sample(self.samples.len(), &mut self.system)?;
             }
             Report::Sample => return Err(self.transfer.trampled()),
+            Report::Loaded => self.library_globals = Some(Address(value)),
             Report::Timer => self.timer_is_due = true,
             _ => {}
         }
@@ -241,11 +245,15 @@ impl<'a> Host<'a, '_> {
             Some(offset) => driver.map(|start| start + offset),
             None => find(&database.name, FourCc::LIBRARY, 0),
         };
-        let library = library.zip(image.as_ref());
-        let modules = [
-            library.map(|(start, image)| Module::of_code(&database.name, start, image)),
-            driver.map(|start| Module::of_code("driver", start, &driver::IMAGE)),
-        ];
+        let library = image.as_ref().and_then(|image| match image.copy_bytes() {
+            Some(size) => {
+                let copy = Module::of_code(&database.name, self.library_globals?, image);
+                Some(Module { size, ..copy })
+            }
+            None => Some(Module::of_code(&database.name, library?, image)),
+        });
+        let modules =
+            [library, driver.map(|start| Module::of_code("driver", start, &driver::IMAGE))];
         Symbols::new(&self.system, modules.into_iter().flatten().collect())
     }
 

@@ -41,6 +41,7 @@ pub(crate) fn measure(
         Buffer::Zeroed(size) => *size,
         Buffer::Record(_) => 0,
     });
+    let copy_bytes = code.image.as_ref().and_then(|image| image.copy_bytes());
     let built_with = code.image.as_ref().and_then(|image| image.built_with());
 
     Ok(Measurement {
@@ -63,7 +64,7 @@ pub(crate) fn measure(
         bulk_cycles: mean.bulk,
         breakdown: mean.breakdown,
         stack_bytes: seen.stack_bytes,
-        heap_bytes: seen.heap_bytes + context_bytes.sum::<u32>(),
+        heap_bytes: seen.heap_bytes + context_bytes.chain(copy_bytes).sum::<u32>(),
         code_bytes: code.bytes(),
         figures: algorithm.figures.iter().cloned().zip(seen.outputs.figures).collect(),
         verified: verified_by.is_some(),
