@@ -8,13 +8,10 @@ use crate::catalogue::{Catalogue, Description, ImageEntry};
 use crate::image::Image;
 
 /// Folders of `guest/` in which each source file is an image of its own.
-const SINGLE_FILE_FOLDERS: [(&str, Target); 4] = [
+const SINGLE_FILE_FOLDERS: [(&str, Target); 5] = [
     ("applications", Target::Application),
-<<<<<<< HEAD
     ("firmware", Target::Program),
-=======
     ("fixtures", Target::Library),
->>>>>>> b872d7b (Let a library have globals, and take its message in one call)
     ("kernels", Target::Program),
     ("programs", Target::Program),
 ];
