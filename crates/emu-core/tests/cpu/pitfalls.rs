@@ -19,6 +19,12 @@ fn andi_long_takes_sixteen_clocks() {
 }
 
 #[test]
+fn tas_takes_the_manuals_ten_clocks_and_its_address() {
+    let clocks = [0x4AC0, 0x4AD7, 0x4AE7, 0x4AEF].map(|opcode| step(&mut machine(&[opcode])).1);
+    assert_eq!(clocks, [4, 10 + 4, 10 + 6, 10 + 8]);
+}
+
+#[test]
 fn multiplies_depend_on_the_source_bits() {
     assert_eq!([0, 0xFFFF].map(|d1| clocks_with_d1(0xC0C1, d1)), [38, 70]);
     assert_eq!([0x5555, 0xFFFF].map(|d1| clocks_with_d1(0xC1C1, d1)), [70, 40]);
