@@ -14,11 +14,18 @@ static Err load_bundled(Library *library, const Script *script)
     return error ? error : SysCurAppDatabase(&card, &SysLibTblEntry(library->reference)->database);
 }
 
+/* Calls a GLib's entry or clean-up function under Palm's convention, which does not keep D2. */
+static void call_glib(const void *function, GLib *glib)
+{
+    __asm__ volatile("pea %c2(%1)\n\tmove.l %1,-(%%sp)\n\tclr.w -(%%sp)\n\tjsr (%0)\n\tlea 10(%%sp),%%sp"
+                     :
+                     : "a"(function), "a"(glib), "i"(offsetof(GLib, clean_up))
+                     : "d0", "d1", "d2", "a0", "a1", "cc", "memory");
+}
+
 /* As the client stub of prc-tools 0.5.0 does, for a library that nobody else has open. */
 static Err load_glib(GLib *glib, const Script *script)
 {
-    typedef void Entry(uint16_t unused, GLib *library, void *clean_up);
-
     glib->database = DmOpenDatabaseByTypeCreator(script->type, script->creator, dmModeReadOnly);
     if (!glib->database)
         return sysErrLibNotFound;
@@ -29,7 +36,7 @@ static Err load_glib(GLib *glib, const Script *script)
     }
     glib->creator = script->creator;
     glib->users = 1;
-    ((Entry *)MemHandleLock(glib->code))(0, glib, &glib->clean_up);
+    call_glib(MemHandleLock(glib->code), glib);
     return 0;
 }
 
@@ -56,7 +63,7 @@ void library_unload(Library *library, const Script *script)
         return;
     }
     if (glib->clean_up)
-        glib->clean_up(0, glib);
+        call_glib(glib->clean_up, glib);
     MemHandleUnlock(glib->code);
     DmReleaseResource(glib->code);
     DmCloseDatabase(glib->database);

@@ -7,11 +7,11 @@
 #include "script.h"
 
 /* What prc-tools calls a LibRef. */
-typedef struct GLib {
+typedef struct {
     const int16_t *jump_table;
     void *globals;
     DmOpenRef database;
-    void (*clean_up)(uint16_t unused, struct GLib *library);
+    const void *clean_up;
     MemHandle code;
     uint32_t creator;
     uint16_t users;
