@@ -30,6 +30,8 @@ mod program;
 mod published;
 mod random;
 mod report;
+#[cfg(test)]
+mod rom_tests;
 mod symbols;
 
 pub use bench_guest::catalogue::{Options, Value, Variant};

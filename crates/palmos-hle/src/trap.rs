@@ -16,8 +16,7 @@ impl Trap {
 
     /// The system call with this name, which must be one.
     pub(crate) fn named(name: &str) -> Self {
-        let found = named().find(|&(_, other)| other == name);
-        found.unwrap_or_else(|| panic!("{name} is no system call")).0
+        Self::from_name(name).unwrap_or_else(|| panic!("{name} is no system call"))
     }
 
     pub(crate) fn from_word(word: u16) -> Self {

@@ -50,8 +50,8 @@ pub enum BootError {
     /// A system call never returned.
     #[error("Palm OS did not return from {0}")]
     NoReturn(Trap),
-    /// No interrupt comes.
-    #[error("the tick of Palm OS has stopped")]
+    /// An awaited interrupt does not come.
+    #[error("the tick, the battery check or the clock does not interrupt as in Palm OS 3.3")]
     NoTick,
     /// A system call gave no pointer or handle.
     #[error("Palm OS answered {0} with a null pointer")]

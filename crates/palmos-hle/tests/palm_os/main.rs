@@ -11,6 +11,8 @@ mod launching;
 mod libraries;
 mod memory;
 mod programs;
+mod real_rom;
+mod rom_files;
 mod services;
 mod text;
 mod timing;

@@ -1,0 +1,126 @@
+//! The path through a ROM, on the toy one in `guest/firmware`.
+
+use std::time::Duration;
+
+use bench_guest::image::Image;
+use emu_core::{Address, Backplane, Clocks, Registers};
+use mc68ez328::{Config, Device, Key, Point};
+use palmos_hle::{Database, Event, FourCc, Handheld, Observer, Rom, Settings, System, Trap};
+
+use crate::platform::RomFile;
+use crate::{Benchmark, Guest};
+
+fn toy_rom() -> Rom {
+    let image = Image::parse(bench_roms::get("firmware/toy_os").unwrap()).unwrap();
+    Rom::parse(&image.code()).unwrap()
+}
+
+fn launched(code: &[u16]) -> System {
+    let code: Vec<u8> = code.iter().flat_map(|word| word.to_be_bytes()).collect();
+    let application = Database::new("Test", FourCc::APPLICATION, FourCc(*b"Test"));
+    let mut system = System::with_rom(Settings::new(Config::default()), &toy_rom()).unwrap();
+    system.install(&application.with_resource(FourCc::CODE, 1, code)).unwrap();
+    system.launch("Test", None).unwrap();
+    system
+}
+
+#[test]
+fn pen_keys_and_serial_bytes_reach_a_rom() {
+    let mut handheld = Handheld::power_on(&toy_rom(), Device::PalmV).unwrap();
+    let corner = |handheld: &Handheld| handheld.machine().screen().unwrap().pixels[0];
+    handheld.wait(Duration::from_millis(50)).unwrap();
+    assert_eq!(corner(&handheld), [255; 3]);
+    handheld.tap(Point { x: 1, y: 1 }).unwrap();
+    assert_eq!(corner(&handheld), [0; 3]);
+
+    handheld.machine_mut().send_serial(b"echo");
+    handheld.wait(Duration::from_millis(50)).unwrap();
+    handheld.press(Key::HotSync).unwrap();
+    assert!(handheld.machine_mut().receive_serial().starts_with(b"echo!"));
+}
+
+#[test]
+fn a_guests_own_counts_are_the_same_under_any_system() {
+    for device in [Device::PalmV, Device::Ideal] {
+        let stand_in = Benchmark::new(Guest::built_in("arc4").unwrap()).device(device).samples(2);
+        let mut real = stand_in.clone();
+        real.platform.rom = Some(RomFile { rom: toy_rom(), sha256: "toy".into() });
+        let [stand_in, real] = [stand_in, real].map(|benchmark| benchmark.run().unwrap());
+        let own = |it: &crate::Measurement| {
+            let spent = it.breakdown;
+            (spent.execution, spent.wait_states, it.instructions, it.stack_bytes, it.verified)
+        };
+        assert_eq!(own(&real), own(&stand_in));
+        assert!(real.breakdown.os_calls > 0 && real.breakdown.interrupts > 0);
+        assert_eq!(real.provenance.os_rom_sha256.as_deref(), Some("toy"));
+    }
+}
+
+#[test]
+fn ticks_are_reported_as_of_their_trap() {
+    // nop; TimGetTicks; rts
+    let mut system = launched(&[0x4E71, 0x4E4F, 0xA0F7, 0x4E75]);
+    let Ok(Event::Ticks(ticks)) = system.run(Clocks::NEVER) else { panic!("no ticks") };
+    let spent = system.breakdown();
+    assert_eq!((spent.execution, spent.os_calls), (Clocks(4), Clocks(0)));
+    assert_eq!(system.run(Clocks::NEVER), Ok(Event::Exited(ticks)));
+    assert_eq!((system.instructions(), system.breakdown().execution), (3, Clocks(4 + 16)));
+    assert!(system.breakdown().os_calls > Clocks(34));
+}
+
+#[test]
+fn faults_name_the_guests_instruction() {
+    for (code, message) in [
+        (&[0x4E71, 0x4AFC][..], "illegal instruction"),
+        (&[0x4E71, 0x61FE], "stack overflow: the stack has 12288 bytes"),
+        // pea 1.w; MemHandleLock, at the place of the other cases' second instruction
+        (&[0x6006, 0x4E4F, 0xA021, 0, 0x4878, 1, 0x60F4], "MemHandleLock (0xA021): address error"),
+        // pea text(pc); SysFatalAlert
+        (&[0x6006, 0x4E4F, 0xA0AD, 0x4100, 0x487A, 0xFFFC, 0x60F4], "fatal alert: A"),
+    ] {
+        let mut system = launched(code);
+        let entry = system.registers().pc();
+        let fault = system.run(Clocks(1_000_000)).unwrap_err();
+        assert!(fault.to_string().starts_with(message), "{fault}");
+        assert_eq!(fault.pc, entry + 2);
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    os_calls: Clocks,
+    interrupts: Clocks,
+}
+
+impl emu_core::Observer for Tally {
+    fn instruction(&mut self, _: Address, _: &Registers, _: &Backplane) {}
+}
+
+impl Observer for Tally {
+    fn os_call(&mut self, _: Address, _: Trap, clocks: Clocks) {
+        self.os_calls += clocks;
+    }
+
+    fn interrupt(&mut self, clocks: Clocks) {
+        self.interrupts += clocks;
+    }
+}
+
+#[test]
+fn observing_and_stepping_change_no_count() {
+    // pea 2.w; move.w #999,d7; 1: MemPtrNew; dbf d7,1b; addq.l #4,sp; rts
+    let code = [0x4878, 2, 0x3E3C, 999, 0x4E4F, 0xA013, 0x51CF, 0xFFFA, 0x588F, 0x4E75];
+    let system = launched(&code);
+    let [mut free, mut observed, mut stepped] = [(); 3].map(|()| system.clone());
+    let mut tally = Tally::default();
+    assert_eq!(free.run(Clocks::NEVER), Ok(Event::Exited(0)));
+    assert_eq!(observed.run_observed(Clocks::NEVER, &mut tally), Ok(Event::Exited(0)));
+    let steps = std::iter::repeat_with(|| stepped.step(Clocks::NEVER).unwrap());
+    assert_eq!(steps.take_while(|&event| event == Event::Stepped).count(), 2004);
+
+    let spent = free.breakdown();
+    assert_eq!([observed.breakdown(), stepped.breakdown()], [spent; 2]);
+    assert_eq!((tally.os_calls, tally.interrupts), (spent.os_calls, spent.interrupts));
+    assert!(spent.interrupts > Clocks(0));
+    assert_eq!((free.instructions(), free.peaks().heap_bytes), (2004, 2000));
+}
