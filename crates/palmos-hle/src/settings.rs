@@ -14,7 +14,8 @@ pub struct Settings {
     /// The shifter's and the multiplier's timing.
     pub alu_timing: AluTiming,
     /// After so long without input, Palm OS tries to switch off on every tick, which slows a busy
-    /// program by 5 to 8%. 0 means never.
+    /// program by 5 to 8%. It notices at the first five-second battery check after that time.
+    /// 0 means never.
     pub auto_off_seconds: u16,
     /// How long ago the last input was, at the launch and at each
     /// [`restart_phase`](crate::System::restart_phase).

@@ -19,6 +19,8 @@ pub(super) struct Ticker {
     pub(super) ticks_since_input: u64,
     first_ticks_since_input: u64,
     ticks_since_battery_check: u32,
+    /// Whether it tries to switch off on every tick.
+    switching_off: bool,
 }
 
 fn in_ticks(seconds: u32) -> u64 {
@@ -35,12 +37,19 @@ impl Ticker {
             ticks_since_input,
             first_ticks_since_input: ticks_since_input,
             ticks_since_battery_check: 0,
+            switching_off: false,
         }
     }
 
     pub(super) fn restart_phase(&mut self) {
         self.ticks_since_input = self.first_ticks_since_input;
         self.ticks_since_battery_check = 0;
+        self.switching_off = self.is_past_auto_off();
+    }
+
+    fn is_past_auto_off(&self) -> bool {
+        let limit = in_ticks(self.auto_off_seconds.into());
+        limit > 0 && self.ticks_since_input > limit
     }
 
     /// Does the handlers' work, and returns their cost.
@@ -61,10 +70,12 @@ impl Ticker {
             cost += COSTS.term(Term::BatteryCheck).cost;
         }
         // The system queues a key event to switch off, again and again, since nobody reads it.
-        let limit = in_ticks(self.auto_off_seconds.into());
-        if limit > 0 && self.ticks_since_input > limit {
+        if self.switching_off {
             cost += COSTS.term(Term::AutoOff).cost;
         }
+        // It looks at the time since the last input only when it checks the battery.
+        let looks = self.switching_off || self.ticks_since_battery_check == 0;
+        self.switching_off = looks && self.is_past_auto_off();
         cost
     }
 }

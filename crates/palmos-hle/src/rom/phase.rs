@@ -30,7 +30,8 @@ impl Handheld {
         }
         if auto_off > 0 {
             // Once the time has run out, it makes no difference how long ago.
-            let since_input = settings.seconds_since_input.min(auto_off.into()) * TICKS_PER_SECOND;
+            let seconds = settings.seconds_since_input.min(u32::from(auto_off) + 1);
+            let since_input = seconds * TICKS_PER_SECOND;
             self.idle_for(since_input.next_multiple_of(TICKS_PER_BATTERY_CHECK) - since_input)?;
             self.call("SysSetAutoOffTime", &[Word(auto_off)])?;
             self.call("EvtResetAutoOffTimer", &[])?;

@@ -1,10 +1,8 @@
 //! An application that makes whatever system call a test asks for.
 
-use std::sync::LazyLock;
-
 use emu_core::{Address, Clocks};
 use mc68ez328::{Config, Device};
-use palmos_hle::{Database, Event, Fault, FourCc, Rom, Settings, System, Trap};
+use palmos_hle::{Database, Event, Fault, FourCc, Settings, System, Trap};
 
 pub(crate) const NAME: &str = "Test";
 pub(crate) const CREATOR: FourCc = FourCc(*b"Test");
@@ -112,12 +110,7 @@ pub(crate) fn stand_in() -> System {
 }
 
 pub(crate) fn real_rom() -> System {
-    static BOOTED: LazyLock<System> = LazyLock::new(|| {
-        let path = std::env::var_os("PALM_ROM").expect("PALM_ROM names the Palm V's ROM image");
-        let rom = Rom::parse(&std::fs::read(path).unwrap()).unwrap();
-        System::with_rom(settings(Device::PalmV), &rom).unwrap()
-    });
-    BOOTED.clone()
+    System::with_rom(settings(Device::PalmV), &crate::real_rom::ROM).unwrap()
 }
 
 pub(crate) fn application() -> Database {

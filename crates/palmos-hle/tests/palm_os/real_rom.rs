@@ -34,7 +34,8 @@ fn both(settings: Settings) -> [Guest; 2] {
 fn spin(mut guest: Guest, seconds: u64) -> Breakdown {
     guest.system.write(guest.code, &bytes(&[0x60FE])).unwrap();
     guest.system.restart_phase();
-    let (before, deadline) = (guest.system.breakdown(), guest.system.now() + Clocks(seconds * SECOND));
+    let (before, deadline) =
+        (guest.system.breakdown(), guest.system.now() + Clocks(seconds * SECOND));
     assert_eq!(guest.system.run(deadline), Ok(Event::Deadline));
     guest.system.breakdown() - before
 }
@@ -43,7 +44,8 @@ fn spin(mut guest: Guest, seconds: u64) -> Breakdown {
 #[ignore = "needs PALM_ROM"]
 fn it_programs_the_chip_as_the_stand_in_does() {
     use Register as R;
-    let [mut stand_in, mut real] = both(settings(Device::PalmV)).map(|it| it.system.machine().clone());
+    let [mut stand_in, mut real] =
+        both(settings(Device::PalmV)).map(|it| it.system.machine().clone());
     let memory = [R::SCR, R::PLLCR, R::CSGBA, R::CSA, R::CSGBD, R::CSD, R::DRAMMC, R::DRAMC];
     let display = [R::LVPW, R::LXMAX, R::LYMAX, R::LPICF, R::LPXCD, R::LCKCON, R::LRRA];
     let interrupts = [R::TCTL, R::TPRER, R::TCMP, R::IVR, R::ICR, R::IMR, R::RTCIENR];
@@ -126,7 +128,7 @@ fn the_table_of_costs_is_what_it_measures() {
 #[test]
 #[ignore = "needs PALM_ROM"]
 fn interrupts_take_the_same_share_before_and_after_auto_off() {
-    for (auto_off, since_input) in [(0, 0), (120, 113), (120, 500)] {
+    for (auto_off, since_input) in [(0, 0), (120, 113), (120, 115), (120, 120), (120, 500)] {
         let mut settings = settings(Device::PalmV);
         (settings.auto_off_seconds, settings.seconds_since_input) = (auto_off, since_input);
         let [stand_in, real] = both(settings).map(|guest| spin(guest, 12).interrupts.0 as f64);
@@ -153,8 +155,14 @@ fn a_guests_faults_stop_the_run() {
     assert_fault(guest.clone().execute(&[0x4AFC]), "illegal instruction");
     assert_fault(guest.clone().execute(&[0x33C0, 0x0010, 0]), "storage is write-protected");
     assert_fault(guest.clone().execute(&[0x61FE]), "stack overflow");
-    assert_fault(try_call!(guest.clone(), MemMove(0, 0, 4)), "fatal alert: MemoryMgrNew.c, line 3368");
-    assert_fault(try_call!(guest.clone(), StrLen(Address(0x0800_0000))), "StrLen (0xA0C7): bus error");
+    assert_fault(
+        try_call!(guest.clone(), MemMove(0, 0, 4)),
+        "fatal alert: MemoryMgrNew.c, line 3368",
+    );
+    assert_fault(
+        try_call!(guest.clone(), StrLen(Address(0x0800_0000))),
+        "StrLen (0xA0C7): bus error",
+    );
     assert_fault(try_call!(guest.clone(), SysReset()), "reset by SysReset");
 }
 

@@ -57,7 +57,7 @@ fn the_tick_takes_its_share() {
 #[test]
 fn auto_off_slows_a_program_once_its_time_has_passed() {
     let mut guest = without_waits(|settings| {
-        (settings.auto_off_seconds, settings.seconds_since_input) = (120, 100);
+        (settings.auto_off_seconds, settings.seconds_since_input) = (120, 101);
     });
     let mut woken = guest.clone();
     assert!(interrupt_load(&mut guest, 20) < 0.8);

@@ -13,7 +13,7 @@ const TICK_LEVEL: u8 = 6;
 const RTC_LEVEL: u8 = 4;
 
 pub(super) fn measure(probe: &mut Probe) -> Outcome {
-    let sleepy = Settings { auto_off_seconds: 1, seconds_since_input: 1, ..Settings::default() };
+    let sleepy = Settings { auto_off_seconds: 1, seconds_since_input: 2, ..Settings::default() };
     let after_auto_off = watch(&mut probe.handheld.clone(), &sleepy)?;
     let awake = watch(&mut probe.handheld, &Settings::default())?;
 
