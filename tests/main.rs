@@ -1,0 +1,7 @@
+//! End-to-end tests, through the real binary.
+
+mod exec;
+mod faults;
+mod list;
+mod run;
+mod support;
