@@ -7,6 +7,7 @@ use emu_core::Engine;
 use mc68ez328::{Config, Device, Hertz};
 
 use crate::error::suggestion;
+use crate::guest::ALGORITHM_OPTION;
 use crate::job::Job;
 use crate::measure::{Monitor, Unwatched, measure};
 use crate::message::Message;
@@ -99,6 +100,12 @@ impl Benchmark {
         let value = spec.parse(value).ok_or_else(|| {
             Error::Usage(format!("{guest}'s {name} cannot be '{value}': choose {}", spec.choices()))
         })?;
+        if name == ALGORITHM_OPTION {
+            self.guest = self.guest.library.for_algorithm(&value.to_string()).unwrap_or(self.guest);
+            // What was set for the last algorithm must hold for this one too.
+            let mut earlier = std::mem::take(&mut self.options).0.into_iter();
+            return earlier.try_fold(self, |it, (name, value)| it.set(&name, &value.to_string()));
+        }
         self.options.0.insert(name, value);
         Ok(self)
     }

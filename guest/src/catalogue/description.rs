@@ -40,13 +40,21 @@ pub struct Shape {
     /// How it is called.
     pub kind: Kind,
     /// The key's length.
+    #[serde(default)]
     pub key_bytes: u16,
     /// The length of the IV or nonce.
+    #[serde(default)]
     pub iv_bytes: u16,
     /// Every piece of a message but the last is a multiple of this.
+    #[serde(default = "single_byte")]
     pub block_bytes: u16,
     /// The length of the digest, tag or result.
+    #[serde(default)]
     pub result_bytes: u16,
+}
+
+fn single_byte() -> u16 {
+    1
 }
 
 impl Description {

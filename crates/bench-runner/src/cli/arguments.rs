@@ -11,6 +11,7 @@ use mc68ez328::{Config, Device};
 use palmos_hle::Settings;
 
 use super::values::{self, Clock, Hex};
+use crate::guest::ALGORITHM_OPTION;
 use crate::message::Message;
 use crate::platform::{Platform, RomFile, read_database};
 use crate::{Benchmark, Error, Guest, Result};
@@ -134,9 +135,13 @@ enum VariantName {
 /// What `run` measures, and every command that looks into a run.
 #[derive(Args, Debug)]
 pub(crate) struct BenchmarkArgs {
-    /// Names from `bench-runner list`, or files from `bench-runner build`
+    /// Names from `bench-runner list`, files from `bench-runner build`, or PRC libraries
     #[arg(required = true, value_name = "NAME|FILE")]
     pub(crate) names: Vec<PathBuf>,
+
+    /// How to call a library in a PRC file [default: chosen by the file's hash]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
 
     /// The message's length; a KB is 1,024 bytes [default: 2KB]
     #[arg(long, value_delimiter = ',', value_parser = values::size, conflicts_with = "input")]
@@ -243,8 +248,12 @@ impl BenchmarkArgs {
             extra: bytes(&self.extra),
             ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
         };
-        let bases = self.names.iter().map(|name| Guest::named(name).map(base));
+        let manifest = self.manifest.as_deref();
+        let bases = self.names.iter().map(|name| Guest::named(name, manifest).map(base));
         let mut bases = bases.collect::<Result<Vec<_>>>()?;
+        if manifest.is_some() && !bases.iter().any(|it| it.has_option(ALGORITHM_OPTION)) {
+            return Err(Error::Usage("--manifest goes with a library in a PRC file".into()));
+        }
 
         let has_message = bases.iter().any(|it| it.guest.algorithm.kind != Kind::Operation);
         if !has_message && (self.input.is_some() || !self.size.is_empty()) {

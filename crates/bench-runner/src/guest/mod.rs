@@ -1,6 +1,7 @@
 //! What is measured: an algorithm, and the code that claims to compute it.
 
 mod binding;
+mod manifest;
 mod own;
 
 use std::fmt::Debug;
@@ -14,6 +15,7 @@ use crate::oracle::{Inputs, Oracle};
 use crate::{Error, Result, files};
 
 pub(crate) use binding::{Argument, Binding, Buffer, Call, Code, Linkage, Phase, Section, Slot};
+pub(crate) use manifest::ALGORITHM_OPTION;
 
 /// An algorithm, with the 68000 code that claims to compute it.
 #[derive(Clone, Debug)]
@@ -31,6 +33,11 @@ pub(crate) trait Library: Debug + Send + Sync {
     }
 
     fn bind(&self, request: &Request) -> Result<Binding>;
+
+    /// The guest for another of its algorithms, if it has several.
+    fn for_algorithm(&self, _name: &str) -> Option<Guest> {
+        None
+    }
 }
 
 /// What a [`Library`] is asked to do.
@@ -63,17 +70,39 @@ impl Guest {
         })
     }
 
-    /// A guest that `bench-runner build` made.
+    /// A guest that `bench-runner build` made, or a period library that has a built-in manifest.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        own::from_elf(&files::read(path)?).map_err(|problem| Error::file(path, problem))
+        Self::load(path.as_ref(), None)
+    }
+
+    /// A system library or a GLib in a PRC file, called as the file `manifest` says.
+    pub fn from_library(path: impl AsRef<Path>, manifest: impl AsRef<Path>) -> Result<Self> {
+        Self::load(path.as_ref(), Some(manifest.as_ref()))
+    }
+
+    fn load(path: &Path, manifest: Option<&Path>) -> Result<Self> {
+        let bytes = files::read(path)?;
+        if bytes.starts_with(b"\x7FELF") {
+            return own::from_elf(&bytes).map_err(|problem| Error::file(path, problem));
+        }
+        manifest::load(path, &bytes, manifest)
+    }
+
+    /// One algorithm of a period library that has a built-in manifest.
+    pub(crate) fn original(path: &Path, algorithm: &str) -> Result<Self> {
+        let guest = Self::from_file(path)?.library.for_algorithm(algorithm);
+        guest.ok_or_else(|| Error::file(path, format!("this library has no {algorithm}")))
     }
 
     /// As on the command line: a name in the catalogue, or else a file.
-    pub(crate) fn named(name: &Path) -> Result<Self> {
+    pub(crate) fn named(name: &Path, manifest: Option<&Path>) -> Result<Self> {
         let looks_like_a_path = name.components().count() > 1 || name.extension().is_some();
         Self::built_in(&name.to_string_lossy()).or_else(|unknown| {
-            if looks_like_a_path || name.is_file() { Self::from_file(name) } else { Err(unknown) }
+            if looks_like_a_path || name.is_file() {
+                Self::load(name, manifest)
+            } else {
+                Err(unknown)
+            }
         })
     }
 

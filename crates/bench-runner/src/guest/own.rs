@@ -51,9 +51,6 @@ impl Library for Built {
 }
 
 pub(super) fn from_elf(bytes: &[u8]) -> Result<Guest, String> {
-    if !bytes.starts_with(b"\x7FELF") {
-        return Err("not a guest; `bench-runner build` makes one from C or assembly".into());
-    }
     let image = Image::parse(bytes).map_err(|error| error.to_string())?;
     let description = image.description()?;
     let oracle = match &description.computes {

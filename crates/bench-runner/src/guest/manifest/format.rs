@@ -1,0 +1,174 @@
+//! A manifest as it is written. `docs/libraries.md` describes each key.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU16;
+
+use bench_guest::catalogue::{KnownAnswer, Options, Shape, Value};
+use serde::Deserialize;
+
+use crate::Guest;
+use crate::guest::{Phase, Section};
+
+const VERSION: u32 = 1;
+/// More than any library has, and few enough to check each call against each algorithm.
+const ALGORITHM_LIMIT: usize = 64;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub(super) sha256: Option<String>,
+    /// Names from the catalogue or, with a `shape`, any.
+    pub(super) algorithms: Vec<String>,
+    pub(super) shape: Option<Shape>,
+    #[serde(default)]
+    pub(super) answers: Vec<KnownAnswer>,
+    #[serde(default = "usual_stack")]
+    pub(super) stack_bytes: u16,
+    #[serde(default = "any_length")]
+    pub(super) length_multiple: NonZeroU16,
+    #[serde(default)]
+    pub(super) buffers: BTreeMap<String, NonZeroU16>,
+    /// For each option, the choices that the library has, and its numbers for them.
+    #[serde(default)]
+    pub(super) values: BTreeMap<String, BTreeMap<String, i64>>,
+    #[serde(default)]
+    open: Vec<Step>,
+    #[serde(default)]
+    setup: Vec<Step>,
+    work: Vec<Step>,
+    #[serde(default)]
+    close: Vec<Step>,
+    #[serde(default)]
+    pub(super) defects: Vec<Defect>,
+}
+
+fn usual_stack() -> u16 {
+    8 * 1024
+}
+
+fn any_length() -> NonZeroU16 {
+    NonZeroU16::MIN
+}
+
+/// A call of `function`, or a `store` of the arguments at an address.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Step {
+    pub(super) function: Option<u16>,
+    pub(super) store: Option<String>,
+    #[serde(default)]
+    pub(super) arguments: Vec<String>,
+    pub(super) status: Option<Status>,
+    #[serde(default)]
+    pub(super) when: Condition,
+}
+
+/// The part of a result that is zero on success. Its value is the mask.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Status {
+    Byte = 0x00FF,
+    Word = 0xFFFF,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Defect {
+    #[serde(default)]
+    pub(super) when: Condition,
+    pub(super) because: String,
+}
+
+/// Holds if each of these options has one of its values.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Condition(BTreeMap<String, Choices>);
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "an option's value, or a list of them")]
+enum Choices {
+    One(Value),
+    Several(Vec<Value>),
+}
+
+impl Condition {
+    /// Each option with its values, in lower case.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (String, Vec<String>)> {
+        self.0.iter().map(|(option, choices)| {
+            let values = match choices {
+                Choices::One(value) => std::slice::from_ref(value),
+                Choices::Several(values) => values,
+            };
+            (plain(option), values.iter().map(|value| plain(&value.to_string())).collect())
+        })
+    }
+
+    pub(super) fn holds(&self, options: &Options) -> bool {
+        self.entries().all(|(option, values)| {
+            options.0.get(&option).is_some_and(|value| values.contains(&value.to_string()))
+        })
+    }
+}
+
+/// A name without its letter case and stray spaces.
+pub(super) fn plain(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+fn with_plain_keys<T>(table: BTreeMap<String, T>) -> BTreeMap<String, T> {
+    table.into_iter().map(|(key, value)| (plain(&key), value)).collect()
+}
+
+impl Manifest {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<i64>,
+        }
+
+        // The version comes first, since a later one may have keys that this one lacks.
+        let explain = |error: toml::de::Error| error.to_string().trim_end().to_owned();
+        match toml::from_str::<Versioned>(text).map_err(explain)?.version {
+            Some(version) if version == i64::from(VERSION) => {}
+            Some(other) => {
+                return Err(format!("this bench-runner reads version {VERSION}, not {other}"));
+            }
+            None => return Err(format!("a manifest starts with `version = {VERSION}`")),
+        }
+        let mut manifest: Self = toml::from_str(text).map_err(explain)?;
+        if !(1..=ALGORITHM_LIMIT).contains(&manifest.algorithms.len()) {
+            return Err(format!("`algorithms` takes 1 to {ALGORITHM_LIMIT} names"));
+        }
+        for name in &mut manifest.algorithms {
+            *name = match manifest.shape {
+                Some(_) => plain(name),
+                None => Guest::find_algorithm(name)
+                    .map_err(|error| format!("{error}; for any other algorithm, give its `shape`"))?
+                    .name
+                    .clone(),
+            };
+        }
+        manifest.buffers = with_plain_keys(manifest.buffers);
+        let values = with_plain_keys(manifest.values).into_iter();
+        manifest.values = values.map(|(option, table)| (option, with_plain_keys(table))).collect();
+        Ok(manifest)
+    }
+
+    /// Every step, with the key that it stands under.
+    pub(super) fn steps(&self) -> impl Iterator<Item = (&'static str, Section, Phase, &Step)> {
+        let lists = [
+            ("open", Section::Open, Phase::Setup, &self.open),
+            ("setup", Section::Timed, Phase::Setup, &self.setup),
+            ("work", Section::Timed, Phase::Bulk, &self.work),
+            ("close", Section::Close, Phase::Setup, &self.close),
+        ];
+        lists.into_iter().flat_map(|(key, section, phase, steps)| {
+            steps.iter().map(move |step| (key, section, phase, step))
+        })
+    }
+
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.steps().map(|(.., step)| &step.when).chain(self.defects.iter().map(|it| &it.when))
+    }
+}
