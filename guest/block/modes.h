@@ -9,7 +9,10 @@
  *
  * Only the direction that block_set_key was given is called. A cipher that keeps its tables in
  * chunks defines BLOCK_LOCK(schedule) and BLOCK_UNLOCK(schedule), which surround each piece of the
- * message; it may add guest_prepare and guest_release below this file, and use context->schedule. */
+ * message; it may add guest_prepare and guest_release below this file, and use context->schedule.
+ *
+ * A cipher with a faster loop of its own defines BLOCK_RUN(schedule, first, end, chain), for one or
+ * more blocks: ECB if `chain` is null, or else CBC encryption, which also updates `chain`. */
 #include <guest.h>
 #include <stdbool.h>
 
@@ -57,6 +60,12 @@ static void run_whole_blocks(Context *context, Block *block, const Block *end)
 {
     Schedule *schedule = &context->schedule;
 
+#ifdef BLOCK_RUN
+    if (context->mode == MODE_ECB || !context->decrypt) {
+        BLOCK_RUN(schedule, block, end, context->mode == MODE_CBC ? &context->chain : NULL);
+        return;
+    }
+#endif
     if (context->mode == MODE_ECB && !context->decrypt) {
         for (; block != end; block++)
             block_encrypt(schedule, block->bytes);

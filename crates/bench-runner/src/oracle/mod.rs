@@ -1,5 +1,6 @@
 //! Host implementations that a guest's output is checked against: one file a family.
 
+mod aead;
 mod block;
 mod checker;
 mod modes;
@@ -15,6 +16,7 @@ const FAMILIES: &[&[Oracle]] = &[
     // One line a family.
     stream::ORACLES,
     block::ORACLES,
+    aead::ORACLES,
 ];
 
 /// A host implementation of some catalogue entries.
