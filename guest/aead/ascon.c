@@ -3,6 +3,7 @@
  * Each 64-bit lane is kept as its even bits and its odd bits, so that rotating it is two 32-bit
  * rotations by half as much. The message changes form through tables: a 68000 has no cache, so a
  * look-up takes the same time at any index. */
+#include "block/repeat.h"
 #include <guest.h>
 #include <stdbool.h>
 
@@ -24,14 +25,10 @@ GUEST_NEEDS(sizeof(Context), 256);
 #define EVEN_BITS(b) (((b) & 1) | ((b) >> 1 & 2) | ((b) >> 2 & 4) | ((b) >> 3 & 8))
 #define SPLIT(b) (EVEN_BITS(b) | EVEN_BITS((b) >> 1) << 4)
 
-#define ENTRIES_1(b) .split[b] = SPLIT(b), .join[SPLIT(b)] = b,
-#define ENTRIES_4(b) ENTRIES_1(b) ENTRIES_1(b + 1) ENTRIES_1(b + 2) ENTRIES_1(b + 3)
-#define ENTRIES_16(b) ENTRIES_4(b) ENTRIES_4(b + 4) ENTRIES_4(b + 8) ENTRIES_4(b + 12)
-#define ENTRIES_64(b) ENTRIES_16(b) ENTRIES_16(b + 16) ENTRIES_16(b + 32) ENTRIES_16(b + 48)
+#define SPLIT_ENTRY(b) [b] = SPLIT(b)
+#define JOIN_ENTRY(b) [SPLIT(b)] = b
 
-static const struct {
-    uint8_t split[256], join[256];
-} bytes = {ENTRIES_64(0) ENTRIES_64(64) ENTRIES_64(128) ENTRIES_64(192)};
+static const uint8_t split[256] = {REPEAT_256(SPLIT_ENTRY)}, join[256] = {REPEAT_256(JOIN_ENTRY)};
 
 /* A 68000 rotates one bit in two clocks, but by 16 in four. GCC has to be kept from merging the two. */
 INLINE uint32_t turn(uint32_t x, const unsigned count)
@@ -103,6 +100,9 @@ typedef union {
 #define SIGNIFICANCE(n) (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 3 - (n) : (n))
 #define BYTE_AT(window, i) (window).split[(i) / 8 * 8 + (i) % 2 * 4 + SIGNIFICANCE((i) % 8 / 2)]
 
+/* Or GCC would shift the bytes out of registers, which is slower than loading them. */
+#define IN_MEMORY(window) __asm__("" : "+m"(window))
+
 /* Turns lanes into a window, or back. */
 INLINE void exchange_nibbles(Lane to[2], const Lane from[2])
 {
@@ -120,7 +120,7 @@ static void absorb(Lane lanes[2], const uint8_t *data, unsigned length)
 
     exchange_nibbles(window.lanes, lanes);
     for (unsigned i = 0; i < length; i++)
-        BYTE_AT(window, i) ^= bytes.split[data[i]];
+        BYTE_AT(window, i) ^= split[data[i]];
     exchange_nibbles(lanes, window.lanes);
 }
 
@@ -130,12 +130,14 @@ INLINE void duplex(Lane lanes[2], uint8_t *data, unsigned length, const bool dec
     Window window;
 
     exchange_nibbles(window.lanes, lanes);
+    IN_MEMORY(window);
 #pragma GCC unroll 16
     for (unsigned i = 0; i < length; i++) {
-        uint8_t given = bytes.split[*data], sum = given ^ BYTE_AT(window, i);
+        uint8_t given = split[*data], sum = given ^ BYTE_AT(window, i);
         BYTE_AT(window, i) = decrypt ? given : sum;
-        *data++ = bytes.join[sum];
+        *data++ = join[sum];
     }
+    IN_MEMORY(window);
     exchange_nibbles(lanes, window.lanes);
 }
 
@@ -203,6 +205,6 @@ Status guest_finish(Context *ascon, uint8_t *tag)
     add_key(ascon->state + 3, ascon->key);
     exchange_nibbles(window.lanes, ascon->state + 3);
     for (unsigned i = 0; i < RATE; i++)
-        tag[i] = bytes.join[BYTE_AT(window, i)];
+        tag[i] = join[BYTE_AT(window, i)];
     return STATUS_OK;
 }

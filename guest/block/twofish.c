@@ -1,5 +1,6 @@
 /* Twofish as Olson and Yu describe it (section 2.4): every round recalculates the key-dependent
  * S-boxes from the fixed permutations, and multiplies by the MDS matrix. */
+#include "block/repeat.h"
 #include <guest.h>
 #include <stdbool.h>
 
@@ -27,12 +28,7 @@ typedef struct {
 #define Q0(x) SWAP_NIBBLES(LAYER(0xBA5E6D90C8F32471, 0xD7F4126E9B3085CA, LAYER(0x817D6F320B59ECA4, 0xECB81235F4A6709D, x)))
 #define Q1(x) SWAP_NIBBLES(LAYER(0x4C75169A0ED82B3F, 0xB951C3DE647F208A, LAYER(0x28BDF76E31940AC5, 0x1E2B4C376DA5F908, x)))
 
-#define FOUR(f, x) f(x), f(x + 1), f(x + 2), f(x + 3)
-#define SIXTEEN(f, x) FOUR(f, x), FOUR(f, x + 4), FOUR(f, x + 8), FOUR(f, x + 12)
-#define SIXTY_FOUR(f, x) SIXTEEN(f, x), SIXTEEN(f, x + 16), SIXTEEN(f, x + 32), SIXTEEN(f, x + 48)
-#define EVERY_BYTE(f) SIXTY_FOUR(f, 0), SIXTY_FOUR(f, 64), SIXTY_FOUR(f, 128), SIXTY_FOUR(f, 192)
-
-static const uint8_t q[2][256] = {{EVERY_BYTE(Q0)}, {EVERY_BYTE(Q1)}};
+static const uint8_t q[2][256] = {{REPEAT_256(Q0)}, {REPEAT_256(Q1)}};
 
 /* Divides by x, modulo the MDS matrix's polynomial x^8 + x^6 + x^5 + x^3 + 1. */
 INLINE uint8_t halve(uint8_t b)
