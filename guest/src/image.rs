@@ -5,6 +5,7 @@ use std::fmt;
 use addr2line::gimli;
 use object::read::elf::{ElfFile32, FileHeader};
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
+use serde::{Deserialize, Serialize};
 
 use crate::catalogue::{Description, Kind, Shape};
 
@@ -62,7 +63,7 @@ pub struct Symbol {
 }
 
 /// A place in a source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SourceLine {
     /// The path as compiled: for a built-in guest, relative to `guest/`.
@@ -277,8 +278,18 @@ pub struct Lines<'a>(addr2line::Context<gimli::EndianSlice<'a, gimli::BigEndian>
 impl Lines<'_> {
     /// The source of the instruction at a link address.
     pub fn at(&self, address: u32) -> Option<SourceLine> {
-        let location = self.0.find_location(address.into()).ok()??;
-        let file = location.file?.trim_start_matches("./").to_owned();
-        Some(SourceLine { file, line: location.line? })
+        source_line(self.0.find_location(address.into()).ok()??)
     }
+
+    /// As [`at`](Self::at), followed by each line into which that one was inlined.
+    pub fn inlined_at(&self, address: u32) -> Vec<SourceLine> {
+        let mut frames = self.0.find_frames(address.into()).skip_all_loads().ok();
+        let next = || source_line(frames.as_mut()?.next().ok()??.location?);
+        std::iter::from_fn(next).collect()
+    }
+}
+
+fn source_line(location: addr2line::Location) -> Option<SourceLine> {
+    let file = location.file?.trim_start_matches("./").to_owned();
+    Some(SourceLine { file, line: location.line? })
 }

@@ -26,13 +26,16 @@ mod measurement;
 mod message;
 mod oracle;
 mod platform;
+mod profile;
 mod program;
 mod published;
 mod random;
 mod report;
 #[cfg(test)]
 mod rom_tests;
+mod subject;
 mod symbols;
+mod watch;
 
 pub use bench_guest::catalogue::{Options, Value, Variant};
 pub use benchmark::Benchmark;

@@ -135,6 +135,7 @@ impl Program {
             start: segment.address,
             size: segment.size,
             image: Some((image.clone(), segment.address.0)),
+            routines: Vec::new(),
         });
         Ok((system, modules.collect()))
     }

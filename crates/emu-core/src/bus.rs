@@ -1,6 +1,6 @@
 //! What the CPU needs from the system around it.
 
-use crate::{Address, Ram, Timeline};
+use crate::{Address, Clocks, Ram, Timeline};
 
 /// What the CPU and the devices on its bus both use.
 #[derive(Clone, Debug)]
@@ -9,6 +9,38 @@ pub struct Backplane {
     pub ram: Ram,
     /// The clock.
     pub timeline: Timeline,
+    pub(crate) log: Option<Vec<LoggedCycle>>,
+}
+
+impl Backplane {
+    /// Starts an empty log of the CPU's reads and writes, or ends it. It grows until the next call.
+    ///
+    /// While it is on, every cycle goes to the [`Bus`], which must answer for the RAM window too.
+    pub fn log_cycles(&mut self, on: bool) {
+        self.ram.allow_shortcut(!on);
+        self.log = on.then(Vec::new);
+    }
+
+    /// The cycles since [`log_cycles`](Self::log_cycles), oldest first.
+    pub fn logged_cycles(&self) -> &[LoggedCycle] {
+        self.log.as_deref().unwrap_or_default()
+    }
+}
+
+/// A bus cycle that has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoggedCycle {
+    /// When it began, on the [`Timeline`].
+    pub start: Clocks,
+    /// Its length, with wait states.
+    pub clocks: Clocks,
+    /// Its address and control lines.
+    pub cycle: BusCycle,
+    /// Read or write.
+    pub direction: Direction,
+    /// What was transferred, unless it ended in a bus error or an address error.
+    pub data: Option<u16>,
 }
 
 /// How much one bus cycle transfers. A long access is two word cycles.

@@ -78,7 +78,7 @@ impl<B: Bus> Cpu<B> {
     pub fn new(bus: B, ram: Ram) -> Self {
         Self {
             registers: Registers::default(),
-            backplane: Backplane { ram, timeline: Timeline::default() },
+            backplane: Backplane { ram, timeline: Timeline::default(), log: None },
             instruction_address: 0,
             opcode: 0,
             raised: Exception::IllegalInstruction,

@@ -18,7 +18,7 @@ mod translator;
 mod units;
 
 pub use alu_timing::AluTiming;
-pub use bus::{Backplane, Bus, BusCycle, BusError, Direction, Width};
+pub use bus::{Backplane, Bus, BusCycle, BusError, Direction, LoggedCycle, Width};
 pub use cpu::{Cpu, Engine, Observer, Stop};
 pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessFault, DoubleFault, Exception};

@@ -39,6 +39,9 @@ pub struct Ram {
     cells: Vec<u8>,
     size: usize,
     window: RamWindow,
+    /// What the CPU uses: `window`, or nothing while bus cycles are logged.
+    pub(crate) shortcut: RamWindow,
+    has_shortcut: bool,
     /// Encloses all translated code, so that most writes need not look at the marks.
     marked: Range<usize>,
     watch: Watch,
@@ -48,8 +51,15 @@ impl Ram {
     /// Zeroed memory of `size` bytes, rounded up to whole words, with an empty window.
     pub fn new(size: u32) -> Self {
         let size = (size as usize).next_multiple_of(2);
-        let window = RamWindow::default();
-        Self { cells: vec![0; 2 * size], size, window, marked: 0..0, watch: NO_WATCH }
+        Self {
+            cells: vec![0; 2 * size],
+            size,
+            window: RamWindow::default(),
+            shortcut: RamWindow::default(),
+            has_shortcut: true,
+            marked: 0..0,
+            watch: NO_WATCH,
+        }
     }
 
     /// The whole contents.
@@ -85,6 +95,12 @@ impl Ram {
         let readable = (window.readable as usize).min(self.size) as u32 & !1;
         self.window =
             RamWindow { readable, writable: window.writable.min(readable) & !1, ..window };
+        self.allow_shortcut(self.has_shortcut);
+    }
+
+    pub(crate) fn allow_shortcut(&mut self, allowed: bool) {
+        self.has_shortcut = allowed;
+        self.shortcut = if allowed { self.window } else { RamWindow::default() };
     }
 
     fn range(&self, address: Address, length: usize) -> Result<Range<usize>, OutsideRam> {
@@ -173,6 +189,7 @@ impl Ram {
 impl Clone for Ram {
     fn clone(&self) -> Self {
         let mut copy = Self { window: self.window, ..Self::new(self.size as u32) };
+        copy.allow_shortcut(self.has_shortcut);
         copy.cells[..self.size].copy_from_slice(self.bytes());
         copy
     }

@@ -121,6 +121,13 @@ pub(crate) fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
     machines.collect()
 }
 
+/// The one combination that `what` takes.
+pub(super) fn only<T>(combinations: Vec<T>, what: &str) -> Result<T> {
+    <[_; 1]>::try_from(combinations).map(|[only]| only).map_err(|_| {
+        Error::Usage(format!("{what} takes one name, variant, device, clock and size at a time"))
+    })
+}
+
 /// Each value of a list or, if it has none, one `None`.
 fn or_unset<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
     values.iter().copied().map(Some).chain(values.is_empty().then_some(None))
@@ -177,7 +184,7 @@ pub(crate) struct BenchmarkArgs {
 
     /// What the inputs are drawn from
     #[arg(long, value_name = "N", default_value_t = Benchmark::DEFAULT_SEED)]
-    seed: u64,
+    pub(super) seed: u64,
 
     /// Report the mean of the samples within three deviations of the median
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -198,10 +205,14 @@ pub(crate) struct BenchmarkArgs {
 impl BenchmarkArgs {
     /// Every combination, by name, then variant, then device and clock, then size.
     pub(crate) fn benchmarks(&self) -> Result<Vec<Benchmark>> {
+        self.benchmarks_of(&self.names)
+    }
+
+    pub(super) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
         let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
         let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
         let mut all = Vec::new();
-        for base in self.bases()? {
+        for base in self.bases(names)? {
             let is_operation = base.guest.algorithm.kind == Kind::Operation;
             let messages = if is_operation { &messages[..1] } else { &messages };
             for variant in or_unset(&self.variant) {
@@ -224,11 +235,25 @@ impl BenchmarkArgs {
 
     /// For a command that takes one benchmark at a time. `what` begins the complaint.
     pub(crate) fn single(&self, what: &str) -> Result<Benchmark> {
-        <[_; 1]>::try_from(self.benchmarks()?).map(|[only]| only).map_err(|_| {
-            Error::Usage(format!(
-                "{what} takes one name, variant, device, clock and size at a time"
-            ))
-        })
+        only(self.benchmarks()?, what)
+    }
+
+    /// The first flag that was given and means nothing to a program.
+    pub(super) fn benchmark_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--size", !self.size.is_empty()),
+            ("--variant", !self.variant.is_empty()),
+            ("--mode", self.mode.is_some()),
+            ("--set", !self.set.is_empty()),
+            ("--key", self.key.is_some()),
+            ("--iv", self.iv.is_some()),
+            ("--extra", self.extra.is_some()),
+            ("--input", self.input.is_some()),
+            ("--manifest", self.manifest.is_some()),
+            ("--samples", self.samples != 1),
+            ("--calls", self.calls != 1),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
     fn messages(&self) -> Result<Vec<Message>> {
@@ -240,7 +265,7 @@ impl BenchmarkArgs {
     }
 
     /// A benchmark for each name. An option goes to those that have it, and one at least must.
-    fn bases(&self) -> Result<Vec<Benchmark>> {
+    fn bases(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
         let bytes = |given: &Option<Hex>| given.clone().map(|hex| hex.0);
         let base = |guest| Benchmark {
             key: bytes(&self.key),
@@ -249,7 +274,7 @@ impl BenchmarkArgs {
             ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
         };
         let manifest = self.manifest.as_deref();
-        let bases = self.names.iter().map(|name| Guest::named(name, manifest).map(base));
+        let bases = names.iter().map(|name| Guest::named(name, manifest).map(base));
         let mut bases = bases.collect::<Result<Vec<_>>>()?;
         if manifest.is_some() && !bases.iter().any(|it| it.has_option(ALGORITHM_OPTION)) {
             return Err(Error::Usage("--manifest goes with a library in a PRC file".into()));

@@ -5,8 +5,10 @@ mod boot;
 mod costs;
 mod exec;
 mod list;
+mod profile;
 mod progress;
 mod run;
+mod subjects;
 pub(crate) mod values;
 
 use std::ffi::OsString;
@@ -37,6 +39,7 @@ enum Command {
     List(list::Args),
     Run(run::Args),
     Exec(exec::Args),
+    Profile(profile::Args),
     Boot(boot::Args),
     Costs(costs::Args),
 }
@@ -47,6 +50,7 @@ impl Command {
             Self::List(args) => list::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Exec(args) => exec::execute(args),
+            Self::Profile(args) => profile::execute(args),
             Self::Boot(args) => boot::execute(args),
             Self::Costs(args) => costs::execute(args),
         }

@@ -4,6 +4,7 @@ pub(crate) mod catalogue;
 pub(crate) mod execution;
 pub(crate) mod measurement;
 pub(crate) mod number;
+pub(crate) mod profile;
 
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;

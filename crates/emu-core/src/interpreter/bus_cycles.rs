@@ -2,7 +2,7 @@
 
 use super::{Abort, Core, Step};
 use crate::instruction::Size;
-use crate::{AccessFault, Address, BusCycle, Direction, Exception, Width};
+use crate::{AccessFault, Address, BusCycle, Clocks, Direction, Exception, LoggedCycle, Width};
 
 const CLOCKS_PER_CYCLE: u64 = 4;
 
@@ -34,14 +34,14 @@ impl Core {
     #[inline(always)]
     fn charge_window(&mut self, size: Size) {
         let cycles = if size == Size::Long { 2 } else { 1 };
-        let waits = cycles * u64::from(self.backplane.ram.window().wait_states);
+        let waits = cycles * u64::from(self.backplane.ram.shortcut.wait_states);
         self.backplane.timeline.now += cycles * CLOCKS_PER_CYCLE + waits;
         self.backplane.timeline.wait_states += waits;
     }
 
     #[inline(always)]
     pub(super) fn read_from(&mut self, space: Space, address: u32, size: Size) -> Step<u32> {
-        if !fits(address, size, self.backplane.ram.window().readable) {
+        if !fits(address, size, self.backplane.ram.shortcut.readable) {
             return self.read_outside_window(space, address, size);
         }
         self.charge_window(size);
@@ -60,7 +60,7 @@ impl Core {
 
     #[inline(always)]
     pub(super) fn write_in(&mut self, order: Order, address: u32, size: Size, value: u32) -> Step {
-        if !fits(address, size, self.backplane.ram.window().writable) {
+        if !fits(address, size, self.backplane.ram.shortcut.writable) {
             return self.write_outside_window(order, address, size, value);
         }
         self.charge_window(size);
@@ -86,8 +86,9 @@ impl Core {
             return Ok(high << 16 | self.read_from(space, address.wrapping_add(2), Size::Word)?);
         }
         let cycle = self.begin_cycle(space, address, size, Direction::Read)?;
+        let start = self.backplane.timeline.now();
         let data = self.bus.read(cycle, &mut self.backplane);
-        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        self.end_cycle(start, cycle, Direction::Read, data.ok());
         match data {
             Ok(data) => Ok(u32::from(data) & size.mask()),
             Err(_) => self.raise(Exception::BusError(self.fault(cycle, Direction::Read))),
@@ -105,8 +106,9 @@ impl Core {
             return words.into_iter().try_for_each(|(at, word)| self.write(at, Size::Word, word));
         }
         let cycle = self.begin_cycle(Space::Data, address, size, Direction::Write)?;
-        let outcome = self.bus.write(cycle, (value & size.mask()) as u16, &mut self.backplane);
-        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        let (start, data) = (self.backplane.timeline.now(), (value & size.mask()) as u16);
+        let outcome = self.bus.write(cycle, data, &mut self.backplane);
+        self.end_cycle(start, cycle, Direction::Write, outcome.ok().and(Some(data)));
         outcome.or_else(|_| self.raise(Exception::BusError(self.fault(cycle, Direction::Write))))
     }
 
@@ -127,8 +129,23 @@ impl Core {
             return Ok(cycle);
         }
         self.bus.misaligned(cycle, direction, &self.backplane);
-        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        self.end_cycle(self.backplane.timeline.now(), cycle, direction, None);
         self.raise(Exception::AddressError(self.fault(cycle, direction)))
+    }
+
+    #[inline(always)]
+    fn end_cycle(
+        &mut self,
+        start: Clocks,
+        cycle: BusCycle,
+        direction: Direction,
+        data: Option<u16>,
+    ) {
+        self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        if let Some(log) = &mut self.backplane.log {
+            let clocks = self.backplane.timeline.now() - start;
+            log.push(LoggedCycle { start, clocks, cycle, direction, data });
+        }
     }
 
     fn fault(&self, cycle: BusCycle, direction: Direction) -> AccessFault {
@@ -203,7 +220,7 @@ impl Core {
 
     #[inline]
     pub(crate) fn peek_word(&self, address: u32) -> Option<u16> {
-        if fits(address, Size::Word, self.backplane.ram.window().readable) {
+        if fits(address, Size::Word, self.backplane.ram.shortcut.readable) {
             Some(u16::from_be_bytes(self.backplane.ram.load(address)))
         } else if address & 1 == 0 {
             self.bus.peek(Address(address), &self.backplane)

@@ -52,7 +52,7 @@ impl Setting {
     pub(super) fn of(cpu: &Core) -> Self {
         let ram = &cpu.backplane.ram;
         let ram_size = u32::try_from(ram.bytes().len()).unwrap_or(u32::MAX);
-        let window = if ram_size <= LARGEST_RAM { ram.window() } else { RamWindow::default() };
+        let window = if ram_size <= LARGEST_RAM { ram.shortcut } else { RamWindow::default() };
         Self { ram_size, window, timing: cpu.timing, address_mask: u32::MAX, chains: true }
     }
 

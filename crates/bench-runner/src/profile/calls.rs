@@ -1,0 +1,196 @@
+//! A shadow of the guest's stack, and the time spent under each of its frames.
+//!
+//! A jump into another function counts as a call that ends with its caller's, or with a jump back.
+//! That covers tail calls, dispatch tables and the way into a library.
+
+use std::collections::BTreeMap;
+
+use emu_core::Address;
+
+/// An index into the recorder's functions.
+pub(super) type FunctionId = usize;
+
+/// Past this many different stacks, a new one counts as its caller's.
+const STACK_LIMIT: usize = 50_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) calls: u64,
+    pub(super) cycles: u64,
+}
+
+/// A function, under one chain of callers. Recursion leads back to the earlier node.
+#[derive(Debug)]
+pub(super) struct Node {
+    pub(super) parent: Option<usize>,
+    pub(super) function: FunctionId,
+    pub(super) self_cycles: u64,
+}
+
+/// Where a call is made, and to what.
+pub(super) type Edge = (Address, FunctionId);
+
+#[derive(Debug)]
+struct Frame {
+    function: FunctionId,
+    node: usize,
+    /// Where its return address lies.
+    level: Address,
+    site: Option<Address>,
+    entered: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Calls {
+    pub(super) nodes: Vec<Node>,
+    /// With callees. The time of a recursive function counts once.
+    pub(super) functions: Vec<Tally>,
+    pub(super) edges: BTreeMap<Edge, Tally>,
+    children: BTreeMap<(Option<usize>, FunctionId), usize>,
+    frames: Vec<Frame>,
+    /// For each function, the index of its outermost frame.
+    outermost: Vec<Option<usize>>,
+    /// The time up to which nodes have been charged.
+    now: u64,
+}
+
+impl Calls {
+    pub(super) fn add_function(&mut self) -> FunctionId {
+        self.functions.push(Tally::default());
+        self.outermost.push(None);
+        self.functions.len() - 1
+    }
+
+    pub(super) fn current(&self) -> Option<FunctionId> {
+        self.frames.last().map(|frame| frame.function)
+    }
+
+    /// Charges the time until `now` to the current function. Do so before any other change.
+    pub(super) fn advance(&mut self, now: u64) {
+        if let Some(frame) = self.frames.last() {
+            self.nodes[frame.node].self_cycles += now - self.now;
+        }
+        self.now = now;
+    }
+
+    /// A call has left its return address at `level`.
+    pub(super) fn call(&mut self, site: Address, function: FunctionId, level: Address) {
+        self.unwind(level + 1);
+        self.push(Some(site), function, level);
+    }
+
+    /// Control has reached `function` without a call.
+    pub(super) fn jump(&mut self, site: Option<Address>, function: FunctionId) {
+        let level = self.frames.last().map_or(Address(u32::MAX), |frame| frame.level);
+        let mut peers = self.frames.iter().rev().take_while(|frame| frame.level == level);
+        match peers.position(|frame| frame.function == function) {
+            Some(above) => (0..above).for_each(|_| self.pop()),
+            None => self.push(site, function, level),
+        }
+    }
+
+    /// The current function has called the host, which has taken `cycles`.
+    pub(super) fn leaf(&mut self, site: Address, function: FunctionId, cycles: u64) {
+        self.push(Some(site), function, Address(0));
+        self.advance(self.now + cycles);
+        self.pop();
+    }
+
+    /// Ends the calls whose return addresses lie below `sp`.
+    pub(super) fn unwind(&mut self, sp: Address) {
+        while self.frames.last().is_some_and(|frame| frame.level < sp) {
+            self.pop();
+        }
+    }
+
+    pub(super) fn end_all(&mut self) {
+        (0..self.frames.len()).for_each(|_| self.pop());
+    }
+
+    fn push(&mut self, site: Option<Address>, function: FunctionId, level: Address) {
+        let outermost = *self.outermost[function].get_or_insert(self.frames.len());
+        let node = match self.frames.get(outermost) {
+            Some(earlier) => earlier.node,
+            None => self.child(self.frames.last().map(|frame| frame.node), function),
+        };
+        self.frames.push(Frame { function, node, level, site, entered: self.now });
+    }
+
+    fn child(&mut self, parent: Option<usize>, function: FunctionId) -> usize {
+        if let Some(&known) = self.children.get(&(parent, function)) {
+            return known;
+        }
+        parent.filter(|_| self.nodes.len() >= STACK_LIMIT).unwrap_or_else(|| {
+            self.children.insert((parent, function), self.nodes.len());
+            self.nodes.push(Node { parent, function, self_cycles: 0 });
+            self.nodes.len() - 1
+        })
+    }
+
+    fn pop(&mut self) {
+        let Some(Frame { function, site, entered, .. }) = self.frames.pop() else { return };
+        let is_outermost =
+            self.outermost[function].take_if(|it| *it == self.frames.len()).is_some();
+        let cycles = if is_outermost { self.now - entered } else { 0 };
+        let edge = site.map(|site| self.edges.entry((site, function)).or_default());
+        for tally in edge.into_iter().chain([&mut self.functions[function]]) {
+            tally.calls += 1;
+            tally.cycles += cycles;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SITE: Address = Address(0x4000);
+
+    fn started() -> (Calls, [FunctionId; 3]) {
+        let mut calls = Calls::default();
+        let functions = [(); 3].map(|()| calls.add_function());
+        calls.jump(None, functions[0]);
+        (calls, functions)
+    }
+
+    fn tallies(mut calls: Calls, now: u64) -> Vec<(u64, u64)> {
+        calls.advance(now);
+        calls.end_all();
+        assert_eq!(calls.nodes.iter().map(|node| node.self_cycles).sum::<u64>(), now);
+        calls.functions.iter().map(|it| (it.calls, it.cycles)).collect()
+    }
+
+    #[test]
+    fn recursion_counts_its_time_once_and_adds_no_stack() {
+        let (mut calls, [_, even, odd]) = started();
+        for depth in 1..=100 {
+            calls.advance(depth.into());
+            calls.call(SITE, [odd, even][depth as usize % 2], Address(1000 - 4 * depth));
+        }
+        assert_eq!(calls.nodes.len(), 3);
+        assert_eq!(tallies(calls, 200), [(1, 200), (50, 199), (50, 198)]);
+    }
+
+    #[test]
+    fn a_tail_call_ends_with_its_caller() {
+        let (mut calls, [main, first, second]) = started();
+        calls.call(SITE, first, Address(996));
+        calls.advance(10);
+        calls.jump(Some(SITE), second);
+        calls.advance(30);
+        calls.unwind(Address(1000));
+        assert_eq!(calls.current(), Some(main));
+        assert_eq!(tallies(calls, 35), [(1, 35), (1, 30), (1, 20)]);
+    }
+
+    #[test]
+    fn calls_that_never_return_do_not_pile_up() {
+        let (mut calls, [_, first, second]) = started();
+        for _ in 0..100 {
+            calls.call(SITE, first, Address(996));
+            calls.jump(Some(SITE), second);
+            calls.jump(Some(SITE), first);
+        }
+        assert_eq!(calls.frames.len(), 2);
+    }
+}
