@@ -4,6 +4,7 @@ mod aead;
 mod block;
 mod checker;
 mod modes;
+mod pubkey;
 mod stream;
 
 use bench_guest::catalogue::Options;
@@ -14,6 +15,7 @@ pub(crate) use checker::Checker;
 
 const FAMILIES: &[&[Oracle]] = &[
     // One line a family.
+    pubkey::ORACLES,
     stream::ORACLES,
     block::ORACLES,
     aead::ORACLES,

@@ -1,0 +1,41 @@
+//! Operands and results for modular arithmetic and the public-key operations.
+
+mod curve;
+mod ecdsa;
+mod modular;
+mod numbers;
+mod rsa;
+mod rsa_key;
+
+use bench_guest::catalogue::Options;
+
+use super::{Inputs, Model, Operands, Oracle};
+use crate::random::Random;
+
+const BIGINT: &str = "num-bigint";
+const AFFINE: &str = "affine curve arithmetic on num-bigint";
+
+pub(super) const ORACLES: &[Oracle] = &[
+    operation(&["mod-reduce"], BIGINT, modular::draw_one, modular::reduce),
+    operation(&["mod-add"], BIGINT, modular::draw_two, modular::add),
+    operation(&["mod-mul"], BIGINT, modular::draw_two, modular::multiply),
+    operation(&["mod-square"], BIGINT, modular::draw_one, modular::square),
+    operation(&["mod-inverse"], BIGINT, modular::draw_invertible, modular::invert),
+    operation(&["mod-exp"], BIGINT, modular::draw_power, modular::power),
+    operation(&["rsa-public"], BIGINT, rsa::draw_public, rsa::public),
+    operation(&["rsa-private"], BIGINT, rsa::draw_private, rsa::private),
+    operation(&["ssl-stage"], BIGINT, rsa::draw_stage, rsa::blocks),
+    operation(&["rsa-blocks"], BIGINT, rsa::draw_blocks, rsa::blocks),
+    operation(&["ecdsa-keygen"], AFFINE, ecdsa::draw_secret, ecdsa::public_key),
+    operation(&["ecdsa-sign"], AFFINE, ecdsa::draw_signing, ecdsa::sign),
+    operation(&["ecdsa-verify"], AFFINE, ecdsa::draw_signed, ecdsa::verify),
+];
+
+const fn operation(
+    names: &'static [&'static str],
+    by: &'static str,
+    operands: fn(&Options, &mut Random) -> Result<Operands, String>,
+    result: fn(&Inputs) -> Result<Vec<u8>, String>,
+) -> Oracle {
+    Oracle { names, by, model: Model::Operation { operands, result } }
+}
