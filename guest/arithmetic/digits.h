@@ -14,6 +14,7 @@ typedef uint32_t DoubleDigit;
 enum { DIGIT_BITS = 16, DIGIT_MAX = 0xFFFFU };
 
 #define DIGITS_FOR_BITS(bits) (((bits) + DIGIT_BITS - 1) / DIGIT_BITS)
+#define UNUSED __attribute__((unused))
 
 /* The inner loops: loops.c in C, or loops_68000.S. Each returns its carry or borrow, and may
  * write over an operand. */

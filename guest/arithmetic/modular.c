@@ -25,7 +25,7 @@ Status guest_prepare(Context *context, const Parameters *parameters)
     return status == STATUS_OK ? integer_read(&context->modulus, operand + bytes, bytes) : status;
 }
 
-Status guest_operate(Context *context, __attribute__((unused)) const Parameters *parameters)
+Status guest_operate(Context *context, UNUSED const Parameters *parameters)
 {
 #ifdef BINARY
     return BINARY(&context->result, &context->a, &context->b, &context->modulus);
@@ -40,7 +40,7 @@ Status guest_finish(Context *context, uint8_t *result)
     return STATUS_OK;
 }
 
-Status guest_release(Context *context, __attribute__((unused)) const Parameters *parameters)
+Status guest_release(Context *context, UNUSED const Parameters *parameters)
 {
     integer_free(&context->a);
     integer_free(&context->b);

@@ -5,7 +5,6 @@
 
 #include "digits.h"
 
-/* montgomery_68000.S knows this layout. */
 typedef struct {
     const Digit *digits; /* odd */
     Digit *product;      /* MONTGOMERY_SCRATCH digits, or 2 length + 1 without Karatsuba */
@@ -25,7 +24,7 @@ void montgomery_start(Modulus *modulus, const Digit *digits, int length, Digit *
 void montgomery_enter(const Modulus *modulus, Digit *result, const Digit *x);
 void montgomery_leave(const Modulus *modulus, Digit *result, const Digit *x);
 
-/* The last two are in montgomery_product.c or montgomery_68000.S. */
+/* The last two are in montgomery_product.c or montgomery_columns.c. */
 
 /* modulus->product / R. */
 void montgomery_reduce(const Modulus *modulus, Digit *result);

@@ -66,7 +66,7 @@ static void read_operands(Context *ecdsa, const Parameters *parameters)
     read_scalar(ecdsa->secret, parameters->key.data);
 }
 
-Status guest_operate(Context *ecdsa, __attribute__((unused)) const Parameters *parameters)
+Status guest_operate(Context *ecdsa, UNUSED const Parameters *parameters)
 {
     Point public;
 
@@ -94,7 +94,7 @@ static void read_operands(Context *ecdsa, const Parameters *parameters)
 }
 
 /* ECSP-DSA: r is the x of k G, and s = (digest + d r) / k. */
-Status guest_operate(Context *ecdsa, __attribute__((unused)) const Parameters *parameters)
+Status guest_operate(Context *ecdsa, UNUSED const Parameters *parameters)
 {
     Scalar inverse;
     Point point;
@@ -127,7 +127,7 @@ static void read_operands(Context *ecdsa, const Parameters *parameters)
 }
 
 /* ECVP-DSA: recomputes r as the x of (digest / s) G + (r / s) Q. */
-Status guest_operate(Context *ecdsa, __attribute__((unused)) const Parameters *parameters)
+Status guest_operate(Context *ecdsa, UNUSED const Parameters *parameters)
 {
     Scalar of_base, of_public;
     Point public, sum;

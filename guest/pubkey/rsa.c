@@ -26,7 +26,7 @@ struct Context {
 GUEST_NEEDS(sizeof(Context), 640);
 
 /* The paper's window has 5 bits whatever the exponent. A short one never repays the table. */
-INLINE int window_bits(__attribute__((unused)) int exponent_bits)
+INLINE int window_bits(UNUSED int exponent_bits)
 {
 #ifdef VARIANT_PAPER
     return WINDOW_BITS;
@@ -97,7 +97,7 @@ Status guest_prepare(Context *rsa, const Parameters *parameters)
     return STATUS_OK;
 }
 
-Status guest_operate(Context *rsa, __attribute__((unused)) const Parameters *parameters)
+Status guest_operate(Context *rsa, UNUSED const Parameters *parameters)
 {
     const RsaKey *key = &rsa->key;
     int n = key->length;

@@ -155,7 +155,7 @@ Status guest_report(Context *rsa, uint32_t *figures)
     return STATUS_OK;
 }
 
-Status guest_release(Context *rsa, __attribute__((unused)) const Parameters *parameters)
+Status guest_release(Context *rsa, UNUSED const Parameters *parameters)
 {
     cache_close(&rsa->cache);
     MemPtrFree(rsa->results);

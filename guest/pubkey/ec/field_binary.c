@@ -4,8 +4,6 @@
 
 enum { DEGREE = 163, TOP_BITS = DEGREE % DIGIT_BITS, PRODUCT_DIGITS = 2 * FIELD_DIGITS };
 
-#define UNUSED __attribute__((unused))
-
 /* Elements have one form, and there is one way to multiply. */
 void field_start(UNUSED Field *field, UNUSED bool karatsuba) {}
 void field_enter(UNUSED Field *field, UNUSED Element x) {}

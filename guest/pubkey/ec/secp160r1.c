@@ -14,7 +14,7 @@ const Scalar curve_order = {
     0x2257, 0xCA75, 0xAED3, 0xF927, 0xF4C8, 0x0001, 0x0000, 0x0000, 0x0000, 0x0000, 0x0001,
 };
 
-void point_negate(__attribute__((unused)) Field *field, Point *point)
+void point_negate(UNUSED Field *field, Point *point)
 {
     static const Element zero = {0};
 

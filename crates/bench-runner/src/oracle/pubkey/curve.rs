@@ -27,7 +27,10 @@ impl Curve {
                 modulus: hex("800000000000000000000000000000000000000c9"),
                 a: BigUint::ONE,
                 b: BigUint::ONE,
-                base: Some([hex("2fe13c0537bbc11acaa07d793de4e6d5e5c94eee8"), hex("289070fb05d38ff58321f2e800536d538ccdaa3d9")]),
+                base: Some([
+                    hex("2fe13c0537bbc11acaa07d793de4e6d5e5c94eee8"),
+                    hex("289070fb05d38ff58321f2e800536d538ccdaa3d9"),
+                ]),
                 order: hex("4000000000000000000020108a2e0cc0d99f8a5ef"),
             },
             _ => Self {
@@ -35,7 +38,10 @@ impl Curve {
                 modulus: hex("ffffffffffffffffffffffffffffffff7fffffff"),
                 a: hex("ffffffffffffffffffffffffffffffff7ffffffc"),
                 b: hex("1c97befc54bd7a8b65acf89f81d4d4adc565fa45"),
-                base: Some([hex("4a96b5688ef573284664698968c38bb913cbfc82"), hex("23a628553168947d59dcc912042351377ac5fb32")]),
+                base: Some([
+                    hex("4a96b5688ef573284664698968c38bb913cbfc82"),
+                    hex("23a628553168947d59dcc912042351377ac5fb32"),
+                ]),
                 order: hex("100000000000000000001f4c8f927aed3ca752257"),
             },
         }

@@ -18,7 +18,9 @@ fn lay_out(options: &Options, numbers: &[BigUint]) -> Result<Operands, String> {
 /// Every operand has all its bits, as in Wong's section 7, so it may exceed the modulus.
 fn draw<const N: usize>(options: &Options, random: &mut Random) -> [BigUint; N] {
     let bits = options.number("bits");
-    std::array::from_fn(|i| if i == N - 1 { odd_of_bits(bits, random) } else { of_bits(bits, random) })
+    std::array::from_fn(
+        |i| if i == N - 1 { odd_of_bits(bits, random) } else { of_bits(bits, random) },
+    )
 }
 
 pub(super) fn draw_one(options: &Options, random: &mut Random) -> Result<Operands, String> {

@@ -30,7 +30,10 @@ impl KeyPair {
 
         if !bits.is_multiple_of(32) {
             let below = bits - bits % 32;
-            return Err(format!("bits must be a multiple of 32, such as {below} or {}", below + 32));
+            return Err(format!(
+                "bits must be a multiple of 32, such as {below} or {}",
+                below + 32
+            ));
         }
         let seed = random.next_u64();
         if let Some(pair) = keys().get(&(bits, public, seed)) {
@@ -78,7 +81,10 @@ pub(super) fn read(key: &[u8], width: usize) -> Result<[BigUint; 2], String> {
     let [modulus, exponent] = split(&key[..2 * width], width, ["n", "d"])?;
     let [p, q, given @ ..] = split(&key[2 * width..], width / 2, HALVES)?;
     if modulus.bits() != 8 * width as u64 || modulus != &p * &q || !is_prime(&p) || !is_prime(&q) {
-        return Err(format!("n must have {} bits, and be the product of primes p and q", 8 * width));
+        return Err(format!(
+            "n must have {} bits, and be the product of primes p and q",
+            8 * width
+        ));
     }
     if given.contains(&BigUint::ZERO) || derive(&exponent, &p, &q) != Some(given) {
         return Err(format!("the key's {} do not fit its d, p and q", HALVES[2..].join(", ")));
@@ -91,10 +97,11 @@ fn prime(bits: u32, public: &BigUint, random: &mut Random) -> BigUint {
     loop {
         let candidate = odd_of_bits(bits, random) | BigUint::ONE << (bits - 2);
         let has_small_factor = (3..TRIAL_DIVISION_LIMIT).step_by(2).any(|divisor| {
-            let step = |rest, digit| (rest << 32 | u64::from(digit)) % u64::from(divisor);
+            let step = |rest: u64, digit| (rest << 32 | u64::from(digit)) % u64::from(divisor);
             candidate.iter_u32_digits().rev().fold(0, step) == 0
         });
-        if !has_small_factor && is_prime(&candidate) && public.modinv(&(&candidate - 1u8)).is_some() {
+        if !has_small_factor && is_prime(&candidate) && public.modinv(&(&candidate - 1u8)).is_some()
+        {
             return candidate;
         }
     }
