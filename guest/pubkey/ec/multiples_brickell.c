@@ -7,11 +7,13 @@ enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS, PLACES_IN_DIGIT = DIGIT_BITS / R
 /* Entry i is 16^i G. */
 void multiples_fill(Field *field, BaseTable *table)
 {
-    for (Point *point = table->point + 1; point < table->point + TABLE_POINTS; point++) {
-        *point = point[-1];
+    Point power = table->point[0];
+
+    for (int place = 1; place < TABLE_POINTS; place++) {
         for (int bit = 0; bit < RADIX_BITS; bit++)
-            point_double(field, point);
-        point_normalise(field, point);
+            point_double(field, &power);
+        point_normalise(field, &power);
+        table->point[place] = power;
     }
     table->filled = true;
 }

@@ -1,6 +1,7 @@
 //! Tests that every entry of the catalogue takes part in. `GUESTS=des,3des` narrows them to some.
 
 mod lockstep;
+mod pubkey;
 
 use std::env;
 use std::fmt;

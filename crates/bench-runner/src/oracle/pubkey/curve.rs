@@ -48,6 +48,10 @@ impl Curve {
     }
 
     pub(super) fn contains(&self, [x, y]: &[BigUint; 2]) -> bool {
+        let is_reduced = |z: &BigUint| *z == self.times(z, &BigUint::ONE);
+        if !is_reduced(x) || !is_reduced(y) {
+            return false;
+        }
         let square = self.times(x, x);
         if self.is_binary {
             self.times(y, &(y ^ x)) == self.times(&square, &(x ^ &self.a)) ^ &self.b

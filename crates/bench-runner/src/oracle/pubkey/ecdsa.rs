@@ -26,6 +26,13 @@ fn is_in_range(curve: &Curve, scalar: &BigUint) -> bool {
     (&BigUint::ONE..&curve.order).contains(&scalar)
 }
 
+fn check_digest(digest: &BigUint) -> Result<(), String> {
+    if digest.bits() > DIGEST_BITS.into() {
+        return Err(format!("a digest has {DIGEST_BITS} bits, so its first byte must be 0"));
+    }
+    Ok(())
+}
+
 fn multiple_of_base(curve: &Curve, scalar: &BigUint) -> Result<[BigUint; 2], String> {
     let point = curve.multiple(scalar, &curve.base).filter(|_| is_in_range(curve, scalar));
     point.ok_or_else(|| "a key or nonce must be above 0 and below the curve's order".into())
@@ -75,6 +82,7 @@ pub(super) fn public_key(inputs: &Inputs) -> Result<Vec<u8>, String> {
 pub(super) fn sign(inputs: &Inputs) -> Result<Vec<u8>, String> {
     let [secret, nonce] = split(&inputs.key, WIDTH, ["d", "k"])?;
     let [digest] = split(&inputs.extra, WIDTH, ["the digest"])?;
+    check_digest(&digest)?;
     Ok(join(WIDTH, &signature(&curve(&inputs.options), [&secret, &nonce, &digest])?))
 }
 
@@ -85,6 +93,7 @@ pub(super) fn verify(inputs: &Inputs) -> Result<Vec<u8>, String> {
     let curve = curve(&inputs.options);
     let order = &curve.order;
     let [digest, x, y, r, s] = split(&inputs.extra, WIDTH, ["the digest", "Qx", "Qy", "r", "s"])?;
+    check_digest(&digest)?;
     let public = Some([x, y]).filter(|point| curve.contains(point));
     if public.is_none() {
         return Err("the public key is not on the curve".into());
