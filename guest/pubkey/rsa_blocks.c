@@ -35,7 +35,7 @@ struct Context {
     Cache cache;
 };
 
-GUEST_NEEDS(sizeof(Context), 512);
+GUEST_NEEDS(sizeof(Context), 768);
 
 /* Section IV-B. Both orders start from 1, and take every bit. Uses up rsa->base. */
 static void power(Context *rsa, const Multiplier *multiplier, Digit *result, const Digit *exponent)

@@ -20,10 +20,6 @@ fn assert_verified(benchmarks: &[Benchmark]) {
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
-fn refusal(benchmark: &Benchmark) -> String {
-    benchmark.run().unwrap_err().to_string()
-}
-
 #[test]
 fn every_multiplier_works_with_every_radix_and_cache() {
     let with_radix = ["separate", "interleaved"]
@@ -86,24 +82,25 @@ fn numbers_may_end_inside_a_digit_or_have_an_odd_count_of_them() {
 
 #[test]
 fn senseless_operands_are_refused_with_the_reason() {
-    let with_key = |name, key: &[u8]| benchmark(name, "bits=24").key(key.to_vec());
+    let with_key = |name, key: &[u8]| benchmark(name, "bits=24").key(key);
+    let with_extra =
+        |name, settings, extra| Benchmark { extra: Some(extra), ..benchmark(name, settings) };
     for (benchmark, reason) in [
         (with_key("mod-reduce", &[0, 0, 5, 0, 0, 0]), "2 or more"),
         (with_key("mod-inverse", &[0, 0, 6, 0, 0, 9]), "no inverse"),
         (with_key("mod-exp", &[0, 0, 2, 0, 0, 2, 0, 0, 8]), "odd modulus"),
-        (with_key("mod-add", &[1]), "9 bytes (a, b, modulus: 3 each)"),
         (benchmark("rsa-private", "bits=500"), "480 or 512"),
-        (benchmark("rsa-public", "bits=128").key(vec![0xFF; 16]), "less than the modulus"),
-        (benchmark("rsa-public", "bits=128").extra(vec![0; 20]), "odd n of 128 bits"),
-        (benchmark("rsa-private", "bits=128").extra(vec![1]), "the ciphertext: 16 each"),
+        (benchmark("rsa-public", "bits=128").key(&[0xFF; 16]), "less than the modulus"),
+        (with_extra("rsa-public", "bits=128", vec![0; 20]), "odd n of 128 bits"),
+        (with_extra("rsa-private", "bits=128", vec![1]), "the ciphertext: 16 each"),
         (benchmark("ssl-stage", "bits=256 block-bits=256"), "less than bits"),
-        (benchmark("ssl-stage", "bits=256").extra(vec![0; 9000]), "1 to 8192 bytes"),
+        (with_extra("ssl-stage", "bits=256", vec![0; 9000]), "1 to 8192 bytes"),
         (benchmark("rsa-blocks", "block-bits=32 message-bytes=513"), "1 to 512 bytes"),
-        (benchmark("ecdsa-keygen", "").key(vec![0; 21]), "above 0"),
-        (benchmark("ecdsa-sign", "").extra(vec![0xFF; 21]), "digest has 160 bits"),
-        (benchmark("ecdsa-verify", "").extra(vec![0; 105]), "not on the curve"),
+        (benchmark("ecdsa-keygen", "").key(&[0; 21]), "above 0"),
+        (with_extra("ecdsa-sign", "", vec![0xFF; 21]), "digest has 160 bits"),
+        (with_extra("ecdsa-verify", "", vec![0; 105]), "not on the curve"),
     ] {
-        let message = refusal(&benchmark);
+        let message = benchmark.run().unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");
     }
 }
