@@ -36,6 +36,7 @@ mod rom_tests;
 mod subject;
 mod symbols;
 mod watch;
+mod toml_file;
 
 pub use bench_guest::catalogue::{Options, Value, Variant};
 pub use benchmark::Benchmark;

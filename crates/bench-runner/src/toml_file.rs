@@ -1,0 +1,78 @@
+//! TOML files that people write: gates, baselines and manifests.
+
+use std::path::Path;
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use toml::Value;
+
+use crate::{Error, Result, files};
+
+/// Keys are read in lower case, without stray spaces, and with `_` for `-`.
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let table =
+        text.parse().map_err(|error: toml::de::Error| error.to_string().trim_end().to_owned())?;
+    let value = with_plain_keys(Value::Table(table))?;
+    value.try_into().map_err(|error| error.to_string().trim_end().replace("\nin ", ", in "))
+}
+
+fn with_plain_keys(value: Value) -> Result<Value, String> {
+    Ok(match value {
+        Value::Array(items) => {
+            Value::Array(items.into_iter().map(with_plain_keys).collect::<Result<_, _>>()?)
+        }
+        Value::Table(table) => {
+            let mut plain = toml::Table::new();
+            for (typed, value) in table {
+                let key = typed.trim().to_lowercase().replace('-', "_");
+                match (plain.get_mut(&key), with_plain_keys(value)?) {
+                    (None, value) => drop(plain.insert(key, value)),
+                    // `[[benchmark]]` in one place and `[[Benchmark]]` in another.
+                    (Some(Value::Array(all)), Value::Array(more))
+                        if more.iter().all(Value::is_table) =>
+                    {
+                        all.extend(more);
+                    }
+                    _ => return Err(format!("the key `{key}` is given twice")),
+                }
+            }
+            Value::Table(plain)
+        }
+        scalar => scalar,
+    })
+}
+
+/// A string or a number, as text without stray spaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Text(pub(crate) String);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match Value::deserialize(from)? {
+            Value::String(text) => Ok(Self(text.trim().to_owned())),
+            Value::Integer(number) => Ok(Self(number.to_string())),
+            other => {
+                Err(D::Error::custom(format!("expected a string or a whole number, not {other}")))
+            }
+        }
+    }
+}
+
+/// One [`Text`], or a list of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Texts(pub(crate) Vec<String>);
+
+impl<'de> Deserialize<'de> for Texts {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let items = match Value::deserialize(from)? {
+            Value::Array(items) => items,
+            one => vec![one],
+        };
+        let texts = items.into_iter().map(|item| Text::deserialize(item).map(|text| text.0));
+        texts.collect::<Result<_, _>>().map(Self).map_err(|error| D::Error::custom(error.message()))
+    }
+}
