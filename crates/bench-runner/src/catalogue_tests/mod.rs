@@ -2,6 +2,7 @@
 
 mod lockstep;
 mod pubkey;
+mod real_rom;
 
 use std::env;
 use std::fmt;
