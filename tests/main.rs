@@ -3,5 +3,6 @@
 mod exec;
 mod faults;
 mod list;
+mod rom;
 mod run;
 mod support;
