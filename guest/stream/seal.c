@@ -4,6 +4,11 @@
  * a whole 4 KB of keystream. The IV is the first index; the next 4 KB use the next index. */
 #include <guest.h>
 
+#ifdef SEAL_1
+#define SHA_0
+#endif
+#include "hash/sha_compress.h"
+
 enum { KILOBYTES = 4, STREAM_WORDS = KILOBYTES * 256, OFFSET_MASK = 0x7FC };
 
 struct Context {
@@ -12,47 +17,19 @@ struct Context {
     uint32_t keystream[STREAM_WORDS];
 };
 
-GUEST_NEEDS(sizeof(Context), 560);
-
-#ifdef SEAL_1
-#define SCHEDULE(word) (word) /* the SHA of 1993 */
-#else
-#define SCHEDULE(word) rotl32(word, 1)
-#endif
+GUEST_NEEDS(sizeof(Context), 608);
 
 /* SHA's compression function, with the key as chaining value, on a block that holds `number`. */
 static void gamma_block(const uint32_t key[5], uint32_t number, uint32_t out[5])
 {
-    uint32_t w[80], a = key[0], b = key[1], c = key[2], d = key[3], e = key[4];
+    uint32_t w[80];
 
     w[0] = number;
     for (unsigned i = 1; i < 16; i++)
         w[i] = 0;
-    for (unsigned i = 16; i < 80; i++)
-        w[i] = SCHEDULE(w[i - 3] ^ w[i - 8] ^ w[i - 14] ^ w[i - 16]);
-
-    for (unsigned i = 0; i < 80; i++) {
-        uint32_t mixed;
-        if (i < 20)
-            mixed = ((b & c) | (~b & d)) + 0x5A827999;
-        else if (i < 40)
-            mixed = (b ^ c ^ d) + 0x6ED9EBA1;
-        else if (i < 60)
-            mixed = ((b & c) | (b & d) | (c & d)) + 0x8F1BBCDC;
-        else
-            mixed = (b ^ c ^ d) + 0xCA62C1D6;
-        mixed += rotl32(a, 5) + e + w[i];
-        e = d;
-        d = c;
-        c = rotl32(b, 30);
-        b = a;
-        a = mixed;
-    }
-    out[0] = key[0] + a;
-    out[1] = key[1] + b;
-    out[2] = key[2] + c;
-    out[3] = key[3] + d;
-    out[4] = key[4] + e;
+    for (unsigned i = 0; i < 5; i++)
+        out[i] = key[i];
+    sha_compress(out, w);
 }
 
 /* Copies words `first` onward of the sequence that the blocks 0, 1, 2... make up. */

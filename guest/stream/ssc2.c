@@ -100,6 +100,9 @@ Status guest_setup(Context *ssc2, const Parameters *parameters)
     return STATUS_OK;
 }
 
+/* In ssc2_tuned.S, which knows the layout of the context. */
+void ssc2_laps(Context *ssc2, uint8_t *data, unsigned laps);
+
 #ifdef KEYSTREAM_ONLY
 #define COMBINE(message, keystream) (keystream)
 #else
@@ -108,6 +111,18 @@ Status guest_setup(Context *ssc2, const Parameters *parameters)
 
 Status guest_process(Context *ssc2, uint8_t *data, uint32_t length)
 {
+#ifdef ASSEMBLY
+    /* The assembly takes whole laps of the ring, so the words before the first are done here. */
+    if (is_even(data)) {
+        for (; length >= 4 && ssc2->p != RING; length -= 4, data += 4)
+            *(uint32_t *)data = COMBINE(*(uint32_t *)data, next_word(ssc2));
+        unsigned laps = (unsigned)length / (4 * RING);
+        if (laps > 0)
+            ssc2_laps(ssc2, data, laps);
+        data += 4 * RING * laps;
+        length -= 4 * RING * laps;
+    }
+#endif
 #ifndef PORTABLE
     /* The 68000 is big-endian, so a word of the message needs no conversion. */
     if (is_even(data)) {

@@ -84,4 +84,24 @@ INLINE int is_even(const void *p)
     return ((uintptr_t)p & 1) == 0;
 }
 
+/* For a constant count. A rotation costs 2 clocks a bit and SWAP 4 in all, but GCC never combines
+ * the two unless the value between them is hidden. */
+INLINE uint32_t rotl32_shortest(uint32_t x, unsigned count)
+{
+    if (count > 8 && count < 24) {
+        x = rotl32_instruction(x, 16);
+        __asm__("" : "+d"(x));
+        count -= 16;
+    }
+    return rotl32_instruction(x, count);
+}
+
+/* One MULU. Left to itself, GCC often widens the factors first and calls the 32-bit routine. */
+INLINE uint32_t multiply16(uint16_t a, uint16_t b)
+{
+    uint32_t product;
+    __asm__("mulu.w %2,%0" : "=d"(product) : "0"(a), "dm"(b) : "cc");
+    return product;
+}
+
 #endif

@@ -8,13 +8,6 @@ typedef union {
     };
 } Wide;
 
-INLINE uint32_t multiply16(uint16_t a, uint16_t b)
-{
-    uint32_t product = a;
-    __asm__("mulu.w %1,%0" : "+d"(product) : "d"(b) : "cc");
-    return product;
-}
-
 uint64_t __muldi3(uint64_t left, uint64_t right)
 {
     Wide a = {left}, b = {right}, product;

@@ -3,6 +3,8 @@
 mod aead;
 mod block;
 mod checker;
+mod classic_block;
+mod hash;
 mod modes;
 mod pubkey;
 mod stream;
@@ -19,6 +21,8 @@ const FAMILIES: &[&[Oracle]] = &[
     stream::ORACLES,
     block::ORACLES,
     aead::ORACLES,
+    classic_block::ORACLES,
+    hash::ORACLES,
 ];
 
 /// A host implementation of some catalogue entries.

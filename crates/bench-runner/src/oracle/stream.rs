@@ -1,15 +1,18 @@
-//! ARC4, SEAL and the reconstruction of SSC2.
+//! ARC4, ChaCha20, SEAL and the reconstruction of SSC2.
 
 use std::array;
 use std::collections::VecDeque;
 
+use chacha20::{ChaCha20, KeyIvInit};
 use rc4::{KeyInit, Rc4, StreamCipher as _};
 
+use super::hash::sha_compress;
 use super::modes::xor;
 use super::{Inputs, Model, Oracle, StreamCipher};
 
 pub(super) const ORACLES: &[Oracle] = &[
     Oracle { names: &["arc4"], by: "RustCrypto's rc4", model: Model::Stream(arc4) },
+    Oracle { names: &["chacha20"], by: "RustCrypto's chacha20", model: Model::Stream(chacha20) },
     Oracle { names: &["ssc2"], by: "our Rust reconstruction", model: Model::Stream(ssc2) },
     Oracle {
         names: &["seal"],
@@ -25,6 +28,11 @@ pub(super) const ORACLES: &[Oracle] = &[
 
 fn arc4(inputs: &Inputs) -> StreamCipher {
     let mut cipher = Rc4::new_from_slice(&inputs.key).expect("the key has 1 to 256 bytes");
+    Box::new(move |piece| cipher.apply_keystream(piece))
+}
+
+fn chacha20(inputs: &Inputs) -> StreamCipher {
+    let mut cipher = ChaCha20::new_from_slices(&inputs.key, &inputs.iv).expect("both lengths fit");
     Box::new(move |piece| cipher.apply_keystream(piece))
 }
 
@@ -122,8 +130,9 @@ enum SealVersion {
 }
 
 fn seal(inputs: &Inputs, version: SealVersion) -> StreamCipher {
+    let (key, rotation) = (words(&inputs.key), (version == SealVersion::Three).into());
     let table = |first: u32, count: u32| -> Vec<u32> {
-        let blocks = (first / 5..).flat_map(|block| gamma(words(&inputs.key), block, version));
+        let blocks = (first / 5..).flat_map(|block| sha_compress(key, &[block], rotation));
         blocks.skip(first as usize % 5).take(count as usize).collect()
     };
     let seal = Seal { t: table(0, 512), s: table(0x1000, 256), r: table(0x2000, 16), version };
@@ -135,27 +144,6 @@ fn seal(inputs: &Inputs, version: SealVersion) -> StreamCipher {
             kilobyte += 1;
         }
     })
-}
-
-/// The compression function of SHA-1, or for version 1 of SHA-0, on a block that holds `number`.
-fn gamma(key: [u32; 5], number: u32, version: SealVersion) -> [u32; 5] {
-    let mut schedule = [0; 80];
-    schedule[0] = number;
-    for i in 16..80 {
-        let word = schedule[i - 3] ^ schedule[i - 8] ^ schedule[i - 14] ^ schedule[i - 16];
-        schedule[i] = word.rotate_left((version == SealVersion::Three).into());
-    }
-    let state = schedule.into_iter().enumerate().fold(key, |[a, b, c, d, e], (round, word)| {
-        let (mixed, constant) = match round / 20 {
-            0 => (d ^ b & (c ^ d), 0x5A82_7999),
-            1 => (b ^ c ^ d, 0x6ED9_EBA1),
-            2 => (b & c | d & (b | c), 0x8F1B_BCDC),
-            _ => (b ^ c ^ d, 0xCA62_C1D6),
-        };
-        let sum = [mixed, constant, e, word].into_iter().fold(a.rotate_left(5), u32::wrapping_add);
-        [sum, a, b.rotate_left(30), c, d]
-    });
-    array::from_fn(|i| key[i].wrapping_add(state[i]))
 }
 
 struct Seal {
