@@ -131,7 +131,8 @@ static void mix_column(const Schedule *schedule, State state, bool inverse)
             uint8_t a = state[row][column], b = state[(row + 1) % 4][column];
             uint8_t c = state[(row + 2) % 4][column], d = state[(row + 3) % 4][column];
             if (inverse)
-                mixed[row] = multiply(field, 14, a) ^ multiply(field, 11, b) ^ multiply(field, 13, c) ^ multiply(field, 9, d);
+                mixed[row] = multiply(field, 14, a) ^ multiply(field, 11, b) ^
+                             multiply(field, 13, c) ^ multiply(field, 9, d);
             else
                 mixed[row] = multiply(field, 2, a) ^ multiply(field, 3, b) ^ c ^ d;
         }

@@ -3,6 +3,7 @@
 #define DES_FAST_H
 
 #include "block/des_words.h"
+#include "block/repeat.h"
 #include <stdbool.h>
 
 #define DES_STACK_BYTES 256
@@ -13,14 +14,13 @@
 #define PC2_GROUP(half, group, a, b, c, d, e, f)                                                    \
     | (PC2_BIT(half, a) << 5 | PC2_BIT(half, b) << 4 | PC2_BIT(half, c) << 3 | PC2_BIT(half, d) << 2 | \
        PC2_BIT(half, e) << 1 | PC2_BIT(half, f)) << (24 - group % 2 * 16 - group / 2 * 8)
-#define PC2_1(pc2, shift, n) 0 pc2(PC2_GROUP, (uint32_t)(n) << shift),
-#define PC2_4(pc2, shift, n) PC2_1(pc2, shift, n) PC2_1(pc2, shift, n + 1) PC2_1(pc2, shift, n + 2) PC2_1(pc2, shift, n + 3)
-#define PC2_16(pc2, shift, n) PC2_4(pc2, shift, n) PC2_4(pc2, shift, n + 4) PC2_4(pc2, shift, n + 8) PC2_4(pc2, shift, n + 12)
-#define PC2_64(pc2, shift, n) PC2_16(pc2, shift, n) PC2_16(pc2, shift, n + 16) PC2_16(pc2, shift, n + 32) PC2_16(pc2, shift, n + 48)
-#define PC2_128(pc2, shift) {PC2_64(pc2, shift, 0) PC2_64(pc2, shift, 64)}
-#define PC2_HALF(pc2) {PC2_128(pc2, 21), PC2_128(pc2, 14), PC2_128(pc2, 7), PC2_128(pc2, 0)}
 
-static const uint32_t des_pc2[2][4][128] = {PC2_HALF(DES_PC2_FROM_C), PC2_HALF(DES_PC2_FROM_D)};
+/* A half's 512 entries: seven bits, in each of four places. */
+#define PC2_ENTRY(pc2, n) [(n) / 128][(n) % 128] = 0 pc2(PC2_GROUP, (uint32_t)(n) % 128 << (21 - (n) / 128 * 7))
+#define PC2_C(n) PC2_ENTRY(DES_PC2_FROM_C, n), PC2_ENTRY(DES_PC2_FROM_C, n + 256)
+#define PC2_D(n) PC2_ENTRY(DES_PC2_FROM_D, n), PC2_ENTRY(DES_PC2_FROM_D, n + 256)
+
+static const uint32_t des_pc2[2][4][128] = {{REPEAT_256(PC2_C)}, {REPEAT_256(PC2_D)}};
 
 INLINE uint32_t des_choose(const uint32_t pc2[4][128], uint32_t half)
 {

@@ -19,7 +19,8 @@ enum { LINE_WORDS = 256, TABLE_WORDS = 64, MIDDLE = 32 * LINE_WORDS };
     PAIR(__VA_ARGS__, 4) PAIR(__VA_ARGS__, 5) PAIR(__VA_ARGS__, 6) PAIR(__VA_ARGS__, 7)       \
     PAIR(__VA_ARGS__, 8) PAIR(__VA_ARGS__, 9) PAIR(__VA_ARGS__, 10) PAIR(__VA_ARGS__, 11)     \
     PAIR(__VA_ARGS__, 12) PAIR(__VA_ARGS__, 13) PAIR(__VA_ARGS__, 14) PAIR(__VA_ARGS__, 15)
-#define PAIR_BOX(...) PAIR_ROW(__VA_ARGS__, 0) PAIR_ROW(__VA_ARGS__, 1) PAIR_ROW(__VA_ARGS__, 2) PAIR_ROW(__VA_ARGS__, 3)
+#define PAIR_BOX(...) \
+    PAIR_ROW(__VA_ARGS__, 0) PAIR_ROW(__VA_ARGS__, 1) PAIR_ROW(__VA_ARGS__, 2) PAIR_ROW(__VA_ARGS__, 3)
 #define LINE(box, row, column, beside, low_box) \
     PAIR_BOX(DES_INPUT(row, column) * LINE_WORDS + beside * TABLE_WORDS, SP_##box##_##row##_##column, low_box)
 

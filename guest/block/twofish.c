@@ -23,10 +23,13 @@ typedef struct {
 /* A fixed permutation is two layers of two 4-bit boxes, each written here as 16 hexadecimal digits. */
 #define NIBBLE(box, x) ((unsigned)(box##ULL >> (60 - 4 * (x))) & 15)
 #define LAYER(high, low, x) \
-    (NIBBLE(high, ((x) >> 4 ^ (x)) & 15) << 4 | NIBBLE(low, ((x) >> 4 ^ ((x) & 15) >> 1 ^ (x) << 3 ^ (x) >> 4 << 3) & 15))
+    (NIBBLE(high, ((x) >> 4 ^ (x)) & 15) << 4 | \
+     NIBBLE(low, ((x) >> 4 ^ ((x) & 15) >> 1 ^ (x) << 3 ^ (x) >> 4 << 3) & 15))
 #define SWAP_NIBBLES(x) ((x) >> 4 | ((x) & 15) << 4)
-#define Q0(x) SWAP_NIBBLES(LAYER(0xBA5E6D90C8F32471, 0xD7F4126E9B3085CA, LAYER(0x817D6F320B59ECA4, 0xECB81235F4A6709D, x)))
-#define Q1(x) SWAP_NIBBLES(LAYER(0x4C75169A0ED82B3F, 0xB951C3DE647F208A, LAYER(0x28BDF76E31940AC5, 0x1E2B4C376DA5F908, x)))
+#define Q0(x) \
+    SWAP_NIBBLES(LAYER(0xBA5E6D90C8F32471, 0xD7F4126E9B3085CA, LAYER(0x817D6F320B59ECA4, 0xECB81235F4A6709D, x)))
+#define Q1(x) \
+    SWAP_NIBBLES(LAYER(0x4C75169A0ED82B3F, 0xB951C3DE647F208A, LAYER(0x28BDF76E31940AC5, 0x1E2B4C376DA5F908, x)))
 
 static const uint8_t q[2][256] = {{REPEAT_256(Q0)}, {REPEAT_256(Q1)}};
 
