@@ -89,6 +89,19 @@ pub(crate) fn overview(entries: &[Entry]) -> String {
             `bench-runner list NAME` shows every option's values, and the known answers' sources.\n"
 }
 
+/// Breaks a list after its commas, so that a long one does not widen its table.
+fn wrapped(list: &str) -> String {
+    const WIDTH: usize = 40;
+    let mut lines: Vec<String> = Vec::new();
+    for item in list.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() <= WIDTH => line.push_str(item),
+            _ => lines.push(item.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
+
 pub(crate) fn in_full(entry: &Entry) -> String {
     let length = |bytes| if bytes > 0 { format!("{bytes} bytes") } else { String::new() };
     let facts = [
@@ -101,7 +114,8 @@ pub(crate) fn in_full(entry: &Entry) -> String {
     ];
     let facts = facts.into_iter().filter(|(_, fact)| !fact.is_empty());
     let options = entry.options.iter().map(|(name, spec)| {
-        [name.to_string(), spec.default_value().to_string(), spec.choices(), spec.help.clone()]
+        let choices = wrapped(&spec.choices());
+        [name.to_string(), spec.default_value().to_string(), choices, spec.help.clone()]
     });
     let header = ["--set", "default", "values", "meaning"].map(String::from);
     format!(
