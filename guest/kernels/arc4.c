@@ -2,4 +2,4 @@
 #include "stream/arc4.c"
 
 #define MESSAGE_BYTES 16384
-#include "kernels/stream.h"
+#include "kernels/message.h"

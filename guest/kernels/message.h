@@ -17,6 +17,9 @@ uint32_t main(void)
 
     for (uint32_t *word = (uint32_t *)message; word != (uint32_t *)(message + sizeof message);)
         *word++ = 0;
+#ifdef PREPARE
+    PREPARE(&context, &parameters);
+#endif
     guest_setup(&context, &parameters);
     guest_process(&context, message, sizeof message);
     return checksum(message, sizeof message, checksum(&context, sizeof context, 0));
