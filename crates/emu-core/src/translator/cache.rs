@@ -3,17 +3,14 @@
 use super::backend::{Backend, Code};
 use super::emit::Setting;
 use super::frame::{Counter, Frame};
+use super::policy;
 use super::profile::Profile;
 use super::region::Region;
-use super::threshold;
 use crate::interpreter::Core;
 use crate::ram::Watch;
 
 /// Host code, rounded up to pages, beyond which the cache starts afresh.
 const LARGEST_CACHE: usize = 32 << 20;
-/// The guest instructions that repay the translation of one.
-const BREAK_EVEN: u64 = 10_000;
-const LARGEST_BACKOFF: u32 = 16;
 
 pub(super) struct Cache {
     pub(super) profile: Profile,
@@ -22,10 +19,10 @@ pub(super) struct Cache {
     backend: Backend,
     /// By entry number, the region that holds the entry.
     entries: Vec<Code>,
-    /// Doubles the threshold for each cache in a row that went before it had paid, so that a guest
-    /// that keeps rewriting itself is not kept compiling.
     backoff: u32,
     instructions_translated: u64,
+    /// The size of the last region that had to wait.
+    instructions_deferred: u64,
     /// The count of instructions run as translated code when this cache began.
     instructions_before: u64,
 }
@@ -34,13 +31,17 @@ impl Cache {
     pub(super) fn new(cpu: &mut Core, backoff: u32) -> Self {
         let setting = Setting::of(cpu);
         Self {
-            profile: Profile::new(setting.ram_size as usize, threshold(cpu.engine) << backoff),
+            profile: Profile::new(
+                setting.ram_size as usize,
+                policy::threshold(cpu.engine, backoff),
+            ),
             setting,
             watch: cpu.backplane.ram.start_watch(),
             backend: Backend::default(),
             entries: Vec::new(),
             backoff,
             instructions_translated: 0,
+            instructions_deferred: 0,
             instructions_before: cpu.translator.instructions,
         }
     }
@@ -57,10 +58,7 @@ impl Cache {
             if self.setting != current || self.backend.size() > LARGEST_CACHE {
                 return self.start_afresh(cpu);
             }
-            let memory = cpu.backplane.ram.bytes();
-            let region = Region::grow(pc, memory, &self.profile, &self.setting);
-            self.profile.cool(pc);
-            self.add(&region, cpu);
+            self.translate_from(pc, cpu);
         }
         let Some(mut frame) = Frame::load(cpu) else { return };
         loop {
@@ -79,8 +77,22 @@ impl Cache {
     #[cold]
     fn start_afresh(&mut self, cpu: &mut Core) {
         let run = cpu.translator.instructions - self.instructions_before;
-        let paid = run >= BREAK_EVEN * self.instructions_translated;
-        *self = Self::new(cpu, if paid { 0 } else { LARGEST_BACKOFF.min(self.backoff + 1) });
+        *self =
+            Self::new(cpu, policy::next_backoff(self.backoff, self.instructions_translated, run));
+    }
+
+    #[cold]
+    fn translate_from(&mut self, seed: u32, cpu: &mut Core) {
+        self.profile.cool(seed);
+        let can_afford = |size| policy::can_afford(cpu, self.instructions_translated + size);
+        if !can_afford(self.instructions_deferred) {
+            return;
+        }
+        let region = Region::grow(seed, cpu.backplane.ram.bytes(), &self.profile, &self.setting);
+        match can_afford(region.nodes.len() as u64) {
+            true => self.add(&region, cpu),
+            false => self.instructions_deferred = region.nodes.len() as u64,
+        }
     }
 
     /// Compiles a region. If the host refuses, its code stays with the interpreter.

@@ -8,6 +8,7 @@ mod backend;
 mod cache;
 mod emit;
 mod frame;
+mod policy;
 mod profile;
 mod region;
 mod timing;
@@ -19,14 +20,6 @@ use crate::interpreter::{Core, Table};
 use crate::{Engine, Stop};
 pub(crate) use backend::is_available;
 use cache::Cache;
-
-/// Under `Auto`, the clocks that are interpreted unwatched. No shorter run repays a compilation.
-const WARM_UP: u64 = 30_000_000;
-
-/// How often an instruction runs before it is translated.
-fn threshold(engine: Engine) -> u32 {
-    if engine == Engine::Auto { 2048 } else { 16 }
-}
 
 /// The translated code of one CPU.
 #[derive(Default)]
@@ -68,13 +61,13 @@ impl Core {
         stop
     }
 
-    /// Interprets what is left of the warm-up; `None` if the run goes on beyond it.
+    /// Interprets the start of a run without counting; `None` if the run goes on beyond that.
     fn warm_up(&mut self) -> Option<Stop> {
-        let timeline = &mut self.backplane.timeline;
-        let left = WARM_UP.saturating_sub(timeline.execution().0);
-        if self.engine != Engine::Auto || left == 0 {
+        let left = policy::unwatched_clocks_left(self);
+        if left == 0 {
             return None;
         }
+        let timeline = &mut self.backplane.timeline;
         let deadline = timeline.deadline;
         timeline.deadline = deadline.min(timeline.now.saturating_add(left));
         let stop = self.interpret();

@@ -95,9 +95,10 @@ impl Profile {
         ((self.threshold / WARM_FRACTION).max(1)..ENTRY).contains(&self.slot(address))
     }
 
-    /// Starts counting a hot instruction again.
+    /// Turns a hot instruction back into a warm one.
     pub(super) fn cool(&mut self, address: u32) {
-        self.slots[index(address)] &= COVERED;
+        let slot = &mut self.slots[index(address)];
+        *slot = *slot & COVERED | (self.threshold / 2);
     }
 
     pub(super) fn cover(&mut self, address: u32) {
