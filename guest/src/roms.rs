@@ -8,10 +8,11 @@ use crate::catalogue::{Catalogue, Description, ImageEntry};
 use crate::image::Image;
 
 /// Folders of `guest/` in which each source file is an image of its own.
-const SINGLE_FILE_FOLDERS: [(&str, Target); 5] = [
+const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
     ("applications", Target::Application),
     ("firmware", Target::Program),
     ("fixtures", Target::Library),
+    ("glibs", Target::Program),
     ("kernels", Target::Program),
     ("programs", Target::Program),
 ];

@@ -87,7 +87,7 @@ fn piece_bytes(job: &Job, calls: &[Call]) -> Result<u32> {
     let (algorithm, length) = (&job.guest.algorithm, job.message_bytes());
     if algorithm.kind == Kind::Operation || calls.iter().any(Call::is_piecewise) {
         let block = algorithm.block_bytes.clamp(1, PIECE_LIMIT);
-        return Ok(length.min(PIECE_LIMIT / block * block));
+        return Ok(length.min(job.binding.piece_bytes.unwrap_or(PIECE_LIMIT / block * block)));
     }
     let limit = CHUNK_LIMIT.saturating_sub(job.result_bytes + 1);
     if length > limit {

@@ -14,6 +14,8 @@ pub(crate) struct Binding {
     pub(crate) calls: Vec<Call>,
     /// What [`Slot::Own`] refers to.
     pub(crate) buffers: Vec<Buffer>,
+    /// The size of every piece of the message, if the library takes just one.
+    pub(crate) piece_bytes: Option<u32>,
     /// The most stack that the library may use.
     pub(crate) stack_bytes: u32,
     /// Why this job's output is known to be wrong. It is then timed unchecked, and marked.

@@ -73,6 +73,7 @@ fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<Binding> {
         linkage: if bundled { Linkage::Bundled } else { Linkage::System },
         calls: calls(&image, request),
         buffers: vec![Buffer::Zeroed(needs.context_bytes), Buffer::Record(parameters(request))],
+        piece_bytes: None,
         stack_bytes: needs.stack_bytes,
         defect: None,
         code: Code {

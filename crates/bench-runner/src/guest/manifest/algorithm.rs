@@ -19,6 +19,10 @@ pub(super) fn describe(
     let mut algorithm = general(manifest, name)?;
     algorithm.title = format!("{} from {}", algorithm.title, database.name);
     check_option_names(manifest)?;
+    let block = algorithm.block_bytes;
+    if manifest.piece_bytes.is_some_and(|piece| !u32::from(piece.get()).is_multiple_of(block)) {
+        return Err(format!("`piece_bytes` must be a multiple of {name}'s block of {block}"));
+    }
 
     let mentioned = mentioned_options(manifest);
     let keeps = |option: &str| match option {

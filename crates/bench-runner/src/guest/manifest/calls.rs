@@ -61,7 +61,8 @@ pub(super) fn check(
             .any(|(option, values)| option == ALGORITHM_OPTION && !values.contains(&algorithm.name))
     };
     let mut steps = manifest.steps().filter(|(.., step)| !is_for_others(step));
-    steps.try_for_each(|step| reader.call(step).map(drop))
+    steps.try_for_each(|step| reader.call(step).map(drop))?;
+    select(manifest, &request, linkage).map(drop)
 }
 
 struct Reader<'a> {
@@ -82,9 +83,21 @@ impl Reader<'_> {
         };
         let arguments = self.arguments(step).map_err(|problem| format!("{name}: {problem}"))?;
         let status_mask = step.status.map_or(0, |status| status as u16);
-        let call = Call { name, section, phase, function: step.function, status_mask, arguments };
+        let mut call = Call { name, section, phase, function: step.function, status_mask, arguments };
 
         let has_message = call.function.is_some() && call.takes(Slot::Message);
+        let is_whole = step.arguments.iter().any(|it| plain(it).ends_with("message-length"));
+        if has_message && !is_whole && !call.is_piecewise() {
+            if self.manifest.piece_bytes.is_none() {
+                return Err(format!(
+                    "{} takes `message`, so it needs `length` or `message-length`, or else the \
+                     manifest needs `piece_bytes`",
+                    call.name
+                ));
+            }
+            // The driver puts each piece's length somewhere. Behind the arguments it does no harm.
+            call.arguments.push(Argument::PieceWord);
+        }
         if has_message && section != Section::Timed {
             Err(format!("{}: only a timed call can take `message`", call.name))
         } else if call.is_piecewise() && (!has_message || call.takes(Slot::Result)) {

@@ -28,6 +28,7 @@ pub(super) struct Manifest {
     pub(super) stack_bytes: u16,
     #[serde(default = "any_length")]
     pub(super) length_multiple: NonZeroU16,
+    pub(super) piece_bytes: Option<NonZeroU16>,
     #[serde(default)]
     pub(super) buffers: BTreeMap<String, NonZeroU16>,
     /// For each option, the choices that the library has, and its numbers for them.
@@ -148,6 +149,9 @@ impl Manifest {
                     .name
                     .clone(),
             };
+        }
+        if let Some(piece) = manifest.piece_bytes {
+            manifest.length_multiple = manifest.length_multiple.max(piece);
         }
         manifest.buffers = with_plain_keys(manifest.buffers);
         let values = with_plain_keys(manifest.values).into_iter();

@@ -19,7 +19,8 @@ use format::Manifest;
 /// The option that chooses among a library's algorithms.
 pub(crate) const ALGORITHM_OPTION: &str = "algorithm";
 
-const BUILT_IN: [&str; 3] = [
+const BUILT_IN: [&str; 4] = [
+    include_str!("../../../data/manifests/AESLib.toml"),
     include_str!("../../../data/manifests/ARC4Lib.toml"),
     include_str!("../../../data/manifests/DESLib.toml"),
     include_str!("../../../data/manifests/MDLib.toml"),
@@ -119,6 +120,7 @@ impl Library for Described {
                 .values()
                 .map(|size| Buffer::Zeroed(size.get().into()))
                 .collect(),
+            piece_bytes: manifest.piece_bytes.map(|bytes| bytes.get().into()),
             stack_bytes: manifest.stack_bytes.into(),
             defect: defect.map(|defect| defect.because.clone()),
         })
@@ -146,6 +148,6 @@ mod tests {
                 names.push(name.clone());
             }
         }
-        assert_eq!(names, ["arc4", "des", "desx", "3des", "md5", "md2"]);
+        assert_eq!(names.join(" "), "aes-128 aes-192 aes-256 arc4 des desx 3des md5 md2");
     }
 }

@@ -1,0 +1,159 @@
+//! `run` on PRC libraries with manifests. The libraries are our own, called as a stranger's are.
+
+use bench_guest::image::Image;
+use palmos_hle::{Database, FourCc};
+
+use crate::support::{Scratch, number};
+
+/// `guest.h`'s functions: 6 is `guest_setup`, and 7 `guest_process`.
+const AES: &str = r#"version = 1
+algorithms = ["aes-128"]
+buffers = { context = 2000, parameters = 92 }
+values.mode = { ecb = 0, cbc = 1 }
+values.direction = { encrypt = 0, decrypt = 1 }
+open = [
+    { function = 1, status = "word" },
+    { store = "parameters", arguments = ["key", "long key-length", "iv", "long iv-length"] },
+    { store = "parameters+84", arguments = ["long mode", "word direction"] },
+]
+setup = [{ function = 6, arguments = ["context", "parameters"], status = "word" }]
+work = [{ function = 7, arguments = ["context", "message", "long length"] }]
+close = [{ function = 2 }]
+"#;
+
+const ADLER: &str = r#"version = 1
+algorithms = ["adler-32"]
+shape = { kind = "hash", result_bytes = 4 }
+answers = [{ source = "zlib", input = "616263", result = "024d0127" }]
+setup = [{ function = 1 }]
+work = [
+    { function = 2, arguments = ["message", "word length"] },
+    { function = 3, arguments = ["result"] },
+]
+"#;
+
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    for (file, image, kind) in
+        [("aes.prc", "libraries/aes-128", FourCc::LIBRARY), ("adler.prc", "glibs/adler32", FourCc::GLIB)]
+    {
+        let code = Image::parse(bench_roms::get(image).unwrap()).unwrap().code();
+        let library = Database::new("Theirs", kind, FourCc(*b"Them")).with_resource(kind, 0, code);
+        scratch.write(file, library.to_bytes().unwrap());
+    }
+    scratch.write("aes.toml", AES).write("adler.toml", ADLER);
+    scratch
+}
+
+#[test]
+fn a_system_library_gives_the_output_and_the_cycles_of_the_same_code_built_in() {
+    let scratch = scratch();
+    for options in ["", "--mode cbc --set direction=decrypt --size 20KB", "--set link=bundled"] {
+        let run = |what| scratch.result(&format!("run {what} --device ideal {options}"));
+        let (theirs, ours) = (run("aes.prc --manifest aes.toml"), run("aes-128"));
+        assert_eq!((&theirs["variant"], &theirs["verified"]), (&"original".into(), &true.into()));
+        for field in ["benchmark", "output_sha256", "setup_cycles", "bulk_cycles"] {
+            assert_eq!(theirs[field], ours[field], "{field} with {options}");
+        }
+    }
+    scratch.run("run aes.prc --manifest aes.toml --mode cfb").fails(2, &["choose cbc, ecb"]);
+}
+
+#[test]
+fn a_glib_may_compute_something_outside_the_catalogue() {
+    let message: Vec<u8> = (0..40_000_u32).map(|index| (index * index / 7) as u8).collect();
+    let step = |(a, b): (u32, u32), &byte| ((a + u32::from(byte)) % 65_521, (a + b + u32::from(byte)) % 65_521);
+    let (low, high) = message.iter().fold((1, 0), step);
+    let scratch = scratch();
+    scratch.write("message", message).write("whole.toml", ADLER.replace(" length", " message-length"));
+    for manifest in ["adler.toml", "whole.toml"] {
+        let result = scratch.result(&format!("run adler.prc --manifest {manifest} --input message"));
+        assert_eq!(result["result"], format!("{high:04x}{low:04x}"));
+        assert_eq!(result["verified_by"], "1 known answer from zlib");
+    }
+    scratch.write("bare.toml", ADLER.replace("answers =", "# "));
+    assert_eq!(scratch.result("run adler.prc --manifest bare.toml")["verified"], false);
+}
+
+#[test]
+fn a_function_without_a_length_is_called_for_each_piece() {
+    let scratch = scratch();
+    scratch.write("block.toml", AES.replace("long length", "long 16") + "piece_bytes = 16");
+    let [whole, blocks] = ["aes", "block"]
+        .map(|name| scratch.result(&format!("run aes.prc --manifest {name}.toml --mode cbc")));
+    assert_eq!(blocks["output_sha256"], whole["output_sha256"]);
+    assert!(number(&blocks["cycles"]) > number(&whole["cycles"]) + 127 * 258);
+}
+
+#[test]
+fn wrong_output_gets_no_timing_unless_the_manifest_owns_up_to_it() {
+    let scratch = scratch();
+    let wrong = AES.replace("cbc = 1", "cbc = 0");
+    let command = "run aes.prc --manifest aes.toml --mode cbc";
+    scratch.write("aes.toml", &wrong).run(command).fails(1, &["wrong result", "no timing"]);
+
+    scratch.write("aes.toml", wrong + r#"defects = [{ when.mode = "cbc", because = "no chaining" }]"#);
+    let result = scratch.result(command);
+    assert_eq!((&result["verified"], &result["defect"]), (&false.into(), &"no chaining".into()));
+    scratch.run(command).exits(0).shows(&["KNOWN DEFECT", "no chaining"]);
+    assert!(scratch.result("run aes.prc --manifest aes.toml")["defect"].is_null());
+}
+
+#[test]
+fn one_of_several_algorithms_is_chosen_as_an_option() {
+    let scratch = scratch();
+    let refusal = r#"{ function = 4, arguments = ["byte 0x2A"], status = "byte", when.algorithm = "other" }"#;
+    let manifest = ADLER.replace(r#""adler-32""#, r#""adler-32", "other""#);
+    scratch.write("adler.toml", format!("{manifest}open = [{refusal}]"));
+    let command = "run adler.prc --manifest adler.toml";
+    assert_eq!(scratch.result(command)["benchmark"], "adler-32");
+    let ran = scratch.run(&format!("{command} --set algorithm=other"));
+    ran.fails(1, &["other: function 4 under `open` returned the error 0x002A"]);
+}
+
+#[test]
+fn a_manifest_reads_the_same_however_it_is_saved() {
+    let scratch = scratch();
+    let untidy = AES.replace("aes-128", "AES 128").replace("\"long mode", "\" LONG  Mode ");
+    scratch.write("untidy.toml", format!("\u{FEFF}{}", untidy.replace('\n', " \r\n")));
+    let [tidy, untidy] = ["aes", "untidy"]
+        .map(|name| scratch.result(&format!("run aes.prc --size 16 --manifest {name}.toml")));
+    assert_eq!(tidy, untidy);
+}
+
+#[test]
+fn mistakes_in_a_manifest_are_named() {
+    let scratch = scratch();
+    for (right, wrong, expected) in [
+        ("version = 1", "", "starts with `version = 1`"),
+        ("version = 1", "version = 2", "not 2"),
+        ("version = 1", "version = 1\nsha256 = '00'", "for another file"),
+        ("buffers =", "bufers =", "unknown field `bufers`"),
+        ("aes-128", "aes-182", "did you mean 'aes-1"),
+        ("[\"context\", \"message", "[\"contxt\", \"message", "did you mean 'context'?"),
+        ("parameters+84", "parameters+92", "no place within"),
+        ("values.mode", "values.mood", "did you mean 'mode'?"),
+        ("cbc = 1", "ctr = 1", "mode cannot be 'ctr'"),
+        ("values.direction", "# ", "`values.direction` must give"),
+        ("long key-length", "byte 256", "256 does not fit"),
+        ("function = 2", "function = 0xA802", "trap 0xA805 is function 5"),
+        ("{ function = 2 }", "{}", "needs a `function` or a `store`"),
+        ("\"message\", \"long length\"", "\"null\"", "no call under `work` takes `message`"),
+        ("long length", "long 16", "`piece_bytes`"),
+        ("version = 1", "version = 1\npiece_bytes = 5", "a multiple of aes-128's block"),
+        ("context = 2000", "key = 16", "`key` is provided"),
+    ] {
+        assert!(AES.contains(right), "{right}");
+        scratch.write("bad.toml", AES.replace(right, wrong));
+        scratch.run("run aes.prc --manifest bad.toml").fails(1, &["bad.toml", expected]);
+    }
+}
+
+#[test]
+fn a_library_and_a_manifest_need_each_other() {
+    let scratch = scratch();
+    scratch.run("run aes.prc").fails(1, &["aes.prc", "--manifest"]);
+    scratch.run("run arc4 --manifest aes.toml").fails(2, &["--manifest goes with a library"]);
+    scratch.write("even.toml", format!("{ADLER}length_multiple = 2"));
+    scratch.run("run adler.prc --manifest even.toml --size 3").fails(2, &["multiples of 2"]);
+}
