@@ -34,9 +34,10 @@ work = [
 
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
-    for (file, image, kind) in
-        [("aes.prc", "libraries/aes-128", FourCc::LIBRARY), ("adler.prc", "glibs/adler32", FourCc::GLIB)]
-    {
+    for (file, image, kind) in [
+        ("aes.prc", "libraries/aes-128", FourCc::LIBRARY),
+        ("adler.prc", "glibs/adler32", FourCc::GLIB),
+    ] {
         let code = Image::parse(bench_roms::get(image).unwrap()).unwrap().code();
         let library = Database::new("Theirs", kind, FourCc(*b"Them")).with_resource(kind, 0, code);
         scratch.write(file, library.to_bytes().unwrap());
@@ -62,12 +63,17 @@ fn a_system_library_gives_the_output_and_the_cycles_of_the_same_code_built_in() 
 #[test]
 fn a_glib_may_compute_something_outside_the_catalogue() {
     let message: Vec<u8> = (0..40_000_u32).map(|index| (index * index / 7) as u8).collect();
-    let step = |(a, b): (u32, u32), &byte| ((a + u32::from(byte)) % 65_521, (a + b + u32::from(byte)) % 65_521);
+    let step = |(a, b): (u32, u32), &byte| {
+        ((a + u32::from(byte)) % 65_521, (a + b + u32::from(byte)) % 65_521)
+    };
     let (low, high) = message.iter().fold((1, 0), step);
     let scratch = scratch();
-    scratch.write("message", message).write("whole.toml", ADLER.replace(" length", " message-length"));
+    scratch
+        .write("message", message)
+        .write("whole.toml", ADLER.replace(" length", " message-length"));
     for manifest in ["adler.toml", "whole.toml"] {
-        let result = scratch.result(&format!("run adler.prc --manifest {manifest} --input message"));
+        let result =
+            scratch.result(&format!("run adler.prc --manifest {manifest} --input message"));
         assert_eq!(result["result"], format!("{high:04x}{low:04x}"));
         assert_eq!(result["verified_by"], "1 known answer from zlib");
     }
@@ -92,7 +98,8 @@ fn wrong_output_gets_no_timing_unless_the_manifest_owns_up_to_it() {
     let command = "run aes.prc --manifest aes.toml --mode cbc";
     scratch.write("aes.toml", &wrong).run(command).fails(1, &["wrong result", "no timing"]);
 
-    scratch.write("aes.toml", wrong + r#"defects = [{ when.mode = "cbc", because = "no chaining" }]"#);
+    scratch
+        .write("aes.toml", wrong + r#"defects = [{ when.mode = "cbc", because = "no chaining" }]"#);
     let result = scratch.result(command);
     assert_eq!((&result["verified"], &result["defect"]), (&false.into(), &"no chaining".into()));
     scratch.run(command).exits(0).shows(&["KNOWN DEFECT", "no chaining"]);
@@ -102,7 +109,8 @@ fn wrong_output_gets_no_timing_unless_the_manifest_owns_up_to_it() {
 #[test]
 fn one_of_several_algorithms_is_chosen_as_an_option() {
     let scratch = scratch();
-    let refusal = r#"{ function = 4, arguments = ["byte 0x2A"], status = "byte", when.algorithm = "other" }"#;
+    let refusal =
+        r#"{ function = 4, arguments = ["byte 0x2A"], status = "byte", when.algorithm = "other" }"#;
     let manifest = ADLER.replace(r#""adler-32""#, r#""adler-32", "other""#);
     scratch.write("adler.toml", format!("{manifest}open = [{refusal}]"));
     let command = "run adler.prc --manifest adler.toml";

@@ -41,7 +41,9 @@ fn the_libraries_take_the_clocks_that_were_counted_elsewhere() {
 #[ignore = "needs PALM_BINARIES"]
 fn long_messages_are_verified() {
     let scratch = with_binaries(&["ARC4Lib.prc", "MDLib.prc"]);
-    for what in ["ARC4Lib.prc --set direction=decrypt", "MDLib.prc", "MDLib.prc --set algorithm=md2"] {
+    for what in
+        ["ARC4Lib.prc --set direction=decrypt", "MDLib.prc", "MDLib.prc --set algorithm=md2"]
+    {
         let result = scratch.result(&format!("run {what} --clock 20mhz --size 33001"));
         assert!(result["verified_by"].as_str().unwrap().contains("RustCrypto"), "{what}");
     }
@@ -78,6 +80,7 @@ fn mathlib_takes_a_square_root_through_the_float_traps() {
         open = [{ function = 1, arguments = ["word 1"], status = "word" }]
         work = [{ function = 0x1E, arguments = ["double 2.0", "result"], status = "word" }]"#;
     let scratch = with_binaries(&["MathLib.prc"]);
-    let result = scratch.write("sqrt.toml", manifest).result("run MathLib.prc --manifest sqrt.toml");
+    let result =
+        scratch.write("sqrt.toml", manifest).result("run MathLib.prc --manifest sqrt.toml");
     assert_eq!(result["result"], format!("{:016x}", 2_f64.sqrt().to_bits()));
 }

@@ -83,7 +83,8 @@ impl Reader<'_> {
         };
         let arguments = self.arguments(step).map_err(|problem| format!("{name}: {problem}"))?;
         let status_mask = step.status.map_or(0, |status| status as u16);
-        let mut call = Call { name, section, phase, function: step.function, status_mask, arguments };
+        let mut call =
+            Call { name, section, phase, function: step.function, status_mask, arguments };
 
         let has_message = call.function.is_some() && call.takes(Slot::Message);
         let is_whole = step.arguments.iter().any(|it| plain(it).ends_with("message-length"));
