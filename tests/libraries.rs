@@ -5,16 +5,17 @@ use palmos_hle::{Database, FourCc};
 
 use crate::support::{Scratch, number};
 
-/// `guest.h`'s functions: 6 is `guest_setup`, and 7 `guest_process`.
+/// `guest.h`'s functions: 5 is `guest_prepare`, 6 `guest_setup`, and 7 `guest_process`.
 const AES: &str = r#"version = 1
 algorithms = ["aes-128"]
-buffers = { context = 2000, parameters = 92 }
+buffers = { context = 8000, parameters = 92 }
 values.mode = { ecb = 0, cbc = 1 }
 values.direction = { encrypt = 0, decrypt = 1 }
 open = [
     { function = 1, status = "word" },
     { store = "parameters", arguments = ["key", "long key-length", "iv", "long iv-length"] },
     { store = "parameters+84", arguments = ["long mode", "word direction"] },
+    { function = 5, arguments = ["context", "parameters"], status = "word" },
 ]
 setup = [{ function = 6, arguments = ["context", "parameters"], status = "word" }]
 work = [{ function = 7, arguments = ["context", "message", "long length"] }]
@@ -35,7 +36,7 @@ work = [
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
     for (file, image, kind) in [
-        ("aes.prc", "libraries/aes-128", FourCc::LIBRARY),
+        ("aes.prc", "libraries/aes-compact", FourCc::LIBRARY),
         ("adler.prc", "glibs/adler32", FourCc::GLIB),
     ] {
         let code = Image::parse(bench_roms::get(image).unwrap()).unwrap().code();
@@ -51,7 +52,8 @@ fn a_system_library_gives_the_output_and_the_cycles_of_the_same_code_built_in() 
     let scratch = scratch();
     for options in ["", "--mode cbc --set direction=decrypt --size 20KB", "--set link=bundled"] {
         let run = |what| scratch.result(&format!("run {what} --device ideal {options}"));
-        let (theirs, ours) = (run("aes.prc --manifest aes.toml"), run("aes-128"));
+        let (theirs, ours) =
+            (run("aes.prc --manifest aes.toml"), run("aes-128 --set form=compact"));
         assert_eq!((&theirs["variant"], &theirs["verified"]), (&"original".into(), &true.into()));
         for field in ["benchmark", "output_sha256", "setup_cycles", "bulk_cycles"] {
             assert_eq!(theirs[field], ours[field], "{field} with {options}");
@@ -123,6 +125,7 @@ fn one_of_several_algorithms_is_chosen_as_an_option() {
 fn a_manifest_reads_the_same_however_it_is_saved() {
     let scratch = scratch();
     let untidy = AES.replace("aes-128", "AES 128").replace("\"long mode", "\" LONG  Mode ");
+    let untidy = untidy.replace("values.mode", "Values.MODE");
     scratch.write("untidy.toml", format!("\u{FEFF}{}", untidy.replace('\n', " \r\n")));
     let [tidy, untidy] = ["aes", "untidy"]
         .map(|name| scratch.result(&format!("run aes.prc --size 16 --manifest {name}.toml")));
@@ -149,7 +152,7 @@ fn mistakes_in_a_manifest_are_named() {
         ("\"message\", \"long length\"", "\"null\"", "no call under `work` takes `message`"),
         ("long length", "long 16", "`piece_bytes`"),
         ("version = 1", "version = 1\npiece_bytes = 5", "a multiple of aes-128's block"),
-        ("context = 2000", "key = 16", "`key` is provided"),
+        ("context = 8000", "key = 16", "`key` is provided"),
     ] {
         assert!(AES.contains(right), "{right}");
         scratch.write("bad.toml", AES.replace(right, wrong));

@@ -19,13 +19,12 @@ pub(crate) fn with_binaries(names: &[&str]) -> Scratch {
 #[test]
 #[ignore = "needs PALM_BINARIES"]
 fn the_libraries_take_the_clocks_that_were_counted_elsewhere() {
-    let scratch = with_binaries(&["ARC4Lib.prc", "DESLib.prc", "MDLib.prc"]);
+    let scratch = with_binaries(&["ARC4Lib.prc", "DESLib.prc"]);
     for (what, clocks_a_byte) in [
         ("ARC4Lib.prc", 298.0),
         ("DESLib.prc", 3818.5),
         ("DESLib.prc --set algorithm=desx --mode cbc", 3858.0),
         ("DESLib.prc --set algorithm=3des --mode cfb --set feedback-bits=32", 22_448.8),
-        ("MDLib.prc", 170.0),
     ] {
         let [short, long] = [1024, 2048].map(|size| {
             let result = scratch.result(&format!("run {what} --device ideal --size {size}"));

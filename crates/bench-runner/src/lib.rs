@@ -35,8 +35,8 @@ mod report;
 mod rom_tests;
 mod subject;
 mod symbols;
-mod watch;
 mod toml_file;
+mod watch;
 
 pub use bench_guest::catalogue::{Options, Value, Variant};
 pub use benchmark::Benchmark;

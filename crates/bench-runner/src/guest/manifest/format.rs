@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use bench_guest::catalogue::{KnownAnswer, Options, Shape, Value};
+use bench_guest::catalogue::{KnownAnswer, Options, Shape};
 use serde::Deserialize;
 
 use crate::Guest;
 use crate::guest::{Phase, Section};
+use crate::toml_file::{self, Texts};
 
 const VERSION: u32 = 1;
 /// More than any library has, and few enough to check each call against each algorithm.
@@ -84,25 +85,13 @@ pub(super) struct Defect {
 
 /// Holds if each of these options has one of its values.
 #[derive(Debug, Default, Deserialize)]
-pub(super) struct Condition(BTreeMap<String, Choices>);
-
-#[derive(Debug, Deserialize)]
-#[serde(untagged, expecting = "an option's value, or a list of them")]
-enum Choices {
-    One(Value),
-    Several(Vec<Value>),
-}
+pub(super) struct Condition(BTreeMap<String, Texts>);
 
 impl Condition {
-    /// Each option with its values, in lower case.
+    /// Each option with its values.
     pub(super) fn entries(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        self.0.iter().map(|(option, choices)| {
-            let values = match choices {
-                Choices::One(value) => std::slice::from_ref(value),
-                Choices::Several(values) => values,
-            };
-            (plain(option), values.iter().map(|value| plain(&value.to_string())).collect())
-        })
+        let values = |texts: &Texts| texts.0.iter().map(|value| plain(value)).collect();
+        self.0.iter().map(move |(option, texts)| (plain(option), values(texts)))
     }
 
     pub(super) fn holds(&self, options: &Options) -> bool {
@@ -112,9 +101,9 @@ impl Condition {
     }
 }
 
-/// A name without its letter case and stray spaces.
+/// A name as options are spelt: in lower case, with hyphens, and without stray spaces.
 pub(super) fn plain(name: &str) -> String {
-    name.trim().to_lowercase()
+    name.trim().to_lowercase().replace('_', "-")
 }
 
 fn with_plain_keys<T>(table: BTreeMap<String, T>) -> BTreeMap<String, T> {
@@ -129,15 +118,14 @@ impl Manifest {
         }
 
         // The version comes first, since a later one may have keys that this one lacks.
-        let explain = |error: toml::de::Error| error.to_string().trim_end().to_owned();
-        match toml::from_str::<Versioned>(text).map_err(explain)?.version {
+        match toml_file::parse::<Versioned>(text)?.version {
             Some(version) if version == i64::from(VERSION) => {}
             Some(other) => {
                 return Err(format!("this bench-runner reads version {VERSION}, not {other}"));
             }
             None => return Err(format!("a manifest starts with `version = {VERSION}`")),
         }
-        let mut manifest: Self = toml::from_str(text).map_err(explain)?;
+        let mut manifest: Self = toml_file::parse(text)?;
         if !(1..=ALGORITHM_LIMIT).contains(&manifest.algorithms.len()) {
             return Err(format!("`algorithms` takes 1 to {ALGORITHM_LIMIT} names"));
         }
@@ -152,6 +140,9 @@ impl Manifest {
         }
         if let Some(piece) = manifest.piece_bytes {
             manifest.length_multiple = manifest.length_multiple.max(piece);
+        }
+        for answer in &mut manifest.answers {
+            answer.set.0 = with_plain_keys(std::mem::take(&mut answer.set.0));
         }
         manifest.buffers = with_plain_keys(manifest.buffers);
         let values = with_plain_keys(manifest.values).into_iter();
