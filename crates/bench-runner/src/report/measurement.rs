@@ -19,6 +19,7 @@ impl Measurement {
     pub(crate) fn changed_options(&self) -> Options {
         let defaults = Catalogue::built_in().find(&self.benchmark).map(|it| it.default_options());
         let mut options = self.options.clone();
+        options.0.remove(crate::guest::ALGORITHM_OPTION);
         options.0.retain(|name, value| match &defaults {
             Some(defaults) => defaults.0.get(name) != Some(value),
             None => !["library", "even", "encrypt", "0"].contains(&&*value.to_string()),
