@@ -125,7 +125,7 @@ fn one_of_several_algorithms_is_chosen_as_an_option() {
 fn a_manifest_reads_the_same_however_it_is_saved() {
     let scratch = scratch();
     let untidy = AES.replace("aes-128", "AES 128").replace("\"long mode", "\" LONG  Mode ");
-    let untidy = untidy.replace("values.mode", "Values.MODE");
+    let untidy = untidy.replace("values.", "Values.").replace("s.mode", "s.MODE");
     scratch.write("untidy.toml", format!("\u{FEFF}{}", untidy.replace('\n', " \r\n")));
     let [tidy, untidy] = ["aes", "untidy"]
         .map(|name| scratch.result(&format!("run aes.prc --size 16 --manifest {name}.toml")));
