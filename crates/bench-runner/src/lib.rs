@@ -30,6 +30,7 @@ mod profile;
 mod program;
 mod published;
 mod random;
+mod replay;
 mod report;
 #[cfg(test)]
 mod rom_tests;

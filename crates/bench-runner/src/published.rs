@@ -1,44 +1,40 @@
-//! The paper's figure for a run, where there is one.
+//! Wong's figure for a run, where there is one.
 
 use std::sync::LazyLock;
 
-use mc68ez328::{Config, Device};
-use serde::Deserialize;
+use emu_core::AluTiming;
 
 use crate::Published;
+use crate::guest::ALGORITHM_OPTION;
 use crate::job::Job;
+use crate::replay::originals::Originals;
+use crate::replay::paper::PaperId;
+use crate::replay::plan::{Plan, plans};
+use crate::replay::unit::Unit;
 
-const SIZES: [u32; 3] = [2 << 10, 50 << 10, 4 << 20];
-
-#[derive(Deserialize)]
-struct Rows {
-    row: Vec<Row>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Row {
-    source: String,
-    benchmark: String,
-    palm_v: [f64; 3],
-    palm_iiic: [f64; 3],
-}
-
-static ROWS: LazyLock<Rows> = LazyLock::new(|| {
-    toml::from_str(include_str!("../data/published.toml")).expect("the built-in table is sound")
-});
+static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(|| plans(PaperId::Wong, &Originals::default()));
 
 pub(crate) fn figure_for(job: &Job) -> Option<Published> {
-    let (algorithm, machine) = (&job.guest.algorithm, job.platform.settings.machine);
-    if machine != Config::new(machine.device) || *job.options() != algorithm.default_options() {
-        return None;
-    }
-    let row = ROWS.row.iter().find(|row| row.benchmark == algorithm.name)?;
-    let size = SIZES.iter().position(|&size| size == job.message_bytes())?;
-    let bytes_per_second = match machine.device {
-        Device::PalmV => row.palm_v[size],
-        Device::PalmIIIc => row.palm_iiic[size],
-        _ => return None,
+    let mut speeds = PLANS.iter().filter(|plan| plan.cell.unit == Unit::BytesPerSecond);
+    let cell = &speeds.find(|plan| plan.cell.published.is_some() && is_same_work(plan, job))?.cell;
+    let place =
+        if cell.table == "prose" { "in the prose" } else { &format!("Table {}", cell.table) };
+    let doubt = if cell.erratum.is_some() { ", a probable misprint" } else { "" };
+    let source = format!("Wong et al., {place}{doubt}");
+    Some(Published { source, bytes_per_second: cell.published_number()? })
+}
+
+/// The calls and the auto-off may differ.
+fn is_same_work(plan: &Plan, job: &Job) -> bool {
+    let command = plan.commands().next().filter(|it| it.name == job.guest.name());
+    let Some(Ok(cell)) = command.map(|it| it.benchmark(&Originals::default())) else {
+        return false;
     };
-    Some(Published { source: row.source.clone(), bytes_per_second })
+    let (options, settings) =
+        (cell.guest.algorithm.default_options().with(&cell.options), job.platform.settings);
+    let mut ours = job.options().0.iter().filter(|(name, _)| *name != ALGORITHM_OPTION);
+    settings.machine == cell.platform.settings.machine
+        && settings.alu_timing == AluTiming::default()
+        && job.message.len() == cell.message.len()
+        && ours.all(|(name, value)| options.0.get(name) == Some(value))
 }

@@ -78,6 +78,14 @@ pub(crate) struct PlatformArgs {
     #[arg(long, value_delimiter = ',')]
     device: Vec<Device>,
 
+    /// Let Palm OS try to switch off after this long without input, which slows it [default: never]
+    #[arg(long, value_name = "SECONDS")]
+    auto_off: Option<u16>,
+
+    /// How long ago the last input was, at the start
+    #[arg(long, value_name = "SECONDS", requires = "auto_off")]
+    since_input: Option<u32>,
+
     /// A PRC or PDB file to put on the device first
     #[arg(long, value_name = "FILE")]
     install: Vec<PathBuf>,
@@ -98,6 +106,8 @@ impl PlatformArgs {
         let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
             let mut settings = Settings::new(machine);
             settings.engine = engine;
+            settings.auto_off_seconds = self.auto_off.unwrap_or(0);
+            settings.seconds_since_input = self.since_input.unwrap_or(0);
             Platform {
                 settings,
                 databases: databases.clone(),

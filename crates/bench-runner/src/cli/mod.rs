@@ -1,13 +1,16 @@
 //! The command line: one file a command, each with its `Args` and its `execute`.
 
-mod arguments;
+pub(crate) mod arguments;
 mod boot;
 mod costs;
 mod exec;
+mod explore;
 mod list;
 mod profile;
 mod progress;
+mod replay;
 mod run;
+mod study;
 mod subjects;
 pub(crate) mod values;
 
@@ -39,6 +42,8 @@ enum Command {
     List(list::Args),
     Run(run::Args),
     Exec(exec::Args),
+    Replay(replay::Args),
+    Explore(explore::Args),
     Profile(profile::Args),
     Boot(boot::Args),
     Costs(costs::Args),
@@ -50,6 +55,8 @@ impl Command {
             Self::List(args) => list::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Exec(args) => exec::execute(args),
+            Self::Replay(args) => replay::execute(args),
+            Self::Explore(args) => explore::execute(args),
             Self::Profile(args) => profile::execute(args),
             Self::Boot(args) => boot::execute(args),
             Self::Costs(args) => costs::execute(args),

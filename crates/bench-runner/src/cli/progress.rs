@@ -1,5 +1,7 @@
 //! A bar on stderr, for runs that take long enough to want one.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -7,6 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::measure::Monitor;
 
 const STEPS_A_RUN: u64 = 10_000;
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The progress of a number of runs together. It shows on a terminal only, and goes when dropped.
@@ -17,6 +20,11 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn new(runs: usize) -> Self {
+        Self::of_steps(runs as u64 * STEPS_A_RUN)
+    }
+
+    /// For runs of different lengths.
+    pub(crate) fn of_steps(steps: u64) -> Self {
         let started = Instant::now();
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}{left}");
         let style = style.expect("the template is sound").with_key(
@@ -27,16 +35,40 @@ impl Progress {
                 }
             },
         );
-        let steps = Some(runs as u64 * STEPS_A_RUN);
-        let bar =
-            ProgressBar::with_draw_target(steps, ProgressDrawTarget::stderr()).with_style(style);
+        let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr())
+            .with_style(style);
         bar.enable_steady_tick(PATIENCE);
         Self { bar }
     }
 
     /// The monitor for one of the runs.
     pub(crate) fn share(&self) -> Share<'_> {
-        Share { bar: &self.bar, steps: 0 }
+        self.share_of(STEPS_A_RUN)
+    }
+
+    pub(crate) fn share_of(&self, length: u64) -> Share<'_> {
+        Share { bar: &self.bar, length, steps: 0 }
+    }
+
+    /// Does `work`. Where no bar shows, as in a CI log, a line now and then takes its place.
+    pub(crate) fn logged<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (running, ended) = mpsc::channel::<()>();
+        let log = move || {
+            while ended.recv_timeout(LOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let (done, all) =
+                    (self.bar.position() as f64, self.bar.length().unwrap_or(1) as f64);
+                if self.bar.is_hidden() && done > 0.0 {
+                    let left = self.bar.elapsed().mul_f64((all - done).max(0.0) / done);
+                    let (percent, left) = (100.0 * done / all, indicatif::HumanDuration(left));
+                    super::note(&format!("{percent:.0}% done, {left} left"));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let _running = running;
+            scope.spawn(log);
+            work()
+        })
     }
 }
 
@@ -49,12 +81,13 @@ impl Drop for Progress {
 #[derive(Debug)]
 pub(crate) struct Share<'a> {
     bar: &'a ProgressBar,
+    length: u64,
     steps: u64,
 }
 
 impl Monitor for Share<'_> {
     fn progress(&mut self, done: f64) {
-        let steps = ((done * STEPS_A_RUN as f64) as u64).min(STEPS_A_RUN);
+        let steps = ((done * self.length as f64) as u64).min(self.length);
         if steps > self.steps {
             self.bar.inc(steps - self.steps);
             self.steps = steps;

@@ -1,10 +1,13 @@
 //! Results as text. Nothing here measures.
 
 pub(crate) mod catalogue;
+pub(crate) mod chart;
+pub(crate) mod document;
 pub(crate) mod execution;
 pub(crate) mod measurement;
 pub(crate) mod number;
 pub(crate) mod profile;
+pub(crate) mod replay;
 
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
@@ -40,6 +43,12 @@ pub(crate) fn printable(text: &str) -> String {
         _ => c.to_string(),
     };
     text.chars().map(escape).collect()
+}
+
+/// Text for HTML or SVG, in an element or an attribute.
+pub(crate) fn escape_markup(text: &str) -> String {
+    let text = printable(text).replace('&', "&amp;").replace('"', "&quot;");
+    text.replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Aligned columns, two spaces apart. `alignment` has an `l` or an `r` for each.

@@ -18,6 +18,15 @@ pub(crate) fn figure(number: f64) -> String {
     }
 }
 
+/// Any figure to three significant digits, or to the unit: `12,345`, `-12.3`, `0.00123`.
+pub(crate) fn significant(number: f64) -> String {
+    let (sign, size) = (if number < 0.0 { "-" } else { "" }, number.abs());
+    if size == 0.0 || size >= 100.0 {
+        return format!("{sign}{}", grouped(size.round() as u64));
+    }
+    format!("{number:.*}", (2.0 - size.log10().floor()).min(6.0) as usize)
+}
+
 /// `1 call`, `2 calls`
 pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();
@@ -54,6 +63,7 @@ mod tests {
     fn numbers_read_well() {
         assert_eq!([0u64, 999, 1000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
         assert_eq!([0, 2048, 2049, 4 << 20].map(size), ["0 B", "2 KB", "2,049 B", "4 MB"]);
+        assert_eq!([0.001_234, -12.34, 1234.5].map(significant), ["0.00123", "-12.3", "1,235"]);
         assert_eq!([2e-6, 0.0123, 1234.0].map(duration), ["2.00 µs", "12.3 ms", "1,234 s"]);
     }
 }

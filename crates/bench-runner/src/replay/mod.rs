@@ -1,0 +1,159 @@
+//! Reruns the five papers, and sets our figures beside theirs. Nothing here prints.
+//!
+//! An [`Agenda`] turns the data files into runs, a [`runs::Runner`] simulates them, and the agenda
+//! turns their records into a [`Replay`].
+
+pub(crate) mod cell;
+pub(crate) mod claim;
+pub(crate) mod command;
+mod evaluate;
+pub(crate) mod gap;
+mod mix;
+pub(crate) mod originals;
+pub(crate) mod paper;
+pub(crate) mod plan;
+pub(crate) mod runs;
+pub(crate) mod selector;
+pub(crate) mod space;
+mod statistics;
+pub(crate) mod store;
+#[cfg(test)]
+mod tests;
+pub(crate) mod unit;
+
+use cell::{Cell, Code};
+use claim::Judgement;
+use gap::{Accuracy, Explanation};
+use originals::Originals;
+use paper::PaperId;
+use plan::Plan;
+use runs::{Records, Task};
+use space::{Ranking, Space, Stage};
+
+use crate::{Error, Result};
+
+/// `--quick` leaves out the cells whose runs are guessed to take more cycles than this.
+const QUICK_CYCLES: f64 = 5e9;
+
+/// What was asked of one paper.
+#[derive(Debug)]
+pub(crate) struct Agenda {
+    paper: PaperId,
+    /// Each with whether its table was asked for.
+    plans: Vec<(bool, Plan)>,
+    stages: Vec<Stage>,
+    pub(crate) tasks: Vec<Task>,
+}
+
+/// What came of it.
+#[derive(Debug)]
+pub(crate) struct Replay {
+    pub(crate) paper: PaperId,
+    /// Those of the tables asked for, in the paper's order.
+    pub(crate) cells: Vec<Cell>,
+    /// Those whose cells all ran.
+    pub(crate) claims: Vec<Judgement>,
+    pub(crate) accuracy: Vec<Accuracy>,
+    pub(crate) gaps: Vec<Explanation>,
+    pub(crate) rankings: Vec<Ranking>,
+    /// Whether every table was asked for.
+    pub(crate) is_whole: bool,
+}
+
+impl Agenda {
+    /// For the papers that have any of `tables`; no tables means all.
+    pub(crate) fn for_papers(
+        papers: &[PaperId],
+        tables: &[String],
+        quick: bool,
+        originals: &Originals,
+    ) -> Result<Vec<Self>> {
+        let ids: Vec<_> =
+            papers.iter().flat_map(|it| &it.paper().tables).map(|it| &*it.id).collect();
+        if let Some(typed) =
+            tables.iter().find(|typed| !ids.iter().any(|id| names_table(typed, id)))
+        {
+            let lists = papers.iter().map(|paper| {
+                let ids: Vec<_> = paper.paper().tables.iter().map(|it| &*it.id).collect();
+                format!("\n{} has {}", paper.name(), ids.join(", "))
+            });
+            let lists: String = lists.collect();
+            return Err(Error::Usage(format!("there is no table '{typed}'{lists}")));
+        }
+        let is_asked = |id: &str| tables.is_empty() || tables.iter().any(|it| names_table(it, id));
+        let papers = papers.iter().filter(|it| it.paper().tables.iter().any(|it| is_asked(&it.id)));
+        papers.map(|paper| Self::new(*paper, is_asked, quick, originals)).collect()
+    }
+
+    fn new(
+        paper: PaperId,
+        is_asked: impl Fn(&str) -> bool,
+        quick: bool,
+        originals: &Originals,
+    ) -> Result<Self> {
+        let (plans, stages) = (plan::plans(paper, originals), Space::stages(paper, "", &[]));
+        let mut tasks = Vec::new();
+        for plan in plans.iter().filter(|plan| is_asked(plan.cell.table)) {
+            let needs = plan.tasks(&stages, &plans, originals)?;
+            if quick && needs.iter().map(|task| task.cycles).sum::<f64>() > QUICK_CYCLES {
+                continue;
+            }
+            let gaps = paper.paper().gaps.iter().filter(|gap| gap.covers(&plan.cell));
+            tasks.extend(
+                gaps.map(|it| Task { command: it.command(paper), cycles: plan::USUAL_CYCLES }),
+            );
+            tasks.extend(needs);
+        }
+        let plans = plans.into_iter().map(|plan| (is_asked(plan.cell.table), plan)).collect();
+        Ok(Self { paper, plans, stages, tasks })
+    }
+
+    pub(crate) fn conclude(&self, records: &Records) -> Replay {
+        let (paper, data) = (self.paper, self.paper.paper());
+        let mut all = Vec::new();
+        for (_, plan) in &self.plans {
+            let found = plan.evaluate(records, &self.stages, &all).unwrap_or_default();
+            all.push(Cell { found, ..plan.cell.clone() });
+        }
+        let is_whole = self.plans.iter().all(|(is_asked, _)| *is_asked);
+        let asked = all.iter().zip(&self.plans).filter(|(_, (is_asked, _))| *is_asked);
+        let cells: Vec<_> = asked.map(|(cell, _)| cell.clone()).collect();
+        let claims = data.claims.iter().filter_map(|claim| claim.judge(paper, &all));
+        Replay {
+            paper,
+            claims: claims.filter(|it| is_whole || it.tolerance.is_some()).collect(),
+            accuracy: gap::accuracy(paper, &cells),
+            gaps: data.gaps.iter().filter_map(|gap| gap.explain(&cells, records)).collect(),
+            rankings: self.stages.iter().filter_map(|stage| stage.ranking(records)).collect(),
+            cells,
+            is_whole,
+        }
+    }
+}
+
+/// Letter case and a leading `table` do not matter, nor whether a numeral is Roman.
+fn names_table(typed: &str, id: &str) -> bool {
+    let plain = |text: &str| {
+        let text = text.trim().to_lowercase().replace([' ', '_'], "-");
+        match text.trim_start_matches("table").trim_start_matches('-') {
+            "ii" => "2".to_owned(),
+            "iii" => "3".to_owned(),
+            "iv" => "4".to_owned(),
+            other => other.to_owned(),
+        }
+    };
+    plain(typed) == plain(id)
+}
+
+impl Replay {
+    /// The cells that `--quick` left out.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| cell.code != Code::Quoted && !cell.is_measured())
+    }
+
+    /// The cells with a large error that no gap explains.
+    pub(crate) fn unexplained(&self) -> impl Iterator<Item = &Cell> {
+        let gaps = &self.paper.paper().gaps;
+        self.cells.iter().filter(|it| it.is_far_off() && !gaps.iter().any(|gap| gap.covers(it)))
+    }
+}

@@ -1,0 +1,177 @@
+//! Finished runs on disk: the cache, and the files of shards.
+//!
+//! The program holds the emulator, the costs, the guests and the papers, so its own hash stands
+//! for all that a run depends on beyond its command.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::originals::Originals;
+use super::runs::{Record, Records, Shard, Task};
+use crate::report::number::counted;
+use crate::report::{self, SCHEMA};
+use crate::{Error, Result, files};
+
+/// The SHA-256 of the running program.
+fn build() -> Result<String> {
+    let hash = || -> std::io::Result<_> {
+        let (mut file, mut hash) =
+            (BufReader::new(File::open(std::env::current_exe()?)?), Sha256::new());
+        while let piece @ [_, ..] = file.fill_buf()? {
+            hash.update(piece);
+            let length = piece.len();
+            file.consume(length);
+        }
+        Ok(hex::encode(hash.finalize()))
+    };
+    hash().map_err(|error| Error::Failed(format!("bench-runner cannot read its own file: {error}")))
+}
+
+/// Makes a folder if need be, and fails unless it can be written to.
+pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
+    if folder.is_file() {
+        return Err(Error::file(folder, "a file; name a folder"));
+    }
+    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    probe.map(drop).map_err(|error| Error::file(folder, error))
+}
+
+/// A folder with a file for each run.
+#[derive(Debug)]
+pub(crate) struct Cache {
+    pub(crate) folder: PathBuf,
+    build: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry<R> {
+    build: String,
+    key: String,
+    record: R,
+}
+
+impl Cache {
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        prepare_folder(folder)?;
+        Ok(Self { folder: folder.to_owned(), build: build()? })
+    }
+
+    /// Another build's run has the same name and is replaced, so the cache does not grow.
+    fn path(&self, key: &str) -> PathBuf {
+        self.folder.join(format!("{:.32}.json", hex::encode(Sha256::digest(key))))
+    }
+
+    /// A damaged file is as good as none.
+    pub(crate) fn get(&self, key: &str) -> Option<Record> {
+        let entry: Entry<Record> =
+            serde_json::from_slice(&files::read(&self.path(key)).ok()?).ok()?;
+        (entry.build == self.build && entry.key == key).then_some(entry.record)
+    }
+
+    pub(crate) fn put(&self, key: &str, record: &Record) -> Result<()> {
+        let entry = Entry { build: self.build.clone(), key: key.to_owned(), record };
+        files::write(&self.path(key), report::json(entry))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShardFile {
+    build: String,
+    shard: Shard,
+    runs: BTreeMap<String, Record>,
+}
+
+impl Shard {
+    pub(crate) fn file_name(self, subject: &str) -> String {
+        format!("{subject}-shard-{}-of-{}.json", self.index, self.count)
+    }
+
+    pub(crate) fn json(self, records: Records, originals: &Originals) -> Result<String> {
+        let runs = records.0.into_iter().map(|(command, it)| (originals.identify(&command), it));
+        Ok(report::json(ShardFile { build: build()?, shard: self, runs: runs.collect() }))
+    }
+}
+
+/// The record of every task, from the shards' files, or from folders that hold them.
+pub(crate) fn merge(paths: &[PathBuf], tasks: &[Task], originals: &Originals) -> Result<Records> {
+    let (build, mut runs, mut shards) = (build()?, BTreeMap::new(), Vec::new());
+    for path in shard_files(paths)? {
+        let file = read_shard(&path)?;
+        if file.build != build {
+            let problem = "made by another build of bench-runner, whose counts may differ; give \
+                           every shard and the merge the same executable";
+            return Err(Error::file(&path, problem));
+        }
+        shards.push(file.shard);
+        runs.extend(file.runs);
+    }
+    let found = tasks.iter().filter_map(|Task { command, .. }| {
+        Some((command.clone(), runs.remove(&originals.identify(command))?))
+    });
+    let records = Records(found.collect());
+    match tasks.len() - records.0.len() {
+        0 => Ok(records),
+        missing => Err(incomplete(missing, &shards)),
+    }
+}
+
+fn shard_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = BTreeSet::new();
+    for path in paths {
+        let Ok(entries) = fs::read_dir(path) else {
+            found.insert(path.clone());
+            continue;
+        };
+        let names = entries.flatten().map(|entry| entry.file_name());
+        let is_shard = |name: &str| name.contains("-shard-") && name.ends_with(".json");
+        let names: Vec<_> = names.filter(|name| is_shard(&name.to_string_lossy())).collect();
+        if names.is_empty() {
+            return Err(Error::file(path, "no shard is here; `--shard I/N --out DIR` writes one"));
+        }
+        found.extend(names.iter().map(|name| path.join(name)));
+    }
+    Ok(found.into_iter().collect())
+}
+
+fn read_shard(path: &Path) -> Result<ShardFile> {
+    let refuse = |why: String| Error::file(path, format!("not a whole file from --shard: {why}"));
+    let json: serde_json::Value =
+        serde_json::from_str(&files::read_text(path)?).map_err(|it| refuse(it.to_string()))?;
+    if json["schema"] != SCHEMA {
+        return Err(refuse(format!("its schema is {}, not {SCHEMA}", json["schema"])));
+    }
+    serde_json::from_value(json).map_err(|it| refuse(it.to_string()))
+}
+
+fn incomplete(missing: usize, shards: &[Shard]) -> Error {
+    let count = shards.first().map_or(0, |it| it.count);
+    let absent = (1..=count).find(|&index| !shards.contains(&Shard { index, count }));
+    let remedy = match absent {
+        Some(index) => format!("add shard {index}/{count}"),
+        None => "give the merge the same paper and options as the shards".to_owned(),
+    };
+    Error::Failed(format!("the shards lack {}; {remedy}", counted(missing as u64, "run")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::mix::Mix;
+
+    #[test]
+    fn a_run_is_reused_only_by_the_same_build_and_only_if_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = |build: &str| Cache { folder: folder.path().into(), build: build.into() };
+        let record = Record::Mix(Mix::default());
+        cache("old").put("key", &record).unwrap();
+        assert_eq!(cache("old").get("key"), Some(record));
+        assert_eq!((cache("new").get("key"), cache("old").get("other")), (None, None));
+        fs::write(cache("old").path("key"), "{\"build\": \"old\", \"ke").unwrap();
+        assert_eq!(cache("old").get("key"), None);
+    }
+}

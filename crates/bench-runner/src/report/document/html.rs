@@ -1,0 +1,78 @@
+use super::{Block, Document, Entry, Finding, Table, Tone};
+use crate::report::escape_markup as escape;
+
+impl Document {
+    /// One file, with no script and nothing to fetch.
+    pub(crate) fn html(&self) -> String {
+        let blocks = self.blocks.iter().map(|block| match block {
+            Block::Section(title, id) => format!("<h2 id=\"{id}\">{}</h2>\n", escape(title)),
+            Block::Subsection(title) => format!("<h3>{}</h3>\n", escape(title)),
+            Block::Paragraph(text) => format!("<p>{}</p>\n", escape(text)),
+            Block::Findings(all) => {
+                format!("<dl>\n{}</dl>\n", all.iter().map(finding).collect::<String>())
+            }
+            Block::Table(it) => table(it),
+            Block::Chart(chart, _) => format!("<figure class=\"chart\">{}</figure>\n", chart.svg()),
+        });
+        let title = escape(&self.title);
+        format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n\
+             <h1>{title}</h1>\n{}</main>\n</body>\n</html>\n",
+            include_str!("style.css"),
+            blocks.collect::<String>()
+        )
+    }
+}
+
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "",
+        Tone::Quiet => " class=\"quiet\"",
+        Tone::Good => " class=\"good\"",
+        Tone::Bad => " class=\"bad\"",
+    }
+}
+
+fn finding(it: &Finding) -> String {
+    let label = match it.link {
+        Some(id) => format!("<a href=\"#{id}\">{}</a>", escape(&it.label)),
+        None => escape(&it.label),
+    };
+    let details = it.details.iter().map(|it| format!("<small>{}</small>", escape(it)));
+    let (details, text) = (details.collect::<String>(), escape(&it.text));
+    format!("<div><dt{}>{label}</dt><dd>{text}{details}</dd></div>\n", class(it.tone))
+}
+
+fn content(it: &Entry) -> String {
+    match &*it.marks {
+        "" => escape(&it.text),
+        marks => format!("<sup>{marks}</sup>{}", escape(&it.text)),
+    }
+}
+
+fn table(it: &Table) -> String {
+    let line = |entries: &[Entry], is_header: bool| {
+        let cells = entries.iter().enumerate().map(|(index, entry)| {
+            let tag = if is_header || index == 0 { "th" } else { "td" };
+            let hint = entry.hint.as_ref().map(|hint| format!(" title=\"{}\"", escape(hint)));
+            let side = if index < it.label_columns { " data-label" } else { "" };
+            let attributes = [side, class(entry.tone), &hint.unwrap_or_default()].concat();
+            format!("<{tag}{attributes}>{}</{tag}>", content(entry))
+        });
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    };
+    let groups = it.groups.iter().map(|group| {
+        format!("<tbody>{}</tbody>\n", group.iter().map(|it| line(it, false)).collect::<String>())
+    });
+    let notes = it.notes.iter().map(|note| format!("<small>{}</small>\n", content(note)));
+    format!(
+        "<figure>\n<figcaption>{}</figcaption>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
+         <thead>{}</thead>\n{}</table></div>\n{}</figure>\n",
+        escape(&it.caption),
+        line(&it.header, true),
+        groups.collect::<String>(),
+        notes.collect::<String>()
+    )
+}
