@@ -30,14 +30,9 @@ GUEST_NEEDS(sizeof(Context), 256);
 
 static const uint8_t split[256] = {REPEAT_256(SPLIT_ENTRY)}, join[256] = {REPEAT_256(JOIN_ENTRY)};
 
-/* A 68000 rotates one bit in two clocks, but by 16 in four. GCC has to be kept from merging the two. */
 INLINE uint32_t turn(uint32_t x, const unsigned count)
 {
-    if (count % 32 <= 8 || count % 32 >= 24)
-        return rotr32(x, count);
-    x = rotr32(x, 16);
-    __asm__("" : "+r"(x));
-    return rotr32(x, count - 16);
+    return rotl32_shortest(x, -count % 32);
 }
 
 /* x ^ (y rotated right as 64 bits). */

@@ -62,9 +62,7 @@ impl OptionSpec {
     /// Whether the option may have this value.
     pub fn allows(&self, value: &Value) -> bool {
         match (value, self.range) {
-            (Value::Number(number), Some([least, greatest])) => {
-                (least..=greatest).contains(&number)
-            }
+            (Value::Number(number), Some([least, greatest])) => (least..=greatest).contains(number),
             _ => self.values.contains(value),
         }
     }
