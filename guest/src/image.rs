@@ -290,6 +290,6 @@ impl Lines<'_> {
 }
 
 fn source_line(location: addr2line::Location) -> Option<SourceLine> {
-    let file = location.file?.trim_start_matches("./").to_owned();
+    let file = location.file?.trim_start_matches("./").replace("/./", "/");
     Some(SourceLine { file, line: location.line? })
 }

@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::measure::{Monitor, Unwatched, measure};
 use crate::message::Message;
 use crate::platform::{Platform, RomFile};
-use crate::{Error, Guest, Measurement, Result};
+use crate::{Error, Guest, Hardware, Measurement, Result};
 
 /// A guest, its input and a device: all that decides a count.
 ///
@@ -59,13 +59,21 @@ impl Benchmark {
     /// Chooses the device, at its own clock.
     pub fn device(mut self, device: Device) -> Self {
         self.platform.settings.machine = Config::new(device);
-        self
+        match self.platform.what_if {
+            Some(hardware) => self.hardware(hardware),
+            None => self,
+        }
     }
 
     /// Changes the clock of the device chosen so far.
     pub fn clock(mut self, clock: Hertz) -> Self {
         self.platform.settings.machine.clock = clock;
         self
+    }
+
+    /// Changes the hardware, and has the result compared with the real device.
+    pub fn hardware(self, hardware: Hardware) -> Self {
+        Self { platform: self.platform.with_hardware(hardware), ..self }
     }
 
     /// Chooses how the host executes the guest. It changes no count.

@@ -12,7 +12,7 @@ use crate::{Benchmark, Error, Guest, Result};
 const SAMPLE_LIMIT: u32 = 10_000;
 const CALL_LIMIT: u32 = 1_000_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) guest: Guest,
     pub(crate) variant: Variant,

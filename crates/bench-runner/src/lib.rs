@@ -16,11 +16,13 @@ mod benchmark;
 mod catalogue_tests;
 #[doc(hidden)]
 pub mod cli;
+mod debug;
 mod driver;
 mod error;
 mod files;
 mod guest;
 mod job;
+mod leakage;
 mod measure;
 mod measurement;
 mod message;
@@ -37,7 +39,9 @@ mod rom_tests;
 mod subject;
 mod symbols;
 mod toml_file;
+mod trace;
 mod watch;
+mod what_if;
 
 pub use bench_guest::catalogue::{Options, Value, Variant};
 pub use benchmark::Benchmark;
@@ -46,5 +50,6 @@ pub use error::{Error, Result};
 pub use guest::Guest;
 pub use mc68ez328::{Device, Hertz};
 pub use measurement::{Breakdown, Measurement, Provenance, Published, Sample};
+pub use what_if::{Hardware, WhatIf};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use bench_guest::catalogue::{Options, Variant};
 use serde::{Deserialize, Serialize};
 
+use crate::WhatIf;
+
 /// One benchmark's result.
 ///
 /// Counts are for one sample, with all its calls. With several samples they are the rounded mean
@@ -70,6 +72,8 @@ pub struct Measurement {
     pub estimated_costs: Vec<String>,
     /// A paper's figure for the same work on the same device.
     pub published: Option<Published>,
+    /// How the run compares with the real device, if the hardware was changed.
+    pub what_if: Option<WhatIf>,
     /// Every sample, in order.
     pub samples: Vec<Sample>,
     /// What else it takes to reproduce the counts.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use palmos_hle::{Database, Rom, Settings, System};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Result, files};
+use crate::{Error, Hardware, Result, files};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Platform {
@@ -14,6 +14,8 @@ pub(crate) struct Platform {
     pub(crate) databases: Vec<Arc<Database>>,
     /// The real Palm OS, in place of the host's stand-in.
     pub(crate) rom: Option<RomFile>,
+    /// The changes in `settings` that a result compares with the real device.
+    pub(crate) what_if: Option<Hardware>,
     /// For the whole run, in place of the default limits.
     pub(crate) max_cycles: Option<u64>,
 }

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bench_guest::image::Image;
+use bench_guest::image::{Image, Symbol};
 use emu_core::{Address, Clocks};
 use palmos_hle::{Database, Entries, Event, FourCc, Segment, System};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::measure::{Mark, Monitor, Reading, over_limit};
+use crate::measure::{Mark, Monitor, Reading, Unwatched, over_limit};
 use crate::platform::Platform;
 use crate::symbols::{Module, Symbols};
-use crate::{Breakdown, Error, Result, files};
+use crate::{Breakdown, Error, Result, WhatIf, files};
 
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000_000;
 
@@ -56,6 +56,8 @@ pub(crate) struct Execution {
     pub(crate) heap_bytes: u32,
     /// The OS calls of this run whose cost is an estimate, not a measurement.
     pub(crate) estimated_costs: Vec<String>,
+    /// How the run compares with the real device, if the hardware was changed.
+    pub(crate) what_if: Option<WhatIf>,
     /// The SHA-256 of the file.
     pub(crate) image_sha256: String,
     /// bench-runner's version.
@@ -67,6 +69,14 @@ impl Program {
         let bytes = files::read(path)?;
         let contents = Contents::parse(&bytes).map_err(|problem| Error::file(path, problem))?;
         Ok(Self { path: path.to_owned(), sha256: hex::encode(Sha256::digest(bytes)), contents })
+    }
+
+    /// An ELF file's; an application has none.
+    pub(crate) fn symbols(&self) -> &[Symbol] {
+        match &self.contents {
+            Contents::Elf(image) => image.symbols(),
+            Contents::Application(_) => &[],
+        }
     }
 
     pub(crate) fn execute(
@@ -97,7 +107,12 @@ impl Program {
 
         let Reading { breakdown, instructions, .. } = Reading::of(&system, 0).since(&start);
         let machine = &platform.settings.machine;
+        let what_if = platform.what_if.map(|hardware| {
+            let real = self.execute(&platform.real(), &mut Unwatched)?;
+            Ok(WhatIf::new(hardware, real.cycles, breakdown.total()))
+        });
         Ok(Execution {
+            what_if: what_if.transpose()?,
             program: self.path.display().to_string(),
             device: machine.device.name().to_owned(),
             clock_hz: machine.clock.0,

@@ -4,6 +4,7 @@ use crate::guest::Phase;
 use crate::measure::Monitor;
 use crate::platform::Platform;
 use crate::program::{Execution, Program};
+use crate::report::device;
 use crate::report::number::{counted, size};
 use crate::{Benchmark, Measurement, Result};
 
@@ -36,19 +37,29 @@ impl Subject {
         })
     }
 
-    pub(crate) fn platform(&self) -> &Platform {
-        match self {
+    pub(crate) fn ram_size(&self) -> u32 {
+        let platform = match self {
             Self::Benchmark(benchmark) => &benchmark.platform,
             Self::Program(_, platform) => platform,
-        }
+        };
+        platform.settings.machine.device.ram_size()
     }
 }
 
 impl Ending {
+    pub(crate) fn name_and_variant(&self) -> (String, Option<String>) {
+        match self {
+            Self::Measured(it) => (it.label(), Some(it.variant.to_string())),
+            Self::Executed(it) => (it.program.clone(), None),
+        }
+    }
+
     /// `arc4, paper variant, 2 KB, on palm-v`
     pub(crate) fn title(&self, phase: Option<Phase>) -> String {
         let it = match self {
-            Self::Executed(it) => return format!("{}, on {}", it.program, it.device),
+            Self::Executed(it) => {
+                return format!("{}, on {}", it.program, device(&it.device, it.what_if));
+            }
             Self::Measured(it) => it,
         };
         let parts = [
@@ -59,7 +70,7 @@ impl Ending {
             phase
                 .map(|it| if it == Phase::Setup { "set-up only" } else { "bulk work only" }.into()),
             (!it.verified).then(|| "output unverified".to_owned()),
-            Some(format!("on {}", it.device)),
+            Some(format!("on {}", device(&it.device, it.what_if))),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }

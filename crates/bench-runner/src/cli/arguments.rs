@@ -11,6 +11,7 @@ use mc68ez328::{Config, Device};
 use palmos_hle::Settings;
 
 use super::values::{self, Clock, Hex};
+use super::what_if::HardwareArgs;
 use crate::guest::ALGORITHM_OPTION;
 use crate::message::Message;
 use crate::platform::{Platform, RomFile, read_database};
@@ -96,6 +97,9 @@ pub(crate) struct PlatformArgs {
 
     #[command(flatten)]
     engine: EngineArgs,
+
+    #[command(flatten)]
+    hardware: HardwareArgs,
 }
 
 impl PlatformArgs {
@@ -112,8 +116,10 @@ impl PlatformArgs {
                 settings,
                 databases: databases.clone(),
                 rom: None,
+                what_if: None,
                 max_cycles: self.max_cycles,
             }
+            .with_hardware(self.hardware.hardware())
         });
         Ok(platforms.collect())
     }
@@ -260,6 +266,7 @@ impl BenchmarkArgs {
             ("--extra", self.extra.is_some()),
             ("--input", self.input.is_some()),
             ("--manifest", self.manifest.is_some()),
+            ("--rom", self.rom.is_some()),
             ("--samples", self.samples != 1),
             ("--calls", self.calls != 1),
         ];

@@ -3,8 +3,10 @@
 pub(crate) mod arguments;
 mod boot;
 mod costs;
+mod debug;
 mod exec;
 mod explore;
+mod leakage;
 mod list;
 mod profile;
 mod progress;
@@ -12,7 +14,9 @@ mod replay;
 mod run;
 mod study;
 mod subjects;
+mod trace;
 pub(crate) mod values;
+mod what_if;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -45,6 +49,9 @@ enum Command {
     Replay(replay::Args),
     Explore(explore::Args),
     Profile(profile::Args),
+    Trace(trace::Args),
+    Debug(debug::Args),
+    Leakage(leakage::Args),
     Boot(boot::Args),
     Costs(costs::Args),
 }
@@ -58,6 +65,9 @@ impl Command {
             Self::Replay(args) => replay::execute(args),
             Self::Explore(args) => explore::execute(args),
             Self::Profile(args) => profile::execute(args),
+            Self::Trace(args) => trace::execute(args),
+            Self::Debug(args) => debug::execute(args),
+            Self::Leakage(args) => leakage::execute(args),
             Self::Boot(args) => boot::execute(args),
             Self::Costs(args) => costs::execute(args),
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::arguments::BenchmarkArgs;
 use super::progress::Progress;
-use super::subjects::PhaseArgs;
+use super::subjects::{PhaseArgs, TopArgs};
 use super::{Outcome, print, print_json, print_verbatim};
 use crate::error::suggestion;
 use crate::profile::difference::Difference;
@@ -40,9 +40,8 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     by: View,
 
-    /// How many rows, or annotated functions, to show; 0 for all
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    top: usize,
+    #[command(flatten)]
+    top: TopArgs,
 
     /// Disassemble these functions [default: the costliest], with each instruction's cycles
     #[arg(long, value_name = "FUNCTION", num_args = 0.., value_delimiter = ',', conflicts_with_all = ["by", "format"])]
@@ -86,7 +85,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         Source::Run(it) => Profile::of(it, args.phase.phase(), &mut Progress::new(1).share()),
         Source::Saved(it) => Ok(it.clone()),
     };
-    let top = if args.top == 0 { usize::MAX } else { args.top };
+    let top = args.top.rows();
     let is_plain = args.annotate.is_none() && matches!(args.format, Format::Table | Format::Json);
     let refuse = |problem: &str| Err(Error::Usage(problem.into()));
     match &sources[..] {

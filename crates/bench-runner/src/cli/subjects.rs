@@ -62,3 +62,16 @@ impl PhaseArgs {
         })
     }
 }
+
+#[derive(Args, Debug)]
+pub(super) struct TopArgs {
+    /// How many rows to show; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+}
+
+impl TopArgs {
+    pub(super) fn rows(&self) -> usize {
+        if self.top == 0 { usize::MAX } else { self.top }
+    }
+}

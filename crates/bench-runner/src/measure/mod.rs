@@ -13,7 +13,7 @@ use sha2::Digest;
 
 use crate::guest::Buffer;
 use crate::job::Job;
-use crate::{Measurement, Provenance, Result, published};
+use crate::{Measurement, Provenance, Result, WhatIf, published};
 
 pub(crate) use host::over_limit;
 pub(crate) use monitor::{Mark, Monitor, Unwatched};
@@ -35,6 +35,8 @@ pub(crate) fn measure(
     let machine = &job.platform.settings.machine;
     let (mean, samples) = samples::summarise(&seen.samples);
     let cycles = mean.breakdown.total();
+    let what_if = job.platform.what_if.map(|it| Ok(WhatIf::new(it, real_cycles(job)?, cycles)));
+    let what_if = what_if.transpose()?;
     let seconds = cycles as f64 / f64::from(machine.clock.0);
     let all_bytes = f64::from(job.message_bytes()) * f64::from(job.calls);
     let context_bytes = job.binding.buffers.iter().map(|buffer| match buffer {
@@ -73,7 +75,8 @@ pub(crate) fn measure(
         result: seen.outputs.result.map(hex::encode),
         output_sha256: hex::encode(seen.outputs.hash.finalize()),
         estimated_costs: seen.estimated_costs.into_iter().map(String::from).collect(),
-        published: published::figure_for(job),
+        published: published::figure_for(job).filter(|_| what_if.is_none()),
+        what_if,
         samples,
         provenance: Provenance {
             version: crate::VERSION.to_owned(),
@@ -86,6 +89,12 @@ pub(crate) fn measure(
             seed: job.seed,
         },
     })
+}
+
+fn real_cycles(job: &Job) -> Result<u64> {
+    let seen =
+        host::run(&Job { platform: job.platform.real(), ..job.clone() }, &mut Unwatched, None)?;
+    Ok(samples::summarise(&seen.samples).0.breakdown.total())
 }
 
 fn verified_by(job: &Job, answers: &[&KnownAnswer]) -> Option<String> {

@@ -115,9 +115,8 @@ impl Profile {
         phase: Option<Phase>,
         progress: &mut dyn Monitor,
     ) -> Result<Self> {
-        let mut recorder = Recorder::new(subject.platform().settings.machine.device.ram_size());
+        let mut recorder = Recorder::new(subject.ram_size());
         let (ending, totals) = watch(subject, phase, &mut recorder, progress)?;
-        recorder.end_span();
         Ok(summary::summarise(recorder, ending.title(phase), totals))
     }
 

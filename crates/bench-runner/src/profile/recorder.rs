@@ -79,12 +79,6 @@ impl Recorder {
         }
     }
 
-    pub(super) fn end_span(&mut self) {
-        self.calls.advance(self.now);
-        self.calls.end_all();
-        (self.settled, self.arrival) = (None, Arrival::Start);
-    }
-
     /// Anything but the next instruction of the same function.
     #[inline(never)]
     fn follow(&mut self, step: Step) {
@@ -155,8 +149,10 @@ impl Witness for Recorder {
         self.code = Code::new(symbols, system);
     }
 
-    fn begin(&mut self, _: &mut System) {
-        self.end_span();
+    fn end(&mut self, _: &mut System) {
+        self.calls.advance(self.now);
+        self.calls.end_all();
+        (self.settled, self.arrival) = (None, Arrival::Start);
     }
 
     #[inline(always)]

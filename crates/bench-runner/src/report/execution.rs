@@ -1,7 +1,7 @@
 //! What `exec` shows.
 
 use super::number::{duration, grouped};
-use super::{breakdown_rows, columns, estimates_note, row};
+use super::{breakdown_rows, columns, device, estimates_note, row, speed_up_row};
 use crate::program::Execution;
 
 pub(crate) fn text(it: &Execution) -> String {
@@ -12,11 +12,17 @@ pub(crate) fn text(it: &Execution) -> String {
         row("D0", format!("0x{:08X}", it.d0), &it.d0.to_string()),
         row("stack", grouped(it.stack_bytes), "bytes"),
         row("heap", grouped(it.heap_bytes), "bytes"),
-        Default::default(),
     ];
+    rows.extend(it.what_if.map(speed_up_row));
+    rows.push(Default::default());
     rows.extend(breakdown_rows(&it.breakdown));
 
-    let heading = format!("{} on {} at {} Hz\n", it.program, it.device, grouped(it.clock_hz));
+    let heading = format!(
+        "{} on {} at {} Hz\n",
+        it.program,
+        device(&it.device, it.what_if),
+        grouped(it.clock_hz)
+    );
     let output = (!it.output.is_empty()).then(|| format!("{}\n", it.output.trim_end_matches('\n')));
     let note = estimates_note(&it.estimated_costs).map(|note| note + "\n");
     let parts = [output, Some(heading), Some(columns("lrl", rows)), note];

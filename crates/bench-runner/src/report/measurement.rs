@@ -3,7 +3,9 @@
 use bench_guest::catalogue::{Catalogue, Options};
 
 use super::number::{change, counted, duration, figure, grouped, size};
-use super::{breakdown_rows, columns, estimates_note, row, share_rows};
+use super::{
+    breakdown_rows, columns, device, estimates_note, row, share_rows, speed_up, speed_up_row,
+};
 use crate::Measurement;
 
 pub(crate) fn text(results: &[Measurement]) -> String {
@@ -46,7 +48,7 @@ fn in_full(it: &Measurement) -> String {
         "{}{caveat}, {} variant, on {} at {} Hz\n{work}{}",
         it.title,
         it.variant,
-        it.device,
+        device(&it.device, it.what_if),
         grouped(it.clock_hz),
         counted(it.calls, "call")
     );
@@ -80,6 +82,7 @@ fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
         row("time", duration(it.seconds), ""),
         row("instructions", grouped(it.instructions), ""),
     ];
+    rows.extend(it.what_if.map(speed_up_row));
     if it.calls > 1 {
         rows.push(row("cycles a call", grouped(it.cycles_per_call().round() as u64), ""));
         rows.push(row("time a call", duration(it.seconds / f64::from(it.calls)), ""));
@@ -132,7 +135,7 @@ fn notes(it: &Measurement) -> Vec<String> {
 
 fn side_by_side(results: &[Measurement]) -> String {
     type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
-    let all: [Column; 13] = [
+    let all: [Column; 14] = [
         ("benchmark", 'l', |it| Some(it.label())),
         ("variant", 'l', |it| Some(it.variant.to_string())),
         ("device", 'l', |it| Some(it.device.clone())),
@@ -144,6 +147,7 @@ fn side_by_side(results: &[Measurement]) -> String {
         ("time", 'r', |it| Some(duration(it.seconds))),
         ("cycles/B", 'r', |it| it.cycles_per_byte.map(figure)),
         ("B/s", 'r', |it| (it.bytes > 0).then(|| figure(it.bytes_per_second))),
+        ("speed-up", 'r', |it| it.what_if.map(speed_up)),
         ("published", 'r', |it| it.published.as_ref().map(|it| figure(it.bytes_per_second))),
         ("output", 'l', |it| (!it.verified).then(|| "unverified".into())),
     ];
@@ -166,6 +170,7 @@ fn side_by_side(results: &[Measurement]) -> String {
         }
     }
     let first = &results[0];
+    notes.extend(first.what_if.map(|it| format!("Each device has {}.\n", it.hardware)));
     let (calls, samples) =
         (counted(first.calls, "call"), counted(first.samples.len() as u64, "sample"));
     let table = columns(&alignment, [header].into_iter().chain(rows));

@@ -4,15 +4,17 @@ pub(crate) mod catalogue;
 pub(crate) mod chart;
 pub(crate) mod document;
 pub(crate) mod execution;
+pub(crate) mod leakage;
 pub(crate) mod measurement;
 pub(crate) mod number;
 pub(crate) mod profile;
 pub(crate) mod replay;
+pub(crate) mod trace;
 
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
 
-use crate::Breakdown;
+use crate::{Breakdown, WhatIf};
 
 /// The version of every JSON document's layout.
 pub(crate) const SCHEMA: u32 = 1;
@@ -78,6 +80,20 @@ fn row(label: &str, figure: String, remark: &str) -> [String; 3] {
 fn share_rows<'a>(parts: impl IntoIterator<Item = (&'a str, u64)>, total: u64) -> Vec<[String; 3]> {
     let share = |cycles| format!("{:5.1}%", 100.0 * cycles as f64 / total.max(1) as f64);
     parts.into_iter().map(|(name, it)| row(name, number::grouped(it), &share(it))).collect()
+}
+
+/// A device's name, with any changes to it.
+pub(crate) fn device(name: &str, what_if: Option<WhatIf>) -> String {
+    what_if.map_or_else(|| name.to_owned(), |it| format!("{name} with {}", it.hardware))
+}
+
+fn speed_up(what_if: WhatIf) -> String {
+    format!("{:.3}x", what_if.speed_up)
+}
+
+fn speed_up_row(what_if: WhatIf) -> [String; 3] {
+    let remark = format!("over the real device's {} cycles", number::grouped(what_if.real_cycles));
+    row("speed-up", speed_up(what_if), &remark)
 }
 
 fn breakdown_rows(breakdown: &Breakdown) -> Vec<[String; 3]> {

@@ -70,6 +70,13 @@ impl Module {
     }
 }
 
+/// An image, and how far from its link addresses it lies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub(crate) image: &'a Image,
+    pub(crate) offset: u32,
+}
+
 /// Everything that is loaded. Modules with images come first, and hide the resources around them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
@@ -91,6 +98,17 @@ impl Symbols {
             },
         }));
         Self { modules }
+    }
+
+    /// Each image once, the guest's first.
+    pub(crate) fn images(&self) -> Vec<Placed<'_>> {
+        let images = self.modules.iter().filter_map(|module| {
+            let (image, linked) = module.linked(module.start)?;
+            Some(Placed { image, offset: module.start.0.wrapping_sub(linked) })
+        });
+        let mut images: Vec<_> = images.collect();
+        images.dedup_by_key(|it| std::ptr::from_ref(it.image));
+        images
     }
 
     pub(crate) fn module_at(&self, address: Address) -> Option<&Module> {

@@ -36,6 +36,8 @@ pub(crate) trait Witness {
     /// The timer has started, or the phase has begun, perhaps not for the first time.
     fn begin(&mut self, _system: &mut System) {}
 
+    fn end(&mut self, _system: &mut System) {}
+
     fn instruction(&mut self, step: Step);
 
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64);
@@ -109,8 +111,9 @@ impl<W: Witness> Watch<'_, W> {
             Some(Totals { breakdown: system.breakdown(), instructions: system.instructions() });
     }
 
-    fn close(&mut self, system: &System) {
+    fn close(&mut self, system: &mut System) {
         if let Some(start) = self.opened.take() {
+            self.witness.end(system);
             self.totals.breakdown = self.totals.breakdown + (system.breakdown() - start.breakdown);
             self.totals.instructions += system.instructions() - start.instructions;
         }

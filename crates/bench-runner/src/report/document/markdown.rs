@@ -18,7 +18,8 @@ impl Document {
 }
 
 fn escape(text: &str) -> String {
-    let escape = |c: char| if r"\`*_[]<>|&$~".contains(c) { format!("\\{c}") } else { c.to_string() };
+    let escape =
+        |c: char| if r"\`*_[]<>|&$~".contains(c) { format!("\\{c}") } else { c.to_string() };
     text.chars().map(escape).collect()
 }
 

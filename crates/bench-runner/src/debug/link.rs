@@ -1,0 +1,77 @@
+//! The connection to GDB, and whose turn it is.
+
+use std::net::TcpStream;
+
+use gdbstub::common::Signal;
+use gdbstub::conn::ConnectionExt;
+use gdbstub::stub::state_machine::GdbStubStateMachine as State;
+use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason as Stop};
+
+use super::target::Debuggee;
+use crate::{Error, Result};
+
+pub(super) struct Link(Box<State<'static, Debuggee, TcpStream>>);
+
+/// What GDB wants of the guest.
+pub(super) enum Reply {
+    Run(Link),
+    Detach,
+    Kill,
+}
+
+impl Link {
+    pub(super) fn open(stream: TcpStream, debuggee: &mut Debuggee) -> Result<Self> {
+        Ok(Self(Box::new(GdbStub::new(stream).run_state_machine(debuggee).map_err(lost)?)))
+    }
+
+    /// Reports any `stop`, and answers GDB for as long as the guest stands still.
+    pub(super) fn converse(
+        self,
+        debuggee: &mut Debuggee,
+        mut stop: Option<Stop<u32>>,
+    ) -> Result<Reply> {
+        let mut state = *self.0;
+        loop {
+            let next = match state {
+                State::Idle(mut gdb) => {
+                    let byte = gdb.borrow_conn().read().map_err(lost)?;
+                    gdb.incoming_data(debuggee, byte)
+                }
+                State::Running(mut gdb) => match stop.take() {
+                    Some(stop) => gdb.report_stop(debuggee, stop),
+                    None if has_spoken(gdb.borrow_conn())? => {
+                        let byte = gdb.borrow_conn().read().map_err(lost)?;
+                        gdb.incoming_data(debuggee, byte)
+                    }
+                    None => return Ok(Reply::Run(Self(Box::new(gdb.into())))),
+                },
+                State::CtrlCInterrupt(gdb) => {
+                    gdb.interrupt_handled(debuggee, Some(Stop::Signal(Signal::SIGINT)))
+                }
+                State::Disconnected(gdb) => {
+                    let is_killed = gdb.get_reason() == DisconnectReason::Kill;
+                    return Ok(if is_killed { Reply::Kill } else { Reply::Detach });
+                }
+            };
+            state = next.map_err(lost)?;
+        }
+    }
+
+    /// Tells GDB of the end, if it still listens.
+    pub(super) fn close(self, debuggee: &mut Debuggee, stop: Stop<u32>) {
+        if let State::Running(gdb) = *self.0 {
+            let _ = gdb.report_stop(debuggee, stop);
+        }
+    }
+}
+
+/// Leaves the stream blocking, so that a long reply waits for GDB rather than fails.
+fn has_spoken(stream: &mut TcpStream) -> Result<bool> {
+    let byte = ConnectionExt::peek(stream).map_err(lost)?;
+    stream.set_nonblocking(false).map_err(lost)?;
+    Ok(byte.is_some())
+}
+
+fn lost(error: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("the connection to GDB broke off: {error}"))
+}

@@ -1,0 +1,139 @@
+//! What is secret, and the run for each value of it.
+
+use std::fmt;
+
+use bench_guest::catalogue::Kind;
+use bench_guest::image::Symbol;
+use emu_core::Address;
+
+use super::{Secret, Trial};
+use crate::error::suggestion;
+use crate::job::Job;
+use crate::message::Message;
+use crate::program::Program;
+use crate::random::Random;
+use crate::subject::Subject;
+use crate::{Benchmark, Error, Result};
+
+/// Secrets are held in memory, and reported in full.
+const MOST_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Varied {
+    Key,
+    Message,
+    /// All that is drawn from the seed.
+    Inputs,
+    /// A program's variable.
+    Symbol(Symbol),
+}
+
+/// Secret `n` is what `--seed` plus `n` draws. Where one was given, that is secret 0.
+#[derive(Debug)]
+pub(crate) struct Secrets {
+    subject: Subject,
+    seed: u64,
+    pub(super) varied: Varied,
+    pub(super) count: u32,
+}
+
+impl Secrets {
+    /// `vary` is `key`, `message` or `inputs`, or a program's symbol.
+    pub(crate) fn new(subject: Subject, vary: Option<&str>, seed: u64, count: u32) -> Result<Self> {
+        let varied = match &subject {
+            Subject::Benchmark(benchmark) => of_benchmark(benchmark, &Job::new(benchmark)?, vary)
+                .map_err(|problem| format!("{}: {problem}", benchmark.guest.name())),
+            Subject::Program(program, _) => of_program(program, vary),
+        };
+        Ok(Self { subject, seed, varied: varied.map_err(Error::Usage)?, count })
+    }
+
+    pub(super) fn trial(&self, number: u32) -> Result<Trial> {
+        let seed = self.seed.wrapping_add(number.into());
+        let (mut subject, mut address) = (self.subject.clone(), None);
+        let bytes = match (&mut subject, &self.varied) {
+            (_, Varied::Symbol(symbol)) => {
+                address = Some(Address(symbol.address));
+                Random::new(seed, "key").bytes(symbol.size as usize)
+            }
+            (Subject::Benchmark(it), Varied::Key) => vary_key(it, number, seed)?,
+            (Subject::Benchmark(it), Varied::Message) => vary_message(it, number, seed)?,
+            (Subject::Benchmark(it), Varied::Inputs) => {
+                it.seed = seed;
+                Job::new(it)?.inputs.swap_remove(0).key
+            }
+            (Subject::Program(..), _) => unreachable!("a program's secret is a symbol"),
+        };
+        Ok(Trial { subject, secret: Secret { number, seed, bytes }, address })
+    }
+}
+
+fn vary_key(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
+    let first = Job::new(benchmark)?.inputs.swap_remove(0);
+    let drawn = Benchmark { key: None, seed, options: first.options, ..benchmark.clone() };
+    let key = if number == 0 { first.key } else { Job::new(&drawn)?.inputs.swap_remove(0).key };
+    benchmark.key = Some(key.clone());
+    Ok(key)
+}
+
+fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; benchmark.message.len() as usize];
+    let drawn = Message::Seeded(benchmark.message.len());
+    let source = if number == 0 { &benchmark.message } else { &drawn };
+    source.open(seed)?.read_exact(&mut bytes).map_err(Error::failed)?;
+    benchmark.message = Message::Bytes(bytes[..].into());
+    Ok(bytes)
+}
+
+fn of_benchmark(benchmark: &Benchmark, job: &Job, vary: Option<&str>) -> Result<Varied, String> {
+    let has_key = !job.inputs[0].key.is_empty();
+    let varied = match vary.map(|name| name.trim().to_lowercase()).as_deref() {
+        Some("key") => Varied::Key,
+        Some("message") => Varied::Message,
+        Some("inputs") => Varied::Inputs,
+        Some(other) => return Err(format!("--vary takes key, message or inputs, not '{other}'")),
+        // A private key fits no modulus but its own.
+        None if benchmark.guest.algorithm.kind == Kind::Operation => Varied::Inputs,
+        None if has_key => Varied::Key,
+        None => Varied::Message,
+    };
+    let is_given = benchmark.key.is_some() || !matches!(benchmark.message, Message::Seeded(_));
+    match (&varied, job.message.len()) {
+        (Varied::Key, _) if !has_key => Err("it has no key to vary".into()),
+        (Varied::Message, 0) => Err("it has no message to vary".into()),
+        (Varied::Message, length) if length > MOST_BYTES => {
+            Err("a message that varies has at most 1 MB; lower --size".into())
+        }
+        (Varied::Inputs, _) if is_given => {
+            Err("--key and --input would hold still what is to vary; leave them out".into())
+        }
+        _ => Ok(varied),
+    }
+}
+
+fn of_program(program: &Program, vary: Option<&str>) -> Result<Varied, String> {
+    let variables = || program.symbols().iter().filter(|it| it.is_data && it.size > 0);
+    if variables().next().is_none() {
+        return Err("a program's secret is a global variable, and this file names none".into());
+    }
+    let name = vary.ok_or("name the program's secret global variable with --vary")?.trim();
+    match variables().find(|it| it.name == name) {
+        Some(symbol) if u64::from(symbol.size) <= MOST_BYTES => Ok(Varied::Symbol(symbol.clone())),
+        Some(_) => Err(format!("{name} is larger than the limit of 1 MB")),
+        None => {
+            let hint = suggestion(name, variables().map(|it| &*it.name));
+            Err(format!("the program has no variable called '{name}'{hint}"))
+        }
+    }
+}
+
+impl fmt::Display for Varied {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Key => "key",
+            Self::Message => "message",
+            Self::Inputs => "inputs",
+            Self::Symbol(symbol) => &symbol.name,
+        })
+    }
+}

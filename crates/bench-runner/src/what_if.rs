@@ -1,0 +1,77 @@
+//! Hardware that was never built, and how it compares with what was.
+
+use std::fmt;
+
+use emu_core::AluTiming;
+use mc68ez328::Config;
+use serde::{Deserialize, Serialize};
+
+use crate::platform::Platform;
+use crate::report::number::counted;
+
+/// Changes to a device. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hardware {
+    /// The clocks added to each bus cycle in RAM.
+    pub ram_waits: Option<u8>,
+    /// The clocks added to each bus cycle in flash.
+    pub rom_waits: Option<u8>,
+    /// The LCD controller takes no time from the CPU.
+    pub lcd_off: bool,
+    /// The clocks of every shift and rotate of a register, without wait states.
+    pub shift_clocks: Option<u8>,
+    /// The clocks of `MULU` and `MULS` on registers, without wait states.
+    pub multiply_clocks: Option<u8>,
+}
+
+/// How a run on changed hardware compares with the same run on the real device.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WhatIf {
+    /// What was changed.
+    #[serde(flatten)]
+    pub hardware: Hardware,
+    /// The cycles without the changes, at the same clock.
+    pub real_cycles: u64,
+    /// `real_cycles` over the cycles with them.
+    pub speed_up: f64,
+}
+
+impl WhatIf {
+    pub(crate) fn new(hardware: Hardware, real_cycles: u64, cycles: u64) -> Self {
+        Self { hardware, real_cycles, speed_up: real_cycles as f64 / cycles.max(1) as f64 }
+    }
+}
+
+impl Platform {
+    /// The device with these changes, in place of any earlier ones.
+    pub(crate) fn with_hardware(mut self, hardware: Hardware) -> Self {
+        let machine = &mut self.settings.machine;
+        let real = Config::new(machine.device);
+        machine.ram_wait_states = hardware.ram_waits.or(real.ram_wait_states);
+        machine.rom_wait_states = hardware.rom_waits.or(real.rom_wait_states);
+        machine.lcd_line_clocks = if hardware.lcd_off { Some(0) } else { real.lcd_line_clocks };
+        self.settings.alu_timing =
+            AluTiming { shift: hardware.shift_clocks, multiply: hardware.multiply_clocks };
+        Self { what_if: Some(hardware).filter(|it| *it != Hardware::default()), ..self }
+    }
+
+    pub(crate) fn real(&self) -> Self {
+        self.clone().with_hardware(Hardware::default())
+    }
+}
+
+/// `0 RAM wait states, the LCD off`
+impl fmt::Display for Hardware {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let changes = [
+            self.ram_waits.map(|waits| counted(waits, "RAM wait state")),
+            self.rom_waits.map(|waits| counted(waits, "ROM wait state")),
+            self.lcd_off.then(|| "the LCD off".to_owned()),
+            self.shift_clocks.map(|clocks| format!("shifts of {clocks} clocks")),
+            self.multiply_clocks.map(|clocks| format!("multiplies of {clocks} clocks")),
+        ];
+        f.write_str(&changes.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
