@@ -1,7 +1,8 @@
 /* Products: row by row, and by Karatsuba and Ofman's method. */
 #include "digits.h"
 
-/* Shorter operands are not split. An image sets it to where a split starts to pay with its loops. */
+/* Shorter operands are not split. CryptoPalm splits even the 10 digits of its prime curve; an image
+ * with faster inner loops sets a limit of its own. */
 #ifndef KARATSUBA_MIN_DIGITS
 #define KARATSUBA_MIN_DIGITS 10
 #endif

@@ -92,13 +92,12 @@ fn senseless_operands_are_refused_with_the_reason() {
         (benchmark("rsa-private", "bits=500"), "480 or 512"),
         (benchmark("rsa-public", "bits=128").key(&[0xFF; 16]), "less than the modulus"),
         (with_extra("rsa-public", "bits=128", vec![0; 20]), "odd n of 128 bits"),
-        (with_extra("rsa-private", "bits=128", vec![1]), "the ciphertext: 16 each"),
         (benchmark("ssl-stage", "bits=256 block-bits=256"), "less than bits"),
-        (with_extra("ssl-stage", "bits=256", vec![0; 9000]), "1 to 8192 bytes"),
-        (benchmark("rsa-blocks", "block-bits=32 message-bytes=513"), "1 to 512 bytes"),
+        (benchmark("rsa-blocks", "block-bits=32 message-bytes=513"), "512 bytes at most"),
         (benchmark("ecdsa-keygen", "").key(&[0; 21]), "above 0"),
         (with_extra("ecdsa-sign", "", vec![0xFF; 21]), "digest has 160 bits"),
         (with_extra("ecdsa-verify", "", vec![0; 105]), "not on the curve"),
+        (with_extra("ml-kem-512-encaps", "", vec![0xFF; 800]), "3,329 or more"),
     ] {
         let message = benchmark.run().unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");

@@ -75,24 +75,21 @@ pub(super) fn draw_signed(options: &Options, random: &mut Random) -> Result<Oper
 }
 
 pub(super) fn public_key(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    let [secret] = split(&inputs.key, WIDTH, ["d"])?;
+    let [secret] = split(&inputs.key);
     Ok(join(WIDTH, &multiple_of_base(&curve(&inputs.options), &secret)?))
 }
 
 pub(super) fn sign(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    let [secret, nonce] = split(&inputs.key, WIDTH, ["d", "k"])?;
-    let [digest] = split(&inputs.extra, WIDTH, ["the digest"])?;
+    let [secret, nonce] = split(&inputs.key);
+    let [digest] = split(&inputs.extra);
     check_digest(&digest)?;
     Ok(join(WIDTH, &signature(&curve(&inputs.options), [&secret, &nonce, &digest])?))
 }
 
 pub(super) fn verify(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    if !inputs.key.is_empty() {
-        return Err("verifying needs no secret, so it takes no key".into());
-    }
     let curve = curve(&inputs.options);
     let order = &curve.order;
-    let [digest, x, y, r, s] = split(&inputs.extra, WIDTH, ["the digest", "Qx", "Qy", "r", "s"])?;
+    let [digest, x, y, r, s] = split(&inputs.extra);
     check_digest(&digest)?;
     let public = Some([x, y]).filter(|point| curve.contains(point));
     if public.is_none() {

@@ -2,6 +2,7 @@
 
 mod curve;
 mod ecdsa;
+mod key_exchange;
 mod modular;
 mod numbers;
 mod rsa;
@@ -13,6 +14,7 @@ use super::{Inputs, Model, Operands, Oracle};
 use crate::random::Random;
 
 const BIGINT: &str = "num-bigint";
+const ML_KEM: &str = "RustCrypto ml-kem";
 const AFFINE: &str = "affine curve arithmetic on num-bigint";
 
 pub(super) const ORACLES: &[Oracle] = &[
@@ -29,6 +31,20 @@ pub(super) const ORACLES: &[Oracle] = &[
     operation(&["ecdsa-keygen"], AFFINE, ecdsa::draw_secret, ecdsa::public_key),
     operation(&["ecdsa-sign"], AFFINE, ecdsa::draw_signing, ecdsa::sign),
     operation(&["ecdsa-verify"], AFFINE, ecdsa::draw_signed, ecdsa::verify),
+    operation(&["x25519"], "x25519-dalek", key_exchange::draw_x25519, key_exchange::x25519),
+    operation(&["ml-kem-512-keygen"], ML_KEM, key_exchange::draw_seeds, key_exchange::generate_key),
+    operation(
+        &["ml-kem-512-encaps"],
+        ML_KEM,
+        key_exchange::draw_message,
+        key_exchange::encapsulate,
+    ),
+    operation(
+        &["ml-kem-512-decaps"],
+        ML_KEM,
+        key_exchange::draw_ciphertext,
+        key_exchange::decapsulate,
+    ),
 ];
 
 const fn operation(

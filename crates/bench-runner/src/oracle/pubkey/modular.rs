@@ -50,44 +50,42 @@ pub(super) fn draw_power(options: &Options, random: &mut Random) -> Result<Opera
     lay_out(options, &[base, exponent, modulus])
 }
 
-/// Reads the named operands, and writes what `compute` makes of them.
+/// Reads the operands, and writes what `compute` makes of them.
 fn apply<const N: usize>(
     inputs: &Inputs,
-    names: [&str; N],
     compute: impl Fn(&[BigUint; N]) -> Result<BigUint, &'static str>,
 ) -> Result<Vec<u8>, String> {
-    let width = width(&inputs.options);
-    let operands = split(&inputs.key, width, names)?;
+    let operands = split(&inputs.key);
     if operands[N - 1] <= BigUint::ONE {
         return Err("the modulus must be 2 or more".into());
     }
-    Ok(join(width, [&compute(&operands)?]))
+    Ok(join(width(&inputs.options), [&compute(&operands)?]))
 }
 
 pub(super) fn reduce(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["a", "modulus"], |[a, modulus]| Ok(a % modulus))
+    apply(inputs, |[a, modulus]| Ok(a % modulus))
 }
 
 pub(super) fn add(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["a", "b", "modulus"], |[a, b, modulus]| Ok((a + b) % modulus))
+    apply(inputs, |[a, b, modulus]| Ok((a + b) % modulus))
 }
 
 pub(super) fn multiply(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["a", "b", "modulus"], |[a, b, modulus]| Ok(a * b % modulus))
+    apply(inputs, |[a, b, modulus]| Ok(a * b % modulus))
 }
 
 pub(super) fn square(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["a", "modulus"], |[a, modulus]| Ok(a * a % modulus))
+    apply(inputs, |[a, modulus]| Ok(a * a % modulus))
 }
 
 pub(super) fn invert(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["a", "modulus"], |[a, modulus]| {
+    apply(inputs, |[a, modulus]| {
         a.modinv(modulus).ok_or("a has no inverse, as it shares a factor with the modulus")
     })
 }
 
 pub(super) fn power(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    apply(inputs, ["base", "exponent", "modulus"], |[base, exponent, modulus]| {
+    apply(inputs, |[base, exponent, modulus]| {
         let power = modulus.bit(0).then(|| base.modpow(exponent, modulus));
         power.ok_or("Montgomery's method needs an odd modulus")
     })

@@ -29,15 +29,8 @@ pub(super) fn join<'a>(width: usize, numbers: impl IntoIterator<Item = &'a BigUi
     numbers.into_iter().flat_map(padded).collect()
 }
 
-/// Reads the named numbers, each of `width` bytes.
-pub(super) fn split<const N: usize>(
-    bytes: &[u8],
-    width: usize,
-    names: [&str; N],
-) -> Result<[BigUint; N], String> {
-    if bytes.len() != N * width {
-        let (names, given) = (names.join(", "), bytes.len());
-        return Err(format!("expected {} bytes ({names}: {width} each), not {given}", N * width));
-    }
-    Ok(std::array::from_fn(|index| BigUint::from_bytes_be(&bytes[index * width..][..width])))
+/// Reads numbers of one width, which fill `bytes`.
+pub(super) fn split<const N: usize>(bytes: &[u8]) -> [BigUint; N] {
+    let width = bytes.len() / N;
+    std::array::from_fn(|index| BigUint::from_bytes_be(&bytes[index * width..][..width]))
 }

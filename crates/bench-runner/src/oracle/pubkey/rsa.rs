@@ -3,7 +3,7 @@
 use bench_guest::catalogue::Options;
 use num_bigint::BigUint;
 
-use super::numbers::{join, split, up_to_bits};
+use super::numbers::{join, up_to_bits};
 use super::rsa_key::{self, KeyPair};
 use crate::oracle::{Inputs, Operands};
 use crate::random::Random;
@@ -57,10 +57,8 @@ fn raise(
 
 pub(super) fn public(inputs: &Inputs) -> Result<Vec<u8>, String> {
     let width = width(&inputs.options);
-    split(&inputs.key, width, ["the message"])?;
-    let (modulus, exponent) = inputs.extra.split_at(width.min(inputs.extra.len()));
-    let [[modulus], [exponent]] =
-        [split(modulus, width, ["n"])?, split(exponent, EXPONENT_BYTES, ["e"])?];
+    let (modulus, exponent) = inputs.extra.split_at(width);
+    let [modulus, exponent] = [modulus, exponent].map(BigUint::from_bytes_be);
     if !modulus.bit(0) || modulus.bits() != 8 * width as u64 || exponent == BigUint::ZERO {
         return Err(format!("a public key is an odd n of {} bits, and an e above 0", 8 * width));
     }
@@ -68,9 +66,7 @@ pub(super) fn public(inputs: &Inputs) -> Result<Vec<u8>, String> {
 }
 
 pub(super) fn private(inputs: &Inputs) -> Result<Vec<u8>, String> {
-    let width = width(&inputs.options);
-    split(&inputs.extra, width, ["the ciphertext"])?;
-    raise(&inputs.extra, width, rsa_key::read(&inputs.key, width)?.each_ref())
+    raise(&inputs.extra, inputs.extra.len(), rsa_key::read(&inputs.key)?.each_ref())
 }
 
 /// A key whose public exponent has 16 bits, as in Table I, and the bytes in an input block.
@@ -91,21 +87,16 @@ pub(super) fn draw_stage(options: &Options, random: &mut Random) -> Result<Opera
     Ok(Operands { key: pair.lay_out(exponent), extra: data })
 }
 
-fn check_length(options: &Options, length: usize, block_bytes: usize) -> Result<(), String> {
-    let longest = RESULT_LIMIT / width(options) * block_bytes;
-    if (1..=longest).contains(&length) {
-        return Ok(());
-    }
-    Err(format!(
-        "every block grows to the size of the modulus, so the heap suits a message of 1 to \
-         {longest} bytes; for a longer one, lower bits or raise block-bits"
-    ))
-}
-
 pub(super) fn draw_blocks(options: &Options, random: &mut Random) -> Result<Operands, String> {
     let (pair, block_bytes) = draw_for_blocks(options, random)?;
     let length = options.number("message-bytes") as usize;
-    check_length(options, length, block_bytes)?;
+    let longest = RESULT_LIMIT / width(options) * block_bytes;
+    if length > longest {
+        return Err(format!(
+            "every block grows to the size of the modulus, so the heap holds the ciphertext of \
+             {longest} bytes at most; lower message-bytes or bits, or raise block-bits"
+        ));
+    }
     let message = match options.word("message") {
         "orders" => orders(length, random),
         _ => random.bytes(length),
@@ -132,7 +123,6 @@ fn orders(length: usize, random: &mut Random) -> Vec<u8> {
 pub(super) fn blocks(inputs: &Inputs) -> Result<Vec<u8>, String> {
     let options = &inputs.options;
     let block_bits = options.number(if options.decrypt() { "bits" } else { "block-bits" });
-    let key = rsa_key::read(&inputs.key, width(options))?;
-    check_length(options, inputs.extra.len(), block_bits as usize / 8)?;
+    let key = rsa_key::read(&inputs.key)?;
     raise(&inputs.extra, block_bits as usize / 8, key.each_ref())
 }

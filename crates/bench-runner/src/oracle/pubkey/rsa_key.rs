@@ -70,16 +70,10 @@ fn derive(exponent: &BigUint, p: &BigUint, q: &BigUint) -> Option<[BigUint; 4]> 
 }
 
 /// The modulus and the exponent of a key that is laid out for a guest, if its parts agree.
-pub(super) fn read(key: &[u8], width: usize) -> Result<[BigUint; 2], String> {
-    const HALVES: [&str; 6] = ["p", "q", "d mod p-1", "d mod q-1", "1/q mod p", "1/p mod q"];
-    if key.len() != 5 * width {
-        let (all, half, halves, given) = (5 * width, width / 2, HALVES.join(", "), key.len());
-        return Err(format!(
-            "expected {all} bytes (n, d: {width} each; {halves}: {half} each), not {given}"
-        ));
-    }
-    let [modulus, exponent] = split(&key[..2 * width], width, ["n", "d"])?;
-    let [p, q, given @ ..] = split(&key[2 * width..], width / 2, HALVES)?;
+pub(super) fn read(key: &[u8]) -> Result<[BigUint; 2], String> {
+    let width = key.len() / 5;
+    let [modulus, exponent] = split(&key[..2 * width]);
+    let [p, q, given @ ..] = split::<6>(&key[2 * width..]);
     if modulus.bits() != 8 * width as u64 || modulus != &p * &q || !is_prime(&p) || !is_prime(&q) {
         return Err(format!(
             "n must have {} bits, and be the product of primes p and q",
@@ -87,7 +81,9 @@ pub(super) fn read(key: &[u8], width: usize) -> Result<[BigUint; 2], String> {
         ));
     }
     if given.contains(&BigUint::ZERO) || derive(&exponent, &p, &q) != Some(given) {
-        return Err(format!("the key's {} do not fit its d, p and q", HALVES[2..].join(", ")));
+        return Err(
+            "after n, d, p and q must come d mod p-1, d mod q-1, 1/q mod p and 1/p mod q".into()
+        );
     }
     Ok([modulus, exponent])
 }
@@ -134,12 +130,12 @@ mod tests {
     fn a_key_with_any_part_changed_is_refused() {
         let pair = pair();
         let key = pair.lay_out(&pair.private);
-        assert_eq!(read(&key, 32), Ok([pair.modulus, pair.private]));
+        assert_eq!(read(&key), Ok([pair.modulus, pair.private]));
         for index in (7..key.len()).step_by(16) {
             let mut changed = key.clone();
             changed[index] ^= 1;
-            assert!(read(&changed, 32).is_err(), "byte {index}");
+            assert!(read(&changed).is_err(), "byte {index}");
         }
-        assert!(read(&[0; 160], 32).is_err());
+        assert!(read(&[0; 160]).is_err());
     }
 }
