@@ -41,7 +41,7 @@ static __attribute__((noinline)) void mix(Lane *to, const Lane *from)
             uint32_t row[5];
             UNROLLED for (int x = 0; x < 5; x++) {
                 int column = (x + 3 * y) % 5, count = rotation[x][column], source = (half + count) % 2;
-                row[x] = rotl32(from[5 * x + column][source] ^ theta[column][source], (count + source) / 2);
+                row[x] = rotl32_shortest(from[5 * x + column][source] ^ theta[column][source], (count + source) / 2);
             }
             UNROLLED for (int x = 0; x < 5; x++)
                 to[5 * y + x][half] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
