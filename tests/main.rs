@@ -1,7 +1,10 @@
 //! End-to-end tests, through the real binary.
 
 mod applications;
+mod build;
+mod check;
 mod exec;
+mod export;
 mod faults;
 mod libraries;
 mod list;
@@ -9,3 +12,4 @@ mod period;
 mod rom;
 mod run;
 mod support;
+mod sweep;

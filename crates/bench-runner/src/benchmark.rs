@@ -37,7 +37,6 @@ pub struct Benchmark {
 
 impl Benchmark {
     pub(crate) const DEFAULT_SEED: u64 = 1;
-    pub(crate) const DEFAULT_SIZE: u64 = 2048;
 
     /// A benchmark of `guest` with every default.
     pub fn new(guest: Guest) -> Self {
@@ -48,7 +47,7 @@ impl Benchmark {
             key: None,
             iv: None,
             extra: None,
-            message: Message::Seeded(Self::DEFAULT_SIZE),
+            message: Message::Usual,
             samples: 1,
             calls: 1,
             seed: Self::DEFAULT_SEED,

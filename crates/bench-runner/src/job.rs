@@ -2,7 +2,7 @@
 
 use bench_guest::catalogue::{Algorithm, Kind, KnownAnswer, Options, Value, Variant};
 
-use crate::guest::{Binding, Request, Slot};
+use crate::guest::{ALGORITHM_OPTION, Binding, Request, Slot};
 use crate::message::Message;
 use crate::oracle::{Inputs, Model, Oracle};
 use crate::platform::Platform;
@@ -16,6 +16,7 @@ const CALL_LIMIT: u32 = 1_000_000;
 pub(crate) struct Job {
     pub(crate) guest: Guest,
     pub(crate) variant: Variant,
+    pub(crate) changed_options: Options,
     pub(crate) binding: Binding,
     /// What to check the output against.
     pub(crate) oracle: Option<&'static Oracle>,
@@ -37,8 +38,11 @@ impl Job {
         let Benchmark { guest, samples, calls, seed, .. } = benchmark;
         let algorithm = &*guest.algorithm;
         let refuse = |problem| Error::Usage(format!("{}: {problem}", algorithm.name));
-        let message = match algorithm.kind {
-            Kind::Operation => Message::Seeded(0),
+        let message = match (algorithm.kind, &benchmark.message) {
+            (Kind::Operation, _) => Message::Seeded(0),
+            (Kind::Block, usual @ Message::Usual) => {
+                Message::Seeded(usual.len().next_multiple_of(algorithm.block_bytes.into()))
+            }
             _ => benchmark.message.clone(),
         };
         let variant = variant(benchmark).map_err(refuse)?;
@@ -49,10 +53,14 @@ impl Job {
         let message_bytes = message.len() as u32;
         let request = Request { algorithm, variant, inputs: &inputs[0], message_bytes };
         let binding = guest.library.bind(&request)?;
+        let mut changed_options = algorithm.changes(&inputs[0].options);
+        // The name says it.
+        changed_options.0.remove(ALGORITHM_OPTION);
         let longest_result = results.iter().map(|result| result.len() as u32).max();
         Ok(Self {
             guest: guest.clone(),
             variant,
+            changed_options,
             oracle: guest.oracle.filter(|_| binding.defect.is_none()),
             binding,
             inputs,
@@ -81,6 +89,7 @@ impl Job {
         Ok(Self {
             guest: guest.clone(),
             variant,
+            changed_options: algorithm.changes(&inputs.options),
             binding: guest.library.bind(&request)?,
             oracle: None,
             inputs: vec![inputs],

@@ -8,7 +8,6 @@
 //! assert_eq!(arc4.breakdown.total(), arc4.cycles);
 //! # Ok::<(), bench_runner::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod batch;
 mod benchmark;
@@ -16,11 +15,15 @@ mod benchmark;
 mod catalogue_tests;
 #[doc(hidden)]
 pub mod cli;
+mod comparison;
 mod debug;
 mod driver;
 mod error;
+mod export;
 mod files;
+mod gate;
 mod guest;
+mod identity;
 mod job;
 mod leakage;
 mod measure;
@@ -36,10 +39,15 @@ mod replay;
 mod report;
 #[cfg(test)]
 mod rom_tests;
+#[cfg(test)]
+mod schema_tests;
+mod source;
 mod subject;
+mod sweep;
 mod symbols;
 mod toml_file;
 mod trace;
+mod values;
 mod watch;
 mod what_if;
 
@@ -50,6 +58,7 @@ pub use error::{Error, Result};
 pub use guest::Guest;
 pub use mc68ez328::{Device, Hertz};
 pub use measurement::{Breakdown, Measurement, Provenance, Published, Sample};
+pub use source::Source;
 pub use what_if::{Hardware, WhatIf};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

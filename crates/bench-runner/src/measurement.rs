@@ -12,6 +12,7 @@ use crate::WhatIf;
 /// Counts are for one sample, with all its calls. With several samples they are the rounded mean
 /// of those within three standard deviations of the median.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Measurement {
     /// The guest's name.
@@ -21,9 +22,14 @@ pub struct Measurement {
     /// A word that goes with every mention of the result, such as `reconstructed`.
     pub caveat: Option<String>,
     /// Whose code ran.
+    #[cfg_attr(test, schemars(with = "String"))]
     pub variant: Variant,
     /// Every option, set or not.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, serde_json::Value>"))]
     pub options: Options,
+    /// Those that are not at their defaults.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, serde_json::Value>"))]
+    pub changed_options: Options,
     /// The device's name.
     pub device: String,
     /// The exact clock.
@@ -82,6 +88,7 @@ pub struct Measurement {
 
 /// A number of cycles by cause. The parts add up exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Breakdown {
     /// The instructions, as on a 68000 without wait states.
@@ -142,6 +149,7 @@ impl From<mc68ez328::Breakdown> for Breakdown {
 
 /// One timing of all the calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sample {
     /// Its exact time.
@@ -154,6 +162,7 @@ pub struct Sample {
 
 /// A figure measured on a real device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Published {
     /// The paper and its table.
@@ -164,6 +173,7 @@ pub struct Published {
 
 /// What a count depends on, beyond the benchmark's own fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Provenance {
     /// bench-runner's version.

@@ -10,6 +10,8 @@ use crate::{Error, Result, files};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Message {
+    /// 2 KB, or as much more as completes a block. A job has none.
+    Usual,
     /// This many bytes, drawn from the seed.
     Seeded(u64),
     Bytes(Arc<[u8]>),
@@ -18,6 +20,7 @@ pub(crate) enum Message {
 
 impl Message {
     pub(crate) const LIMIT: u64 = 1 << 30;
+    pub(crate) const USUAL_BYTES: u64 = 2048;
 
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
         let metadata = fs::metadata(path).map_err(|error| Error::file(path, error))?;
@@ -30,6 +33,7 @@ impl Message {
 
     pub(crate) fn len(&self) -> u64 {
         match self {
+            Self::Usual => Self::USUAL_BYTES,
             Self::Seeded(length) | Self::File(_, length) => *length,
             Self::Bytes(bytes) => bytes.len() as u64,
         }
@@ -38,7 +42,7 @@ impl Message {
     /// Starts at the first byte.
     pub(crate) fn open(&self, seed: u64) -> Result<Box<dyn Read>> {
         Ok(match self {
-            Self::Seeded(_) => {
+            Self::Usual | Self::Seeded(_) => {
                 Box::new(io::BufReader::new(SeededBytes(Random::new(seed, "message"))))
             }
             Self::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),

@@ -14,8 +14,6 @@ use crate::platform::Platform;
 use crate::symbols::{Module, Symbols};
 use crate::{Breakdown, Error, Result, WhatIf, files};
 
-const DEFAULT_MAX_CYCLES: u64 = 20_000_000_000;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     path: PathBuf,
@@ -31,6 +29,7 @@ enum Contents {
 
 /// What a program did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Execution {
     /// The file, as it was named.
     pub(crate) program: String,
@@ -65,9 +64,15 @@ pub(crate) struct Execution {
 }
 
 impl Program {
+    pub(crate) const DEFAULT_MAX_CYCLES: u64 = 20_000_000_000;
+
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
-        let bytes = files::read(path)?;
-        let contents = Contents::parse(&bytes).map_err(|problem| Error::file(path, problem))?;
+        Self::new(path, &files::read(path)?)
+    }
+
+    /// `path` is its name in messages.
+    pub(crate) fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let contents = Contents::parse(bytes).map_err(|problem| Error::file(path, problem))?;
         Ok(Self { path: path.to_owned(), sha256: hex::encode(Sha256::digest(bytes)), contents })
     }
 
@@ -90,7 +95,7 @@ impl Program {
         monitor.mark(Mark::TimerStarted, &mut system);
 
         let start = Reading::of(&system, 0);
-        let limit = platform.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES);
+        let limit = platform.max_cycles.unwrap_or(Self::DEFAULT_MAX_CYCLES);
         let deadline = system.now() + Clocks(limit);
         let d0 = loop {
             let (pc, what) = match monitor.advance(&mut system, deadline).ok_or(Error::Stopped)? {

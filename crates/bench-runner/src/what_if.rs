@@ -12,6 +12,7 @@ use crate::report::number::counted;
 /// Changes to a device. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hardware {
     /// The clocks added to each bus cycle in RAM.
     pub ram_waits: Option<u8>,
@@ -28,6 +29,7 @@ pub struct Hardware {
 /// How a run on changed hardware compares with the same run on the real device.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WhatIf {
     /// What was changed.
     #[serde(flatten)]

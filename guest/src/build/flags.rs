@@ -15,6 +15,9 @@ pub(super) const SAFE: &[&str] = &[
 /// Palm's 16-bit `int`. Two of GCC 12's strength-reduction passes crash on it.
 pub(super) const SHORT_INT: &[&str] = &["-mshort", "-fno-ivopts", "-fno-tree-slsr"];
 
+/// Writes the optimised code with its source lines, for `verify::check_offsets`.
+pub(super) const DUMP: &str = "-fdump-tree-optimized-lineno";
+
 /// Code resources run wherever they are stored.
 pub(super) const POSITION_INDEPENDENT: &[&str] = &["-mpcrel"];
 

@@ -234,7 +234,13 @@ impl Builder {
                 source = object.with_extension("i");
                 fs::write(&source, align::align_initialised_arrays(&text))?;
             }
-            self.run_compiler(gcc().arg("-c").arg(source).arg("-o").arg(&object))?;
+            let dump = object.with_extension("tree");
+            let dump_flag = recipe.short_int.then(|| format!("{}={}", flags::DUMP, dump.display()));
+            self.run_compiler(gcc().args(dump_flag).arg("-c").arg(source).arg("-o").arg(&object))?;
+            // Assembly leaves none.
+            if let Ok(dump) = fs::read(dump) {
+                verify::check_offsets(&String::from_utf8_lossy(&dump))?;
+            }
             objects.push(object);
         }
         Ok(objects)

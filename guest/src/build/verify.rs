@@ -46,6 +46,23 @@ pub(super) fn check_opcodes(image: &Image) -> Result<(), BuildError> {
     Ok(())
 }
 
+/// With a 16-bit `int`, GCC compiles `p[-2]` as an offset of nearly 64 KB forwards. In its dump that
+/// reads `[file:line:column] x = MEM[(long *)p + 65528B]`.
+pub(super) fn check_offsets(dump: &str) -> Result<(), BuildError> {
+    let is_backward = |term: &str| {
+        let offset = term.split_once("B]").and_then(|(digits, _)| digits.parse::<u16>().ok());
+        offset.is_some_and(|offset| offset >= 0x8000)
+    };
+    let Some(line) = dump.lines().find(|line| line.split(" + ").any(is_backward)) else {
+        return Ok(());
+    };
+    let place = line.split(['[', ']']).nth(1).unwrap_or_default().trim_start_matches("./");
+    Err(BuildError::Unfit(format!(
+        "{place}: GCC miscompiles a constant negative index when int has 16 bits; keep a second \
+         pointer that starts further back, or use a 32-bit int"
+    )))
+}
+
 /// A place that holds an address, and the section that the address lies in.
 struct Reference {
     site: u32,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,26 @@ impl Kind {
     }
 }
 
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        one_of(&[Self::Stream, Self::Block, Self::Hash, Self::Aead, Self::Operation], text)
+    }
+}
+
+fn one_of<T: Copy + fmt::Display>(choices: &[T], text: &str) -> Result<T, String> {
+    let names: Vec<_> = choices.iter().map(T::to_string).collect();
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    found.map(|index| choices[index]).ok_or_else(|| format!("choose one of {}", names.join(", ")))
+}
+
 /// Whose code runs, and to what end it was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -52,6 +73,14 @@ impl fmt::Display for Variant {
             Self::Tuned => "tuned",
             Self::Original => "original",
         })
+    }
+}
+
+impl FromStr for Variant {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        one_of(&[Self::Paper, Self::Tuned, Self::Original], text)
     }
 }
 
@@ -191,6 +220,13 @@ impl Algorithm {
     pub fn default_options(&self) -> Options {
         let defaults = self.options.iter().map(|(name, spec)| (name.clone(), spec.default_value()));
         Options(defaults.collect())
+    }
+
+    /// Those of `options` that are not at their defaults.
+    pub fn changes(&self, options: &Options) -> Options {
+        let (defaults, mut changes) = (self.default_options(), options.clone());
+        changes.0.retain(|name, value| defaults.0.get(name) != Some(value));
+        changes
     }
 
     /// The key's length under these options.

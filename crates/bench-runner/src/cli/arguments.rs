@@ -7,15 +7,15 @@ use std::sync::Arc;
 use bench_guest::catalogue::{Kind, Variant};
 use clap::{Args, ValueEnum};
 use emu_core::Engine;
-use mc68ez328::{Config, Device};
+use mc68ez328::Device;
 use palmos_hle::Settings;
 
-use super::values::{self, Clock, Hex};
 use super::what_if::HardwareArgs;
 use crate::guest::ALGORITHM_OPTION;
 use crate::message::Message;
 use crate::platform::{Platform, RomFile, read_database};
-use crate::{Benchmark, Error, Guest, Result};
+use crate::values::{self, Clock, Hex, Sizes, machines, or_unset};
+use crate::{Benchmark, Error, Guest, Result, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -125,18 +125,6 @@ impl PlatformArgs {
     }
 }
 
-/// Each device at each clock. Either list may be empty.
-pub(crate) fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
-    let pairs =
-        or_unset(devices).flat_map(|device| or_unset(clocks).map(move |clock| (device, clock)));
-    let machines = pairs.map(|(device, clock)| {
-        let mut machine = Config::new(device.or(clock.map(|it| it.device)).unwrap_or_default());
-        machine.clock = clock.map_or(machine.clock, |it| it.hertz);
-        machine
-    });
-    machines.collect()
-}
-
 /// The one combination that `what` takes.
 pub(super) fn only<T>(combinations: Vec<T>, what: &str) -> Result<T> {
     <[_; 1]>::try_from(combinations).map(|[only]| only).map_err(|_| {
@@ -144,13 +132,8 @@ pub(super) fn only<T>(combinations: Vec<T>, what: &str) -> Result<T> {
     })
 }
 
-/// Each value of a list or, if it has none, one `None`.
-fn or_unset<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
-    values.iter().copied().map(Some).chain(values.is_empty().then_some(None))
-}
-
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum VariantName {
+pub(super) enum VariantName {
     Paper,
     Tuned,
 }
@@ -158,7 +141,7 @@ enum VariantName {
 /// What `run` measures, and every command that looks into a run.
 #[derive(Args, Debug)]
 pub(crate) struct BenchmarkArgs {
-    /// Names from `bench-runner list`, files from `bench-runner build`, or PRC libraries
+    /// Names from `bench-runner list`, sources or files from `build`, or PRC libraries
     #[arg(required = true, value_name = "NAME|FILE")]
     pub(crate) names: Vec<PathBuf>,
 
@@ -166,9 +149,13 @@ pub(crate) struct BenchmarkArgs {
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
 
-    /// The message's length; a KB is 1,024 bytes [default: 2KB]
-    #[arg(long, value_delimiter = ',', value_parser = values::size, conflicts_with = "input")]
-    size: Vec<u64>,
+    /// For a source: the built-in algorithm that it computes, and is checked against
+    #[arg(long, value_name = "NAME")]
+    like: Option<String>,
+
+    /// The message's length, or a sweep such as 16..4KB; a KB is 1,024 bytes [default: 2KB]
+    #[arg(long, value_delimiter = ',', value_parser = values::sizes, conflicts_with = "input")]
+    size: Vec<Sizes>,
 
     /// The paper's structure, or our fastest code [default: paper, where there is one]
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
@@ -267,6 +254,7 @@ impl BenchmarkArgs {
             ("--input", self.input.is_some()),
             ("--manifest", self.manifest.is_some()),
             ("--rom", self.rom.is_some()),
+            ("--like", self.like.is_some()),
             ("--samples", self.samples != 1),
             ("--calls", self.calls != 1),
         ];
@@ -277,8 +265,30 @@ impl BenchmarkArgs {
         if let Some(path) = &self.input {
             return Ok(vec![Message::from_file(path)?]);
         }
-        let sizes = or_unset(&self.size).map(|size| size.unwrap_or(Benchmark::DEFAULT_SIZE));
-        Ok(sizes.map(Message::Seeded).collect())
+        let sizes: Vec<_> = self.size.iter().flat_map(|sizes| sizes.0.clone()).collect();
+        Ok(or_unset(&sizes).map(|size| size.map_or(Message::Usual, Message::Seeded)).collect())
+    }
+
+    fn guests(&self, names: &[PathBuf]) -> Result<Vec<Guest>> {
+        let is_built_in = |name: &PathBuf| Guest::built_in(&name.to_string_lossy()).is_ok();
+        let is_source = |name| !is_built_in(name) && Source::accepts(name);
+        if self.like.is_some() && !names.iter().any(is_source) {
+            return Err(Error::Usage("--like goes with a source file or folder".into()));
+        }
+        let guests = names.iter().map(|name| match is_source(name) {
+            true => Source { like: self.like.clone(), ..Source::new([name]) }.build(),
+            false => Guest::named(name, self.manifest.as_deref()),
+        });
+        let guests = guests.collect::<Result<Vec<_>>>()?;
+        // Two builds of one source are told apart by their files.
+        let distinct = guests.iter().zip(names).map(|(guest, name)| {
+            let is_shared = guests.iter().filter(|it| it.name() == guest.name()).count() > 1;
+            match is_shared && !is_built_in(name) {
+                true => guest.renamed(&name.display().to_string()),
+                false => guest.clone(),
+            }
+        });
+        Ok(distinct.collect())
     }
 
     /// A benchmark for each name. An option goes to those that have it, and one at least must.
@@ -291,8 +301,7 @@ impl BenchmarkArgs {
             ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
         };
         let manifest = self.manifest.as_deref();
-        let bases = names.iter().map(|name| Guest::named(name, manifest).map(base));
-        let mut bases = bases.collect::<Result<Vec<_>>>()?;
+        let mut bases: Vec<_> = self.guests(names)?.into_iter().map(base).collect();
         if manifest.is_some() && !bases.iter().any(|it| it.has_option(ALGORITHM_OPTION)) {
             return Err(Error::Usage("--manifest goes with a library in a PRC file".into()));
         }

@@ -4,12 +4,13 @@ use std::num::NonZeroUsize;
 
 use mc68ez328::Device;
 
+use super::Outcome;
 use super::study::StudyArgs;
-use super::{Outcome, values};
 use crate::replay::originals::Originals;
 use crate::replay::paper::PaperId;
 use crate::replay::space::Space;
 use crate::report::replay::{Report, USUAL_TOP};
+use crate::values;
 use crate::{Benchmark, Error, Guest, Result};
 
 /// Rank Potlapally's 450 RSA configurations for each stage of the SSL handshake

@@ -2,10 +2,15 @@
 
 pub(crate) mod arguments;
 mod boot;
+mod build;
+mod check;
+mod ci_format;
+mod compare;
 mod costs;
 mod debug;
 mod exec;
 mod explore;
+mod export;
 mod leakage;
 mod list;
 mod profile;
@@ -15,7 +20,6 @@ mod run;
 mod study;
 mod subjects;
 mod trace;
-pub(crate) mod values;
 mod what_if;
 
 use std::ffi::OsString;
@@ -48,6 +52,10 @@ enum Command {
     Exec(exec::Args),
     Replay(replay::Args),
     Explore(explore::Args),
+    Build(build::Args),
+    Export(export::Args),
+    Check(check::Args),
+    Compare(compare::Args),
     Profile(profile::Args),
     Trace(trace::Args),
     Debug(debug::Args),
@@ -64,6 +72,10 @@ impl Command {
             Self::Exec(args) => exec::execute(args),
             Self::Replay(args) => replay::execute(args),
             Self::Explore(args) => explore::execute(args),
+            Self::Build(args) => build::execute(args),
+            Self::Export(args) => export::execute(args),
+            Self::Check(args) => check::execute(args),
+            Self::Compare(args) => compare::execute(args),
             Self::Profile(args) => profile::execute(args),
             Self::Trace(args) => trace::execute(args),
             Self::Debug(args) => debug::execute(args),

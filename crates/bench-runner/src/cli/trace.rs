@@ -2,11 +2,12 @@
 
 use std::io::{self, BufWriter};
 
+use super::Outcome;
 use super::arguments::{BenchmarkArgs, Format, FormatArgs};
 use super::subjects::PhaseArgs;
-use super::{Outcome, values};
 use crate::report::trace::Stream;
 use crate::trace::{Selection, trace};
+use crate::values;
 use crate::{Error, Result};
 
 /// List each instruction of a benchmark or a program, with its clocks

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bench_guest::catalogue::{Algorithm, Catalogue, Variant};
+use bench_guest::image::Image;
 
 use crate::error::suggestion;
 use crate::oracle::{Inputs, Oracle};
@@ -83,7 +84,10 @@ impl Guest {
     fn load(path: &Path, manifest: Option<&Path>) -> Result<Self> {
         let bytes = files::read(path)?;
         if bytes.starts_with(b"\x7FELF") {
-            return own::from_elf(&bytes).map_err(|problem| Error::file(path, problem));
+            return Image::parse(&bytes)
+                .map_err(|error| error.to_string())
+                .and_then(own::described)
+                .map_err(|problem| Error::file(path, problem));
         }
         manifest::load(path, &bytes, manifest)
     }
@@ -104,6 +108,16 @@ impl Guest {
                 Err(unknown)
             }
         })
+    }
+
+    pub(crate) fn from_image(image: Image) -> Result<Self> {
+        own::described(image).map_err(Error::Failed)
+    }
+
+    pub(crate) fn renamed(&self, name: &str) -> Self {
+        let mut guest = self.clone();
+        name.clone_into(&mut Arc::make_mut(&mut guest.algorithm).name);
+        guest
     }
 
     /// Its name in results.

@@ -42,22 +42,24 @@ impl Library for BuiltIn {
 }
 
 #[derive(Debug)]
-struct Built(Arc<Image>);
+struct Built {
+    name: String,
+    image: Arc<Image>,
+}
 
 impl Library for Built {
     fn bind(&self, request: &Request) -> Result<Binding> {
-        bind(&request.algorithm.name, self.0.clone(), request)
+        bind(&self.name, self.image.clone(), request)
     }
 }
 
-pub(super) fn from_elf(bytes: &[u8]) -> Result<Guest, String> {
-    let image = Image::parse(bytes).map_err(|error| error.to_string())?;
+pub(super) fn described(image: Image) -> Result<Guest, String> {
     let description = image.description()?;
     let oracle = match &description.computes {
         Computes::Like(name) => Oracle::find(name),
         Computes::Other(_) => None,
     };
-    let library = Arc::new(Built(Arc::new(image)));
+    let library = Arc::new(Built { name: description.name.clone(), image: Arc::new(image) });
     Ok(Guest { algorithm: Arc::new(description.algorithm()?), oracle, library })
 }
 

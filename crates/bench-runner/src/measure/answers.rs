@@ -44,7 +44,7 @@ pub(crate) fn check(job: &Job, include_slow: bool) -> Result<Vec<&KnownAnswer>> 
     Ok(checked)
 }
 
-fn check_one(trial: &Job, answer: &KnownAnswer) -> Result<()> {
+pub(crate) fn check_one(trial: &Job, answer: &KnownAnswer) -> Result<()> {
     let mut found = Vec::new();
     host::run(trial, &mut Unwatched, Some(&mut found))?;
     let text = if trial.options().decrypt() { &answer.input } else { &answer.output };

@@ -52,6 +52,7 @@ pub(crate) fn measure(
         caveat: algorithm.caveat.clone(),
         variant: job.variant,
         options: job.options().clone(),
+        changed_options: job.changed_options.clone(),
         device: machine.device.name().to_owned(),
         clock_hz: machine.clock.0,
         bytes: job.message.len(),

@@ -1,12 +1,26 @@
 //! What `run` shows: one result in full, or several side by side.
 
-use bench_guest::catalogue::{Catalogue, Options};
+use serde::Serialize;
 
+use super::document::{Block, Document, Entry, Table};
 use super::number::{change, counted, duration, figure, grouped, size};
 use super::{
     breakdown_rows, columns, device, estimates_note, row, share_rows, speed_up, speed_up_row,
 };
 use crate::Measurement;
+use crate::sweep::{Crossing, Fit};
+
+/// The result of `run`.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Runs<'a> {
+    /// In the order of the names, then of variants, devices, clocks and sizes.
+    pub(crate) results: &'a [Measurement],
+    /// One for each guest and device that ran at several sizes.
+    pub(crate) fits: Vec<Fit>,
+    /// Where two of those change places.
+    pub(crate) crossings: Vec<Crossing>,
+}
 
 pub(crate) fn text(results: &[Measurement]) -> String {
     match results {
@@ -17,23 +31,8 @@ pub(crate) fn text(results: &[Measurement]) -> String {
 }
 
 impl Measurement {
-    /// The options that are not at a built-in algorithm's defaults.
-    pub(crate) fn changed_options(&self) -> Options {
-        let defaults = Catalogue::built_in().find(&self.benchmark).map(|it| it.default_options());
-        let mut options = self.options.clone();
-        options.0.remove(crate::guest::ALGORITHM_OPTION);
-        options.0.retain(|name, value| match &defaults {
-            Some(defaults) => defaults.0.get(name) != Some(value),
-            None => !["library", "even", "encrypt", "0"].contains(&&*value.to_string()),
-        });
-        options
-    }
-
-    /// `ssc2 form=portable (reconstructed)`
     pub(crate) fn label(&self) -> String {
-        let caveat = self.caveat.as_ref().map(|caveat| format!("({caveat})")).unwrap_or_default();
-        let parts = [self.benchmark.clone(), self.changed_options().to_string(), caveat];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+        self.identity().label()
     }
 
     pub(crate) fn cycles_per_call(&self) -> f64 {
@@ -133,7 +132,8 @@ fn notes(it: &Measurement) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-fn side_by_side(results: &[Measurement]) -> String {
+/// The header and a row for each result, and which way each column is aligned.
+fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
     type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
     let all: [Column; 14] = [
         ("benchmark", 'l', |it| Some(it.label())),
@@ -157,26 +157,45 @@ fn side_by_side(results: &[Measurement]) -> String {
     let rows = results
         .iter()
         .map(|it| shown.iter().map(|(.., cell)| cell(it).unwrap_or_default()).collect());
-    let alignment: String = shown.iter().map(|(_, side, _)| side).collect();
+    ([header].into_iter().chain(rows).collect(), shown.iter().map(|(_, side, _)| side).collect())
+}
 
+fn shared_notes(results: &[Measurement]) -> Vec<String> {
     let mut notes = Vec::new();
     for it in results {
         let remarks = [Some(verdict(it)), os_note(it)];
-        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}\n", it.benchmark))
-        {
+        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}", it.benchmark)) {
             if !notes.contains(&note) {
                 notes.push(note);
             }
         }
     }
-    let first = &results[0];
-    notes.extend(first.what_if.map(|it| format!("Each device has {}.\n", it.hardware)));
-    let (calls, samples) =
-        (counted(first.calls, "call"), counted(first.samples.len() as u64, "sample"));
-    let table = columns(&alignment, [header].into_iter().chain(rows));
-    format!(
-        "{table}\n{samples} of {calls} each; seed {}.\n{}",
-        first.provenance.seed,
-        notes.concat()
-    )
+    notes.extend(results[0].what_if.map(|it| format!("Each device has {}.", it.hardware)));
+    notes
+}
+
+/// `1 sample of 1 call each; seed 1.`
+fn method(first: &Measurement) -> String {
+    let samples = counted(first.samples.len() as u64, "sample");
+    format!("{samples} of {} each; seed {}.", counted(first.calls, "call"), first.provenance.seed)
+}
+
+fn side_by_side(results: &[Measurement]) -> String {
+    let (rows, alignment) = grid(results);
+    let notes = shared_notes(results).join("\n");
+    format!("{}\n{}\n{notes}\n", columns(&alignment, rows), method(&results[0]))
+}
+
+/// The same table, for other formats than a terminal's. There must be a result.
+pub(crate) fn document(results: &[Measurement]) -> Document {
+    let (rows, alignment) = grid(results);
+    let mut rows = rows.into_iter().map(|row| row.into_iter().map(Entry::new).collect());
+    let table = Table {
+        caption: method(&results[0]),
+        label_columns: alignment.find('r').unwrap_or(0),
+        header: rows.next().unwrap_or_default(),
+        groups: vec![rows.collect()],
+        notes: shared_notes(results).into_iter().map(Entry::new).collect(),
+    };
+    Document { title: "bench-runner".into(), blocks: vec![Block::Table(table)] }
 }

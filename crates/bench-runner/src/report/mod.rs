@@ -2,6 +2,8 @@
 
 pub(crate) mod catalogue;
 pub(crate) mod chart;
+pub(crate) mod ci;
+pub(crate) mod comparison;
 pub(crate) mod document;
 pub(crate) mod execution;
 pub(crate) mod leakage;
@@ -9,6 +11,7 @@ pub(crate) mod measurement;
 pub(crate) mod number;
 pub(crate) mod profile;
 pub(crate) mod replay;
+pub(crate) mod sweep;
 pub(crate) mod trace;
 
 use comfy_table::{CellAlignment, Table, presets};
@@ -33,6 +36,7 @@ pub(crate) fn json(body: impl Serialize) -> String {
 
 /// The body of most documents.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Results<'a, T> {
     pub(crate) results: &'a [T],
 }

@@ -42,6 +42,21 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// One size, or a sweep.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sizes(pub(crate) Vec<u64>);
+
+/// `16..4KB` doubles from the first size, and ends with the second.
+pub(crate) fn sizes(text: &str) -> Result<Sizes, String> {
+    let Some((first, last)) = text.split_once("..") else { return Ok(Sizes(vec![size(text)?])) };
+    let (first, last) = (size(first)?, size(last)?);
+    if first >= last {
+        return Err("a sweep goes from a smaller size to a larger, such as 16..4KB".into());
+    }
+    let doubled = std::iter::successors(Some(first), |size| Some((2 * size).max(1)));
+    Ok(Sizes(doubled.take_while(|&size| size < last).chain([last]).collect()))
+}
+
 pub(crate) fn clock(text: &str) -> Result<Clock, String> {
     let named = match &*text.to_lowercase().replace(char::is_whitespace, "") {
         "16mhz" | "16m" => Some(Device::PalmV),
@@ -60,6 +75,23 @@ pub(crate) fn clock(text: &str) -> Result<Clock, String> {
     let hertz =
         hertz.ok_or("write 16mhz, 20mhz, or a frequency from 1MHz to 1GHz such as 33.16MHz")?;
     Ok(Clock { hertz, device: named.unwrap_or_default() })
+}
+
+/// Each device at each clock. Either list may be empty.
+pub(crate) fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
+    let pairs =
+        or_unset(devices).flat_map(|device| or_unset(clocks).map(move |clock| (device, clock)));
+    let machines = pairs.map(|(device, clock)| {
+        let mut machine = Config::new(device.or(clock.map(|it| it.device)).unwrap_or_default());
+        machine.clock = clock.map_or(machine.clock, |it| it.hertz);
+        machine
+    });
+    machines.collect()
+}
+
+/// Each value of a list or, if it has none, one `None`.
+pub(crate) fn or_unset<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
+    values.iter().copied().map(Some).chain(values.is_empty().then_some(None))
 }
 
 /// A number of cycles: `5000000`, `5,000,000` or `5e6`.
@@ -103,6 +135,13 @@ mod tests {
         for text in ["", "k", "-1", "1.5", "2kk", "096", "2GB", "1e3", &"9".repeat(60), "1.2.3k"] {
             assert!(size(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_sweep_doubles_and_keeps_both_ends() {
+        assert_eq!(sizes("0..5"), Ok(Sizes(vec![0, 1, 2, 4, 5])));
+        assert_eq!(sizes("1k .. 4 KB"), Ok(Sizes(vec![1024, 2048, 4096])));
+        assert!(sizes("4k..1k").is_err());
     }
 
     #[test]

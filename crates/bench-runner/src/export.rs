@@ -1,0 +1,55 @@
+//! A benchmark as PRC files for a real Palm.
+
+use std::sync::Arc;
+
+use palmos_hle::{Database, FourCc};
+
+use crate::driver::Installation;
+use crate::job::Job;
+use crate::measure::{Unwatched, measure};
+use crate::program::Program;
+use crate::{Benchmark, Error, Result};
+
+/// Where the driver looks for its script when it is launched by hand.
+const SCRIPT: FourCc = FourCc(*b"Scrp");
+
+#[derive(Debug)]
+pub(crate) struct Export {
+    /// The application's name in the launcher.
+    pub(crate) application: String,
+    /// Each file's name and contents, the application's first.
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    /// What the application draws on the emulated device.
+    pub(crate) screen: String,
+    pub(crate) ticks: u64,
+}
+
+impl Export {
+    /// A guest is exported only if its output is right, since the application cannot check it.
+    pub(crate) fn new(benchmark: &Benchmark) -> Result<Self> {
+        let job = Job::new(benchmark)?;
+        let measurement = measure(&job, &mut Unwatched, None)?;
+        let Installation { application, libraries, script, .. } = Installation::new(&job)?;
+        let application = application.with_resource(SCRIPT, 0, script.bytes);
+
+        let mut platform = job.platform.clone();
+        platform.databases.extend(libraries.iter().cloned().map(Arc::new));
+        // The stand-in for Palm OS is the one that ends an application's wait for events.
+        platform.rom = None;
+        let all_cycles: u64 = measurement.samples.iter().map(|sample| sample.cycles).sum();
+        platform.max_cycles =
+            Some(all_cycles.saturating_mul(2).saturating_add(Program::DEFAULT_MAX_CYCLES));
+        let bytes = |database: &Database| database.to_bytes().map_err(Error::failed);
+        let name = job.guest.name().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+        let mut files = vec![(format!("{name}-bench.prc"), bytes(&application)?)];
+        for library in &libraries {
+            files.push((format!("{name}-lib.prc"), bytes(library)?));
+        }
+
+        let (file, contents) = &files[0];
+        let screen =
+            Program::new(file.as_ref(), contents)?.execute(&platform, &mut Unwatched)?.output;
+        let ticks = measurement.samples.iter().map(|sample| sample.ticks).sum();
+        Ok(Self { application: application.name, files, screen, ticks })
+    }
+}

@@ -1,0 +1,49 @@
+//! What a size sweep shows.
+
+use super::chart::{self, Axis, Chart, Shape};
+use super::columns;
+use super::number::{figure, grouped, size};
+use crate::sweep::{Crossing, Fit, Series};
+
+pub(crate) fn text(fits: &[Fit], crossings: &[Crossing]) -> String {
+    if fits.is_empty() {
+        return String::new();
+    }
+    let header =
+        ["as a straight line", "fixed cycles", "cycles a byte", "worst error"].map(String::from);
+    let rows = fits.iter().map(|fit| {
+        let sign = if fit.fixed_cycles <= -0.5 { "-" } else { "" };
+        let fixed = format!("{sign}{}", grouped(fit.fixed_cycles.abs().round() as u64));
+        [
+            fit.name.clone(),
+            fixed,
+            figure(fit.cycles_per_byte),
+            format!("{:.1}%", 100.0 * fit.worst_error),
+        ]
+    });
+    let crossings = crossings.iter().map(|it| {
+        let [short, long] = it.between.map(size);
+        let (above, below, bytes) = (&it.faster_above, &it.faster_below, grouped(it.bytes));
+        format!("{above} overtakes {below} between {short} and {long}, near {bytes} bytes.\n")
+    });
+    let crossings: String = crossings.collect();
+    let gap = if crossings.is_empty() { "" } else { "\n" };
+    format!("\n{}{gap}{crossings}", columns("lrrr", [header].into_iter().chain(rows)))
+}
+
+/// Lines cross in it where the guests do.
+pub(crate) fn plot(all: &[Series]) -> String {
+    let lines = all.iter().map(|series| {
+        let points =
+            series.runs.iter().filter_map(|run| Some((run.bytes as f64, run.cycles_per_byte?)));
+        chart::Series::new(&series.name, points.collect())
+    });
+    let axis = |label: &str| Axis { label: label.into(), logarithmic: true };
+    let chart = Chart {
+        title: "The cost of a byte, set-up included".into(),
+        axis: axis("cycles a byte"),
+        shape: Shape::Lines(axis("bytes in the message")),
+        series: lines.collect(),
+    };
+    chart.svg()
+}

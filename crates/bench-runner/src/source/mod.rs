@@ -1,0 +1,264 @@
+//! From a user's C and assembly to a checked guest.
+
+mod answer_file;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bench_guest::build::{Builder, Recipe, Target};
+use bench_guest::catalogue::{Computes, Description, Kind, KnownAnswer, Shape, Variant};
+use bench_guest::image::Image;
+
+use crate::job::Job;
+use crate::measure::answers;
+use crate::platform::Platform;
+use crate::report::number::grouped;
+use crate::{Error, Guest, Result, batch};
+
+/// How many of a file's known answers stay in the image, to be run before each measurement.
+const KEPT_ANSWERS: usize = 8;
+/// For code that cannot state its own need. Reference code keeps large arrays there.
+const SUPERCOP_STACK: u32 = 12 * 1024;
+
+/// C and assembly that implement `guest.h`, or a SUPERCOP or NIST lightweight-cryptography folder.
+///
+/// Building needs `m68k-linux-gnu-gcc` on the path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Source {
+    /// What the other paths are relative to, and where the compiler runs.
+    pub(crate) root: PathBuf,
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) name: Option<String>,
+    pub(crate) like: Option<String>,
+    pub(crate) lengths: Lengths,
+    pub(crate) answers: Option<PathBuf>,
+    /// Whether to use the flags of the `paper` guests, with their 16-bit `int`.
+    pub(crate) paper: bool,
+    pub(crate) short_int: bool,
+    pub(crate) globals: bool,
+    pub(crate) stack_bytes: Option<u32>,
+    pub(crate) flags: Vec<String>,
+}
+
+/// As much of a [`Shape`] as was given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lengths {
+    pub(crate) kind: Option<Kind>,
+    pub(crate) key_bytes: Option<u16>,
+    pub(crate) iv_bytes: Option<u16>,
+    pub(crate) block_bytes: Option<u16>,
+    pub(crate) result_bytes: Option<u16>,
+}
+
+/// An ELF file, and what the compiler had to say about it.
+#[derive(Debug)]
+pub(crate) struct Built {
+    pub(crate) image: Image,
+    pub(crate) warnings: String,
+}
+
+impl Source {
+    /// Source files, or one folder.
+    pub fn new<P: Into<PathBuf>>(paths: impl IntoIterator<Item = P>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Says that it computes this built-in algorithm, whose known answers and host implementation
+    /// then check it.
+    pub fn like(self, algorithm: &str) -> Self {
+        Self { like: Some(algorithm.to_owned()), ..self }
+    }
+
+    /// Adds a compiler flag, after our own.
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.to_owned());
+        self
+    }
+
+    /// Compiles it, and checks it against any known-answer file in its folder.
+    pub fn build(&self) -> Result<Guest> {
+        Guest::from_image(self.build_guest()?.image)
+    }
+
+    /// Whether `path` is something to build, rather than something built.
+    pub(crate) fn accepts(path: &Path) -> bool {
+        is_source_file(path) || path.join("api.h").is_file()
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| {
+            let first = self.locate(self.paths.first().map_or(Path::new(""), PathBuf::as_path));
+            let path = first.canonicalize().unwrap_or(first);
+            let stem = |path: &Path| path.file_stem().unwrap_or_default().display().to_string();
+            let name = match path.parent().filter(|_| path.is_dir()) {
+                // Such folders are called `ref` or `opt32`, inside one named for the algorithm.
+                Some(algorithm) => format!("{}-{}", stem(algorithm), stem(&path)),
+                None => stem(&path),
+            };
+            let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+            let name: String = name.chars().map(plain).collect();
+            name[name.len().saturating_sub(31)..].trim_start_matches('-').to_owned()
+        })
+    }
+
+    /// A plain program for `exec`.
+    pub(crate) fn build_program(&self) -> Result<Built> {
+        let recipe = self.recipe(Target::Program)?;
+        let builder = Builder::new().map_err(Error::failed)?;
+        let image = builder.build(&recipe).map_err(Error::failed)?;
+        Ok(Built { image, warnings: builder.take_warnings() })
+    }
+
+    pub(crate) fn build_guest(&self) -> Result<Built> {
+        let like = self.like.as_deref().map(Guest::find_algorithm).transpose()?;
+        if like.is_some() && self.lengths != Lengths::default() {
+            return Err(Error::Usage(
+                "--like settles the kind and all lengths; leave them out".into(),
+            ));
+        }
+        let mut recipe =
+            self.recipe(if self.globals { Target::RelocatedLibrary } else { Target::Library })?;
+        let kind = like.map(|it| it.kind).or(self.lengths.kind);
+        if recipe.supercop_folder.is_some() {
+            recipe.target = Target::RelocatedLibrary;
+            recipe
+                .flags
+                .push(format!("-DSTACK_BYTES={}", self.stack_bytes.unwrap_or(SUPERCOP_STACK)));
+            recipe.flags.extend((kind == Some(Kind::Hash)).then(|| "-DADAPT_HASH".into()));
+        } else if self.stack_bytes.is_some() {
+            return Err(Error::Usage("--stack is for a SUPERCOP folder; use GUEST_NEEDS".into()));
+        }
+        let builder = Builder::new().map_err(Error::failed)?;
+        let bare = builder.build(&recipe).map_err(Error::failed)?;
+        if let Some((wanted, shape)) =
+            kind.zip(bare.supercop_shape()).filter(|(kind, it)| *kind != it.kind)
+        {
+            return Err(Error::Usage(format!(
+                "api.h describes the kind {}, not {wanted}",
+                shape.kind
+            )));
+        }
+
+        let mut description = Description {
+            version: Description::VERSION,
+            name: recipe.name.clone(),
+            variant: recipe.variant,
+            computes: match like {
+                Some(algorithm) => Computes::Like(algorithm.name.clone()),
+                None => Computes::Other(self.shape(&bare)?),
+            },
+            answers: Vec::new(),
+        };
+        let describe = |it: &Description| builder.describe(&bare, it).map_err(Error::failed);
+        let guest = Guest::from_image(describe(&description)?)?;
+        description.answers = self.check_answers(&guest, &recipe)?;
+        Ok(Built { image: describe(&description)?, warnings: builder.take_warnings() })
+    }
+
+    fn locate(&self, path: &Path) -> PathBuf {
+        self.root.join(path)
+    }
+
+    fn recipe(&self, target: Target) -> Result<Recipe> {
+        let mut sources = Vec::new();
+        let mut supercop_folder = None;
+        for path in &self.paths {
+            let located = self.locate(path);
+            if !fs::metadata(&located).map_err(|error| Error::file(&located, error))?.is_dir() {
+                if !is_source_file(path) {
+                    return Err(Error::file(&located, "neither C (.c) nor assembly (.S, .s)"));
+                }
+                sources.push(path.clone());
+                continue;
+            }
+            sources.extend(sources_in(&located)?.iter().map(|name| path.join(name)));
+            if located.join("api.h").is_file() && target != Target::Program {
+                supercop_folder.get_or_insert_with(|| path.clone());
+            }
+        }
+        let mut recipe =
+            Recipe::new(&self.name(), target, &Path::new(".").join(&self.root), sources);
+        recipe.variant = if self.paper { Variant::Paper } else { Variant::Tuned };
+        recipe.short_int = self.short_int || self.paper;
+        recipe.flags = self.flags.clone();
+        recipe.from_user = true;
+        recipe.supercop_folder = supercop_folder;
+        Ok(recipe)
+    }
+
+    fn shape(&self, image: &Image) -> Result<Shape> {
+        let Lengths { kind, key_bytes, iv_bytes, block_bytes, result_bytes } = self.lengths;
+        if let Some(shape) = image.supercop_shape() {
+            let has_lengths = self.lengths != Lengths { kind, ..Lengths::default() };
+            let problem = || Error::Usage("api.h settles all lengths; leave them out".into());
+            return if has_lengths { Err(problem()) } else { Ok(shape) };
+        }
+        let needed =
+            |what| Error::Usage(format!("say what it computes, with --like NAME or {what}"));
+        let kind = match kind {
+            Some(kind) => kind,
+            None if image.defines("guest_operate") => Kind::Operation,
+            None if image.defines("guest_finish") => Kind::Hash,
+            None => Kind::Stream,
+        };
+        let result_bytes = match kind {
+            Kind::Stream | Kind::Block => 0,
+            _ => result_bytes.ok_or_else(|| needed("--result-bytes N"))?,
+        };
+        let block_bytes = match kind {
+            Kind::Block => block_bytes.ok_or_else(|| needed("--block-bytes N"))?,
+            _ => block_bytes.unwrap_or(1),
+        };
+        let key_bytes = key_bytes.unwrap_or(if kind == Kind::Hash { 0 } else { 16 });
+        Ok(Shape { kind, key_bytes, iv_bytes: iv_bytes.unwrap_or(0), block_bytes, result_bytes })
+    }
+
+    /// Runs every answer of the known-answer file, if there is one, and returns those to keep.
+    fn check_answers(&self, guest: &Guest, recipe: &Recipe) -> Result<Vec<KnownAnswer>> {
+        let algorithm = &guest.algorithm;
+        let file = match (&self.answers, &recipe.supercop_folder) {
+            (Some(file), _) => Some(self.locate(file)),
+            (None, Some(folder)) => answer_file::find(&self.locate(folder), algorithm.kind)?,
+            (None, None) => None,
+        };
+        let Some(file) = file else { return Ok(Vec::new()) };
+        let mut all = answer_file::read(&file, algorithm)?;
+        all.retain(|answer| !answer.output.is_empty() || !answer.result.is_empty());
+
+        let check = |answer: &KnownAnswer| {
+            let options = algorithm.default_options().with(&answer.set);
+            let trial =
+                Job::for_answer(guest, recipe.variant, answer, options, Platform::default());
+            answers::check_one(&trial?, answer)
+        };
+        // The first alone, so that a guest that never ends is not waited for a thousand times.
+        all.first().map(check).transpose()?;
+        batch::map(&all, None, check).into_iter().collect::<Result<()>>()?;
+
+        let name = file.file_name().unwrap_or_default().display();
+        let source = format!("{name} (all {} passed when it was built)", grouped(all.len() as u64));
+        let kept = all.iter().step_by(all.len().div_ceil(KEPT_ANSWERS).max(1));
+        Ok(kept.map(|answer| KnownAnswer { source: source.clone(), ..answer.clone() }).collect())
+    }
+}
+
+fn is_source_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["c", "S", "s"].iter().any(|it| extension == *it))
+}
+
+/// The names of a folder's sources, without NIST's generator of known answers.
+fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).map_err(|error| Error::file(folder, error))?;
+    let mut names: Vec<_> =
+        entries.flatten().map(|entry| PathBuf::from(entry.file_name())).collect();
+    names.retain(|name| {
+        let lower = name.to_string_lossy().to_lowercase();
+        is_source_file(name) && !lower.contains("genkat") && !lower.starts_with('.')
+    });
+    names.sort();
+    if names.is_empty() {
+        return Err(Error::file(folder, "no .c or .S file here; name the folder with api.h in it"));
+    }
+    Ok(names)
+}
