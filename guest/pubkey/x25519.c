@@ -59,22 +59,22 @@ typedef struct {
     uint32_t straight, exchanged;
 } Column;
 
-/* Hides a value from GCC, which would put off the additions, and index where it can step. */
-#define SETTLED(constraint, value) __asm__ volatile("" : "+" constraint(value))
+/* Makes GCC finish a value here. Left alone, it puts off additions and keeps every digit that it
+ * has loaded, until it spills them all. */
+#define SETTLE(value) __asm__ volatile("" : "+d"(value) : : "memory")
 
 /* Adds `count` products, from `up` upwards and from below `down` downwards. */
 INLINE void add_products(Column *column, const uint16_t *up, const uint16_t *down, int count)
 {
     UNROLLED for (int i = 1; i <= count; i++) {
-        SETTLED("a", up);
-        uint32_t product = multiply16(*up++, down[-i]);
+        uint32_t product = multiply16(up[i - 1], down[-i]);
         column->straight += product;
-        SETTLED("d", column->straight);
-        SETTLED("d", product);
+        SETTLE(column->straight);
+        SETTLE(product);
         product = rotl32(product, 16);
-        SETTLED("d", product);
+        SETTLE(product);
         column->exchanged += product;
-        SETTLED("d", column->exchanged);
+        SETTLE(column->exchanged);
     }
 }
 
@@ -89,7 +89,9 @@ INLINE uint32_t end_column(uint16_t *digit, Column column, uint32_t carry)
 {
     carry += column.straight - (column.exchanged << 16);
     *digit = carry;
-    return (carry >> 16) + (column.exchanged - (column.straight << 16));
+    carry = (carry >> 16) + (column.exchanged - (column.straight << 16));
+    SETTLE(carry);
+    return carry;
 }
 
 NOT_INLINED void multiply(Element product, const Element a, const Element b)
