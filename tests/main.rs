@@ -8,6 +8,7 @@ mod export;
 mod faults;
 mod libraries;
 mod list;
+mod manual;
 mod period;
 mod rom;
 mod run;

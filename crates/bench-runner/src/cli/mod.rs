@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod ci_format;
 mod compare;
+mod completions;
 mod costs;
 mod debug;
 mod exec;
@@ -13,6 +14,7 @@ mod explore;
 mod export;
 mod leakage;
 mod list;
+mod man;
 mod profile;
 mod progress;
 mod replay;
@@ -62,6 +64,8 @@ enum Command {
     Leakage(leakage::Args),
     Boot(boot::Args),
     Costs(costs::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -82,6 +86,8 @@ impl Command {
             Self::Leakage(args) => leakage::execute(args),
             Self::Boot(args) => boot::execute(args),
             Self::Costs(args) => costs::execute(args),
+            Self::Completions(args) => completions::execute(args),
+            Self::Man(args) => man::execute(args),
         }
     }
 }

@@ -1,0 +1,41 @@
+//! `bench-runner man`
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::CommandFactory;
+use clap_mangen::Man;
+
+use super::{Cli, Outcome, print_verbatim};
+use crate::{Error, Result, files};
+
+/// Print the man page, or write one for each command
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Example:
+  bench-runner man --out ~/.local/share/man/man1")]
+pub(super) struct Args {
+    /// Write bench-runner.1, bench-runner-run.1 and the others into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+fn page(command: &clap::Command) -> Result<(String, String)> {
+    let man = Man::new(command.clone()).source(format!("bench-runner {}", crate::VERSION));
+    let mut roff = Vec::new();
+    man.render(&mut roff).map_err(Error::failed)?;
+    Ok((man.get_filename(), String::from_utf8_lossy(&roff).into_owned()))
+}
+
+pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    let mut program = Cli::command().disable_help_subcommand(true);
+    program.build();
+    let Some(folder) = &args.out else {
+        return print_verbatim(&page(&program)?.1).map(|()| Outcome::Success);
+    };
+    fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+    for command in program.get_subcommands().chain([&program]) {
+        let (name, roff) = page(command)?;
+        files::write(&folder.join(name), roff)?;
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,92 @@
+//! What the project says about itself: completions, man pages, and the commands in its docs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{Ran, Scratch};
+
+/// A command still running after this long has been cut short, and passes.
+const SECONDS: &str = "6";
+const TIMED_OUT: i32 = 124;
+
+/// Files that users bring. A command that names one must get as far as missing it.
+const BROUGHT: [&str; 5] = ["palmv.rom", "Lib.prc", "lib.prc", "app.prc", "originals"];
+
+#[test]
+fn completions_know_the_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        Scratch::new().run(&format!("completions {shell}")).exits(0).shows(&["replay", "clock"]);
+    }
+}
+
+#[test]
+fn every_command_has_a_man_page() {
+    let scratch = Scratch::new();
+    scratch.run("man").exits(0).shows(&[".TH bench-runner 1", r"bench\-runner\-run(1)"]);
+    scratch.run("man --out pages").exits(0);
+    assert!(scratch.read_text("pages/bench-runner-run.1").contains(r"\-\-clock"));
+}
+
+fn project() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut pages: Vec<_> = docs.filter(|path| path.extension() == Some("md".as_ref())).collect();
+    pages.sort();
+    pages.insert(0, project().join("README.md"));
+    pages
+}
+
+/// The lines of a page's shell blocks that run the program.
+fn commands(page: &str) -> Vec<String> {
+    let page = page.replace("\\\n", " ").replace("cargo run --release -- ", "bench-runner ");
+    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let lines = blocks.flat_map(str::lines).filter(|line| line.starts_with("bench-runner "));
+    lines.map(|line| line.replace(" NAME", " arc4")).collect()
+}
+
+#[test]
+fn every_link_between_pages_leads_to_a_file() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        for link in prose.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+            let exists = link.contains("://") || page.parent().unwrap().join(link).exists();
+            assert!(exists, "{}: {link}", page.display());
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs the cross compiler, and takes minutes"]
+fn the_commands_in_the_docs_work() {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_bench-runner")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let (mut count, mut failures) = (0, Vec::new());
+    for page in pages() {
+        let scratch = Scratch::new();
+        for folder in ["crates", "guest", "roms"] {
+            std::os::unix::fs::symlink(project().join(folder), scratch.path(folder)).unwrap();
+        }
+        for line in commands(&fs::read_to_string(&page).unwrap()) {
+            let mut shell = Command::new("timeout");
+            shell
+                .args([SECONDS, "bash", "-o", "pipefail", "-c", &line])
+                .current_dir(scratch.path(""));
+            let ran = Ran::of(shell.env("PATH", &path).env("HOME", scratch.path("")));
+            let misses_a_file =
+                BROUGHT.iter().any(|file| line.contains(file) && ran.stderr.contains(file));
+            if !matches!((ran.code, misses_a_file), (Some(0 | 3 | TIMED_OUT), _) | (Some(1), true))
+            {
+                failures.push(format!("{}: {line}\n{}", page.display(), ran.stderr));
+            }
+            count += 1;
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(count > 20, "only {count} commands were found");
+}
