@@ -51,8 +51,11 @@ static void start(State *state, const Parameters *parameters)
 INLINE uint32_t add_products(uint32_t sum, const uint16_t *h, const uint16_t *factors, unsigned count)
 {
 #pragma GCC unroll 10
-    for (unsigned j = 0; j < count; j++)
+    for (unsigned j = 0; j < count; j++) {
         sum += multiply16(h[j], factors[j]);
+        /* Or GCC computes all the products first, and runs out of registers. */
+        __asm__("" : "+d"(sum));
+    }
     return sum;
 }
 

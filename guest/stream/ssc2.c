@@ -15,7 +15,7 @@ struct Context {
     unsigned p, q;           /* its oldest word, and the one that is added to it */
 };
 
-GUEST_NEEDS(sizeof(Context), 128);
+GUEST_NEEDS(sizeof(Context), 256);
 
 INLINE uint32_t swap_halves(uint32_t x)
 {
@@ -63,6 +63,34 @@ static uint32_t next_word(Context *ssc2)
     return filter(ssc2) ^ (swap_halves(oldest) + ssc2->ring[1 + (ssc2->p + selector) % 16]);
 }
 
+#ifdef ASSEMBLY
+/* In ssc2_tuned.S, which knows the layout of the context. */
+void stir_lfsr(Context *ssc2);
+void run_laps(Context *ssc2, uint8_t *data, unsigned laps);
+
+enum { LAP_BYTES = 4 * RING };
+
+static void run_odd_laps(Context *ssc2, uint8_t *data, unsigned laps)
+{
+    for (; laps > 0; laps--, data += LAP_BYTES) {
+        uint8_t keystream[LAP_BYTES] EVEN = {0};
+
+        run_laps(ssc2, keystream, 1);
+#pragma GCC unroll 68
+        for (unsigned i = 0; i < LAP_BYTES; i++)
+            data[i] ^= keystream[i];
+    }
+}
+#else
+INLINE void stir_lfsr(Context *ssc2)
+{
+    for (unsigned i = 0; i < 128; i++) {
+        clock_lfsr(ssc2);
+        ssc2->s1 += filter(ssc2);
+    }
+}
+#endif
+
 Status guest_setup(Context *ssc2, const Parameters *parameters)
 {
     uint8_t key[16] EVEN;
@@ -74,10 +102,7 @@ Status guest_setup(Context *ssc2, const Parameters *parameters)
     ssc2->s3 = load32_be(key + 8);
     ssc2->s4 = load32_be(key + 12);
 
-    for (unsigned i = 0; i < 128; i++) {
-        clock_lfsr(ssc2);
-        ssc2->s1 += filter(ssc2);
-    }
+    stir_lfsr(ssc2);
     for (unsigned i = 1; i <= RING; i++) {
         clock_lfsr(ssc2);
         ssc2->ring[i] = ssc2->s4;
@@ -100,9 +125,6 @@ Status guest_setup(Context *ssc2, const Parameters *parameters)
     return STATUS_OK;
 }
 
-/* In ssc2_tuned.S, which knows the layout of the context. */
-void ssc2_laps(Context *ssc2, uint8_t *data, unsigned laps);
-
 #ifdef KEYSTREAM_ONLY
 #define COMBINE(message, keystream) (keystream)
 #else
@@ -113,15 +135,13 @@ Status guest_process(Context *ssc2, uint8_t *data, uint32_t length)
 {
 #ifdef ASSEMBLY
     /* The assembly takes whole laps of the ring, so the words before the first are done here. */
-    if (is_even(data)) {
-        for (; length >= 4 && ssc2->p != RING; length -= 4, data += 4)
-            *(uint32_t *)data = COMBINE(*(uint32_t *)data, next_word(ssc2));
-        unsigned laps = (unsigned)length / (4 * RING);
-        if (laps > 0)
-            ssc2_laps(ssc2, data, laps);
-        data += 4 * RING * laps;
-        length -= 4 * RING * laps;
-    }
+    for (; length >= 4 && ssc2->p != RING; length -= 4, data += 4)
+        store32_be(data, load32_be(data) ^ next_word(ssc2));
+    unsigned laps = (unsigned)length / LAP_BYTES;
+    if (laps > 0)
+        (is_even(data) ? run_laps : run_odd_laps)(ssc2, data, laps);
+    data += LAP_BYTES * laps;
+    length -= LAP_BYTES * laps;
 #endif
 #ifndef PORTABLE
     /* The 68000 is big-endian, so a word of the message needs no conversion. */
