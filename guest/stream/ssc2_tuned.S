@@ -12,7 +12,7 @@
         roxr.l  #1,\s4
         eor.l   \s2,\s4
 
-        ori.w   #1,\s3                  /* the filter: 74 or 80. The next clock drops this bit. */
+        ori.w   #1,\s3                  /* the filter: 66 or 72. The next clock drops this bit. */
         move.l  \s1,%d5
         move.l  \s4,%d4
         add.l   \s3,%d4
