@@ -33,6 +33,7 @@ fn each_fault_is_told_with_its_place() {
             .run(&format!("run guest.elf --max-cycles 5e6 --key {}", case[0]))
             .fails(1, &case[1..]);
     }
+    scratch.run("run guest.elf --key 0a").fails(1, &["the driver's memory"]);
     scratch.run("run guest.elf --key 04").fails(1, &["stack overflow", "states 96"]);
 }
 

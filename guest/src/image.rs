@@ -15,6 +15,9 @@ pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
 pub(crate) const RELOCATION_SECTION: &str = ".guest.relocations";
 pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
 
+/// Longer names are cut, since any number of symbols may share one.
+const NAME_LIMIT: usize = 200;
+
 /// Why a file is no usable image.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -111,6 +114,12 @@ impl Image {
             return Err(ImageError::NotLinked);
         }
 
+        let stored =
+            elf.sections().filter_map(|section| section.file_range()).map(|(_, size)| size);
+        if stored.sum::<u64>() > bytes.len() as u64 {
+            return Err(ImageError::Damaged("its sections overlap".into()));
+        }
+
         let mut segments = Vec::new();
         let mut loaded = 0;
         for segment in elf.segments().filter(|segment| segment.size() > 0) {
@@ -130,7 +139,7 @@ impl Image {
             .symbols()
             .filter(|symbol| symbol.section_index().is_some())
             .map(|symbol| Symbol {
-                name: symbol.name().unwrap_or_default().to_owned(),
+                name: symbol.name().unwrap_or_default().chars().take(NAME_LIMIT).collect(),
                 address: symbol.address() as u32,
                 size: symbol.size() as u32,
                 is_data: symbol.kind() == object::SymbolKind::Data,

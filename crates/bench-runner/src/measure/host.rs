@@ -10,7 +10,7 @@ use palmos_hle::{Event, FourCc, System};
 use super::samples::Reading;
 use super::transfer::{Outputs, Transfer};
 use super::{Mark, Monitor};
-use crate::driver::{self, Installation, Report};
+use crate::driver::{self, Installation, Report, Script};
 use crate::guest::{Call, Code, Phase, Section};
 use crate::job::Job;
 use crate::report::number::grouped;
@@ -50,6 +50,7 @@ pub(super) fn run(
         launched: system.now(),
         allowance: (system.now(), CALL_CYCLES),
         system,
+        reports_left: most_reports(job, script),
         library_globals: None,
         call: None,
         timer_is_due: false,
@@ -71,6 +72,14 @@ pub(super) fn run(
     })
 }
 
+/// More than the driver makes: two for each call, three for each sample, and two to begin with.
+fn most_reports(job: &Job, script: &Script) -> u64 {
+    let pieces = job.message.len().div_ceil(script.piece_bytes.max(1).into()) + 1;
+    let factors =
+        [job.samples.into(), job.calls.into(), pieces, 2 * job.binding.calls.len() as u64 + 5];
+    factors.into_iter().fold(1, u64::saturating_mul)
+}
+
 #[derive(Default)]
 struct StackUse {
     /// The stack pointer when the system's peaks were reset.
@@ -89,6 +98,8 @@ struct Host<'a, 'w> {
     launched: Clocks,
     /// When the driver last reported, and how long it may now stay silent.
     allowance: (Clocks, u64),
+    /// Each report renews the allowance, so a guest that has damaged the script could go on for ever.
+    reports_left: u64,
     /// For a relocated library, where its copy starts.
     library_globals: Option<Address>,
     /// The call in progress, and when it began.
@@ -125,6 +136,8 @@ impl<'a> Host<'a, '_> {
     }
 
     fn answer(&mut self) -> Result<()> {
+        self.reports_left =
+            self.reports_left.checked_sub(1).ok_or_else(|| self.transfer.trampled())?;
         let registers = self.system.registers();
         let (value, report) = (registers.d(0), Report::decode(registers.d(1)));
         let cycles = match (report, self.call) {

@@ -35,6 +35,11 @@ impl Measurement {
         self.identity().label()
     }
 
+    /// Every kind but an operation has a say in where its message lies.
+    fn has_message(&self) -> bool {
+        self.bytes > 0 || self.options.0.contains_key("alignment")
+    }
+
     pub(crate) fn cycles_per_call(&self) -> f64 {
         self.cycles as f64 / f64::from(self.calls)
     }
@@ -42,7 +47,7 @@ impl Measurement {
 
 fn in_full(it: &Measurement) -> String {
     let caveat = it.caveat.as_ref().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
-    let work = if it.bytes > 0 { format!("{} bytes, ", grouped(it.bytes)) } else { String::new() };
+    let work = if it.has_message() { counted(it.bytes, "byte") + ", " } else { String::new() };
     let mut heading = format!(
         "{}{caveat}, {} variant, on {} at {} Hz\n{work}{}",
         it.title,
@@ -140,7 +145,7 @@ fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
         ("variant", 'l', |it| Some(it.variant.to_string())),
         ("device", 'l', |it| Some(it.device.clone())),
         ("clock, Hz", 'r', |it| Some(grouped(it.clock_hz))),
-        ("size", 'r', |it| (it.bytes > 0).then(|| size(it.bytes))),
+        ("size", 'r', |it| it.has_message().then(|| size(it.bytes))),
         ("cycles", 'r', |it| Some(grouped(it.cycles))),
         ("set-up", 'r', |it| Some(grouped(it.setup_cycles))),
         ("ticks", 'r', |it| Some(grouped(it.ticks))),
