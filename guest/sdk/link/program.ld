@@ -7,5 +7,5 @@ SECTIONS
     .rodata : ALIGN(2) { *(.rodata .rodata.*) }
     .data : ALIGN(2) { *(.data .data.*) }
     .bss : ALIGN(2) { *(.bss .bss.* COMMON) }
-    /DISCARD/ : { *(.comment .note.* .eh_frame .debug_frame .guest.needs) }
+    /DISCARD/ : { *(.comment .note.* .eh_frame .guest.needs) }
 }

@@ -10,5 +10,5 @@ SECTIONS
     .bss : ALIGN(2) { *(.bss .bss.* COMMON) _image_end = .; }
     .guest.needs 0 (INFO) : { KEEP(*(.guest.needs)) }
     .guest.shape 0 (INFO) : { KEEP(*(.guest.shape)) }
-    /DISCARD/ : { *(.comment .note.* .eh_frame .debug_frame) }
+    /DISCARD/ : { *(.comment .note.* .eh_frame) }
 }

@@ -9,5 +9,5 @@ SECTIONS
     .rodata : ALIGN(2) { *(.rodata .rodata.*) }
     .data : { *(.data .data.* .bss .bss.* COMMON) }
     .guest.needs 0 (INFO) : { KEEP(*(.guest.needs)) }
-    /DISCARD/ : { *(.comment .note.* .eh_frame .debug_frame) }
+    /DISCARD/ : { *(.comment .note.* .eh_frame) }
 }

@@ -42,15 +42,21 @@ library_no_action:
         .macro  export name, arguments
         .type   library_\name, @function
 library_\name:
+        .cfi_startproc
+        .cfi_undefined %pc /* A debugger's backtrace ends here. */
         .rept   \arguments
         move.l  2 + 4 * \arguments(%sp),-(%sp)
+        .cfi_adjust_cfa_offset 4
         .endr
         CALL    guest_\name
         lea     4 * \arguments(%sp),%sp
+        .cfi_def_cfa_offset 4
         rts
+        .cfi_endproc
         .size   library_\name, . - library_\name
         .endm
 
+        .cfi_sections .debug_frame
         export  prepare, 2
         export  setup, 2
         export  process, 3

@@ -41,7 +41,7 @@ pub(super) const HOUSEKEEPING: &[&str] = &[
     "-fno-ident",
     "-Wall",
     "-Wextra",
-    // Line tables alone, free of anything that differs from one host to the next.
+    // Line and frame tables alone, free of anything that differs from one host to the next.
     "-gdwarf-4",
     "-g1",
     "-gno-column-info",
