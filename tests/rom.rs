@@ -6,7 +6,7 @@ use bench_guest::image::Image;
 
 use crate::support::{Ran, Scratch};
 
-fn with_toy_rom() -> Scratch {
+pub(crate) fn with_toy_rom() -> Scratch {
     let scratch = Scratch::new();
     let image = Image::parse(bench_roms::get("firmware/toy_os").unwrap()).unwrap();
     scratch.write("toy.rom", image.code());

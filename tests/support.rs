@@ -115,6 +115,32 @@ pub(crate) fn number(value: &Value) -> u64 {
     value.as_u64().unwrap()
 }
 
+/// The entries of a JSON list.
+#[track_caller]
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// The sum of one field over a JSON list.
+#[track_caller]
+pub(crate) fn sum(entries: &Value, field: &str) -> u64 {
+    list(entries).iter().map(|entry| number(&entry[field])).sum()
+}
+
+/// The first entry of a JSON list with this text in this field.
+#[track_caller]
+pub(crate) fn entry<'a>(entries: &'a Value, field: &str, text: &str) -> &'a Value {
+    let found = list(entries).iter().find(|entry| entry[field] == text);
+    found.unwrap_or_else(|| panic!("no {field} is {text:?} in {entries:#}"))
+}
+
+/// A folder with `leaks.elf`, from `guest/programs/leaks.S`.
+pub(crate) fn with_leaks() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write_image("leaks.elf", "programs/leaks");
+    scratch
+}
+
 /// An ELF program with these words at 0x4000, and 16 bytes of `.bss` after them.
 pub(crate) fn elf(code: &[u16]) -> Vec<u8> {
     let size = 2 * code.len() as u32;

@@ -64,6 +64,8 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
 /// Writes the images, and the commands that load their symbols and connect.
 fn write_script(folder: &Path, symbols: &Symbols, address: &str) -> Result<PathBuf> {
     let mut commands = vec!["set endian big".to_owned()];
+    // The sources of the built-in guests, in a checkout.
+    commands.extend(Path::new("guest/sdk").is_dir().then(|| "directory guest".to_owned()));
     for (number, placed) in symbols.images().into_iter().enumerate() {
         let path = folder.join(format!("image-{number}.elf"));
         files::write(&path, placed.image.bytes())?;

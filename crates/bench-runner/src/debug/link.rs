@@ -3,7 +3,7 @@
 use std::net::TcpStream;
 
 use gdbstub::common::Signal;
-use gdbstub::conn::ConnectionExt;
+use gdbstub::conn::{Connection, ConnectionExt};
 use gdbstub::stub::state_machine::GdbStubStateMachine as State;
 use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason as Stop};
 
@@ -48,10 +48,12 @@ impl Link {
                 State::CtrlCInterrupt(gdb) => {
                     gdb.interrupt_handled(debuggee, Some(Stop::Signal(Signal::SIGINT)))
                 }
-                State::Disconnected(gdb) => {
-                    let is_killed = gdb.get_reason() == DisconnectReason::Kill;
-                    return Ok(if is_killed { Reply::Kill } else { Reply::Detach });
+                State::Disconnected(mut gdb) if gdb.get_reason() == DisconnectReason::Kill => {
+                    // GDB waits for this, though `gdbstub` sends it in extended mode only.
+                    let _ = gdb.borrow_conn().write_all(b"$OK#9a");
+                    return Ok(Reply::Kill);
                 }
+                State::Disconnected(_) => return Ok(Reply::Detach),
             };
             state = next.map_err(lost)?;
         }

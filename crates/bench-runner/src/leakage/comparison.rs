@@ -92,9 +92,9 @@ pub(super) struct Comparison {
 
 impl Comparison {
     /// Takes in the next run, whose sites are sorted.
-    pub(super) fn add(&mut self, sites: Vec<Site<Signature>>) {
+    pub(super) fn add(&mut self, sites: &[Site<Signature>], cycles: u64) {
         let run = self.runs;
-        for site in &sites {
+        for site in sites {
             self.records.entry(site.address).or_insert_with(|| {
                 let mut record = Record {
                     instruction: site.instruction.clone(),
@@ -114,7 +114,7 @@ impl Comparison {
             let found = sites.binary_search_by_key(address, |site| site.address);
             record.add(run, found.map_or(&Signature::UNREACHED, |index| &sites[index].data));
         }
-        self.total.include(run, sites.iter().map(|site| site.data.cycles).sum());
+        self.total.include(run, cycles);
         self.runs += 1;
     }
 

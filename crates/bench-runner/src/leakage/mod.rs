@@ -120,7 +120,7 @@ pub(crate) fn examine<M: Monitor>(
     for numbers in numbers.chunks(BATCH) {
         for recording in batch::map(numbers, jobs, record) {
             let recording = recording?;
-            comparison.add(recording.sites);
+            comparison.add(&recording.sites, recording.cycles);
             last = Some((recording.symbols, recording.ending));
         }
     }

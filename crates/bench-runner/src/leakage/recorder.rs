@@ -8,7 +8,7 @@ use crate::guest::Phase;
 use crate::measure::Monitor;
 use crate::subject::Ending;
 use crate::symbols::Symbols;
-use crate::watch::{Code, Site, Sites, Step, Witness, watch};
+use crate::watch::{Code, Site, Sites, Step, Totals, Witness, watch};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,8 @@ impl Signature {
 #[derive(Debug)]
 pub(super) struct Recording {
     pub(super) sites: Vec<Site<Signature>>,
+    /// Of all instructions and OS calls.
+    pub(super) cycles: u64,
     pub(super) symbols: Symbols,
     pub(super) ending: Ending,
 }
@@ -51,15 +53,21 @@ pub(super) fn record(
     let sites = Sites::new(trial.subject.ram_size());
     let mut recorder = Recorder { trial: &trial, code: Code::default(), sites, error: None };
     let watched = watch(&trial.subject, phase, &mut recorder, progress);
-    let ending = match recorder.error.map_or(watched, Err) {
-        Ok((ending, _)) => ending,
+    let (ending, Totals { breakdown, .. }) = match recorder.error.map_or(watched, Err) {
+        Ok(both) => both,
         Err(Error::Fault(text) | Error::WrongOutput(text)) => {
             let (number, seed) = (trial.secret.number, trial.secret.seed);
             return Err(Error::Failed(format!("with secret {number} (seed {seed}): {text}")));
         }
         Err(other) => return Err(other),
     };
-    Ok(Recording { sites: recorder.sites.into_sorted(), symbols: recorder.code.symbols, ending })
+    let cycles = (breakdown.execution + breakdown.wait_states + breakdown.os_calls).0;
+    Ok(Recording {
+        sites: recorder.sites.into_sorted(),
+        cycles,
+        symbols: recorder.code.symbols,
+        ending,
+    })
 }
 
 struct Recorder<'a> {

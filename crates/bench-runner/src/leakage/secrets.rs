@@ -77,9 +77,9 @@ fn vary_key(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>
 }
 
 fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; benchmark.message.len() as usize];
-    let drawn = Message::Seeded(benchmark.message.len());
-    let source = if number == 0 { &benchmark.message } else { &drawn };
+    let first = Job::new(benchmark)?.message;
+    let mut bytes = vec![0; first.len() as usize];
+    let source = if number == 0 { first } else { Message::Seeded(first.len()) };
     source.open(seed)?.read_exact(&mut bytes).map_err(Error::failed)?;
     benchmark.message = Message::Bytes(bytes[..].into());
     Ok(bytes)
@@ -97,7 +97,7 @@ fn of_benchmark(benchmark: &Benchmark, job: &Job, vary: Option<&str>) -> Result<
         None if has_key => Varied::Key,
         None => Varied::Message,
     };
-    let is_given = benchmark.key.is_some() || !matches!(benchmark.message, Message::Seeded(_));
+    let is_given = benchmark.key.is_some() || !matches!(job.message, Message::Seeded(_));
     match (&varied, job.message.len()) {
         (Varied::Key, _) if !has_key => Err("it has no key to vary".into()),
         (Varied::Message, 0) => Err("it has no message to vary".into()),

@@ -20,16 +20,16 @@ pub(super) fn routines(code: &[u8]) -> Vec<Routine> {
     let mut routines = Vec::new();
     let (mut start, mut end) = (0, 0);
     while let Some(word) = code.get(end..end + 2) {
-        end += 2;
-        if word != RTS && word != JMP_A0 {
-            continue;
+        if word == LINK_A6 {
+            // What came before is a table, or a function without a name.
+            start = end;
         }
-        if let Some((name, length)) = trailer(&code[end..]) {
+        end += 2;
+        if (word == RTS || word == JMP_A0)
+            && let Some((name, length)) = trailer(&code[end..])
+        {
             routines.push(Routine { name: name.to_owned(), offsets: start as u32..end as u32 });
             end += length;
-            start = end;
-        } else if code[end..].starts_with(&LINK_A6) {
-            // What came before is a function without a name.
             start = end;
         }
     }
