@@ -188,6 +188,7 @@ fn a_mistake_in_a_gate_is_named() {
         (format!("{GATE}limits.time = 1"), "'time' is none of"),
         (format!("{GATE}flags = [\"-O3\"]"), "only `sources`"),
         (GATE.repeat(2), "twice"),
+        (String::new(), "neither"),
     ] {
         scratch.write("gate.toml", gate).run("check gate.toml --update").fails(1, &[words]);
     }

@@ -74,7 +74,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<Case>> {
         return Err(Error::file(path, format!("this bench-runner reads version {VERSION} only")));
     }
     let limits = with_limits(Limits::default(), &file.limits).map_err(in_file)?;
-    if file.benchmark.is_empty() {
+    if file.benchmark.is_empty() && file.limits.is_empty() {
+        return Err(Error::file(path, "it has neither a [[benchmark]] nor limits"));
+    } else if file.benchmark.is_empty() {
         return super::built_in_cases(limits);
     }
     let folder = path.parent().unwrap_or(Path::new(""));
