@@ -42,6 +42,7 @@ fn a_wrong_result_gets_no_timing_and_writes_no_file() {
     let scratch = with_misbehaving_guest();
     scratch.write("out", "as it was");
     scratch.run("run guest.elf --key 08 --output out").fails(1, &["wrong result", "from byte 0"]);
+    scratch.run("run guest.elf --key 08 --size 256KB").fails(1, &["wrong result", "from byte 0"]);
     assert_eq!(scratch.read_text("out"), "as it was");
 
     let beside_a_right_one =

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::driver::Script;
 use crate::guest::{Call, Slot};
 use crate::job::Job;
-use crate::oracle::{Checker, Inputs};
+use crate::oracle::{Checker, Follower, Inputs};
 use crate::{Error, Result};
 
 /// What came out of the guest.
@@ -27,7 +27,7 @@ pub(super) struct Outputs {
 /// One message on its way through the guest.
 struct Passage {
     source: Box<dyn Read>,
-    checker: Option<Checker>,
+    checker: Option<Follower>,
     left: u32,
 }
 
@@ -118,7 +118,9 @@ impl<'a, 'w> Transfer<'a, 'w> {
         let (job, block_bytes) = (self.job, self.job.guest.algorithm.block_bytes);
         Ok(Passage {
             source: job.message.open(job.seed)?,
-            checker: job.oracle.and_then(|it| Checker::new(it.model, block_bytes, self.inputs())),
+            checker: Follower::new(job.message_bytes(), || {
+                Checker::new(job.oracle?.model, block_bytes, self.inputs())
+            }),
             left: job.message_bytes(),
         })
     }
@@ -127,12 +129,13 @@ impl<'a, 'w> Transfer<'a, 'w> {
         let mut passage = self.take_passage()?;
         let length = if self.kind().is_cipher() { self.piece.len() } else { 0 };
         let output = self.read(system, slot, length)?;
-        if let Some(checker) = &mut passage.checker {
-            checker.piece(&mut self.piece, output).map_err(|problem| self.wrong(&problem))?;
-        }
+        let checked = passage.checker.map(|it| it.piece(&mut self.piece, output)).transpose();
+        passage.checker = checked.map_err(|problem| self.wrong(&problem))?;
         self.record(output)?;
         self.bytes_done += self.piece.len() as u64;
         if passage.left == 0 && self.job.result_bytes == 0 {
+            let verdict = passage.checker.map_or(Ok(()), |it| it.finish(&[]));
+            verdict.map_err(|problem| self.wrong(&problem))?;
             self.finished += 1;
         } else {
             self.passage = Some(passage);

@@ -1,6 +1,7 @@
 //! Host implementations that a guest's output is checked against: one file a family.
 
 mod aead;
+mod background;
 mod block;
 mod checker;
 mod classic_block;
@@ -13,6 +14,7 @@ use bench_guest::catalogue::Options;
 
 use crate::random::Random;
 
+pub(crate) use background::Follower;
 pub(crate) use checker::Checker;
 
 const FAMILIES: &[&[Oracle]] = &[
