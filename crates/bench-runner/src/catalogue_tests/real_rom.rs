@@ -57,7 +57,8 @@ fn every_image_counts_within_one_percent_of_the_real_rom() {
         let mut watch = AllocationWatch::default();
         subject.small().run_with(&mut watch, None)?;
         let is_operation = subject.algorithm.kind == Kind::Operation;
-        for &size in if is_operation { &[0][..] } else { &[2 << 10, 50 << 10] } {
+        for &size in if is_operation { &[0_u64][..] } else { &[2 << 10, 50 << 10] } {
+            let size = size.next_multiple_of(subject.algorithm.block_bytes.max(1).into());
             let stand_in = subject.benchmark(subject.options()).device(Device::PalmV).size(size);
             let mut real = stand_in.clone();
             real.platform.rom = Some(rom.clone());
