@@ -72,9 +72,6 @@ fn what_is_no_program_is_named() {
     scratch.write("a.prc", records.to_bytes().unwrap());
     scratch.run("exec a.prc").fails(1, &["record database, not an application"]);
 
-    let mut foreign = elf(&[RTS]);
-    foreign[19] = 3;
-    scratch.write("a.elf", foreign).run("exec a.elf").fails(1, &["another processor"]);
     scratch
         .write_image("a.elf", "libraries/arc4")
         .run("exec a.elf")

@@ -1,6 +1,7 @@
 //! End-to-end tests, through the real binary.
 
 mod applications;
+mod bad_input;
 mod build;
 mod check;
 mod debug;

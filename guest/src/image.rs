@@ -3,7 +3,8 @@
 use std::fmt;
 
 use addr2line::gimli;
-use object::read::elf::{ElfFile32, FileHeader};
+use emu_core::{Address, Disassembly, disassemble};
+use object::read::elf::ElfFile32;
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +24,11 @@ const NAME_LIMIT: usize = 200;
 #[non_exhaustive]
 pub enum ImageError {
     /// It is ELF, but not for this CPU.
-    #[error("an ELF file for another processor; build it with m68k-linux-gnu-gcc -m68000")]
-    WrongProcessor,
+    #[error("an ELF file for {0}, not the 68000; build it with m68k-linux-gnu-gcc -m68000")]
+    WrongProcessor(&'static str),
+    /// It is for a later CPU of the family, and has this instruction.
+    #[error("an ELF file for a later CPU than the 68000: it has {0}; build it with -m68000")]
+    LaterProcessor(String),
     /// It is an object file or a shared library.
     #[error("an ELF file that is not a linked program; link it with -static -nostdlib")]
     NotLinked,
@@ -102,14 +106,10 @@ pub struct Image {
 impl Image {
     /// Reads and checks an ELF file.
     pub fn parse(bytes: &[u8]) -> Result<Self, ImageError> {
-        // The class and the byte order: 32 bits, big-endian.
-        if bytes.get(4..6).is_some_and(|identity| identity != [1, 2]) {
-            return Err(ImageError::WrongProcessor);
+        if let Some(processor) = bytes.first_chunk().and_then(other_processor) {
+            return Err(ImageError::WrongProcessor(processor));
         }
         let elf = ElfFile32::<BigEndian>::parse(bytes)?;
-        if elf.elf_header().e_machine(BigEndian) != object::elf::EM_68K {
-            return Err(ImageError::WrongProcessor);
-        }
         if elf.kind() != ObjectKind::Executable {
             return Err(ImageError::NotLinked);
         }
@@ -148,6 +148,46 @@ impl Image {
             .collect();
         symbols.sort_by_key(|symbol| (symbol.address, symbol.size));
         Ok(Self { bytes: bytes.to_vec(), segments, symbols })
+    }
+
+    /// Refuses code for a 68020, some of which a 68000 would run without complaint, and wrongly.
+    pub fn check_processor(&self) -> Result<(), ImageError> {
+        // GNU tools flag code for the 68000. Others flag nothing, so the code itself must decide.
+        const FOR_68000: u32 = 0x0100_0000;
+        let flags = self.bytes[36..].first_chunk().copied().map_or(0, u32::from_be_bytes);
+        let mut unflagged = self.instructions().take_while(|_| flags & FOR_68000 == 0);
+        match unflagged.find_map(|(address, it, _)| Some((address, it.later_cpu()?))) {
+            Some((at, what)) => {
+                Err(ImageError::LaterProcessor(format!("{what} at {}", self.place(at))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// What `.text` holds, but for declared data: each address, instruction and first word.
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = (u32, Disassembly, u16)> {
+        /// `TRAP #15`, which the number of a Palm OS call follows.
+        const SYSTEM_TRAP: u16 = 0x4E4F;
+        let start = self.elf().section_by_name(".text").map_or(0, |text| text.address());
+        let code = self.section(".text").unwrap_or_default();
+        let mut tables = self.symbols.iter().filter(|symbol| symbol.is_data).peekable();
+        let mut next = start;
+        std::iter::from_fn(move || {
+            while let Some(table) = tables.next_if(|table| u64::from(table.address) <= next) {
+                next = next
+                    .max((u64::from(table.address) + u64::from(table.size)).next_multiple_of(2));
+            }
+            let (address, rest) = (next as u32, code.get((next - start) as usize..)?);
+            let opcode = u16::from_be_bytes(*rest.first_chunk()?);
+            let instruction = disassemble(Address(address), rest);
+            next += u64::from(if opcode == SYSTEM_TRAP { 4 } else { instruction.length() });
+            Some((address, instruction, opcode))
+        })
+    }
+
+    /// As [`describe`](Self::describe), or else the bare address.
+    pub(crate) fn place(&self, address: u32) -> String {
+        self.describe(address).unwrap_or_else(|| format!("0x{address:X}"))
     }
 
     pub(crate) fn elf(&self) -> ElfFile32<'_, BigEndian> {
@@ -278,6 +318,18 @@ impl Image {
             Some(line) => format!("{place} ({line})"),
             None => place,
         })
+    }
+}
+
+/// The processor that the start of an ELF header names, unless it is a 68000.
+fn other_processor(header: &[u8; 20]) -> Option<&'static str> {
+    let (is_big_endian, field) = (header[5] == 2, [header[18], header[19]]);
+    match if is_big_endian { u16::from_be_bytes(field) } else { u16::from_le_bytes(field) } {
+        4 => None,
+        3 => Some("x86"),
+        62 => Some("x86-64"),
+        40 | 183 => Some("ARM"),
+        _ => Some("another processor"),
     }
 }
 

@@ -1,33 +1,42 @@
 //! Reading within a limit, and writing all or nothing.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
 /// The most that is read into memory from one file: eight times the larger Palm's RAM.
 const FILE_LIMIT: u64 = 64 << 20;
+/// Parsed text takes many times the memory of its file.
+const TEXT_LIMIT: u64 = 16 << 20;
+const A_FOLDER: &str = "a folder; name a file";
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(FILE_LIMIT + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::file(path, error))?;
-    if bytes.len() as u64 > FILE_LIMIT {
-        return Err(Error::file(path, format!("larger than the limit of {} MB", FILE_LIMIT >> 20)));
-    }
-    Ok(bytes)
+    read_within(path, FILE_LIMIT)
 }
 
-/// UTF-8 text, without any byte-order mark.
+fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || Error::file(path, format!("larger than the limit of {} MB", limit >> 20));
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => return Err(Error::file(path, A_FOLDER)),
+        Ok(found) if found.len() > limit => return Err(too_large()),
+        _ => {}
+    }
+    // A pipe has no length to ask for.
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::file(path, error))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Text in UTF-8 or, as Windows PowerShell redirects it, in UTF-16 with a byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let text = String::from_utf8(read(path)?);
-    let text =
-        text.map_err(|_| Error::file(path, "not text in UTF-8; save it in that encoding"))?;
-    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
+    match encoding_rs::UTF_8.decode(&read_within(path, TEXT_LIMIT)?) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::file(path, "not text in UTF-8; save it in that encoding")),
+    }
 }
 
 /// Replaces a file, or leaves the old one whole.
@@ -41,50 +50,49 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 #[derive(Debug)]
 pub(crate) struct Draft {
     path: PathBuf,
-    temporary: NamedTempFile,
-    /// A pipe or a device is written to, not replaced.
-    special: bool,
+    /// It has no name, so an interrupted run leaves nothing behind.
+    contents: File,
+    /// `None` for a pipe or a device, which is written to, not replaced.
+    folder: Option<PathBuf>,
 }
 
 impl Draft {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
-            return Err(Error::file(path, "a folder; name a file"));
+            return Err(Error::file(path, A_FOLDER));
         }
-        let special = existing.as_ref().is_some_and(|existing| !existing.is_file());
+        let special = existing.is_some_and(|existing| !existing.is_file());
         // A link stays a link.
         let path = path.canonicalize().ok().filter(|_| !special).unwrap_or_else(|| path.to_owned());
-        let create =
-            |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
-        let temporary = match path.parent().filter(|_| !special) {
-            Some(folder) => tempfile::Builder::new().make_in(Path::new(".").join(folder), create),
-            None => NamedTempFile::new(),
-        };
-        let temporary = temporary.map_err(|error| Error::file(&path, error))?;
-        if let Some(existing) = existing.filter(|_| !special) {
-            let kept = temporary.as_file().set_permissions(existing.permissions());
-            kept.map_err(|error| Error::file(&path, error))?;
-        }
-        Ok(Self { path, temporary, special })
+        let folder = path.parent().filter(|_| !special).map(|folder| Path::new(".").join(folder));
+        let contents = folder.as_ref().map_or_else(tempfile::tempfile, tempfile::tempfile_in);
+        Ok(Self { contents: contents.map_err(|error| Error::file(&path, error))?, path, folder })
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
-        let Self { path, temporary, special } = self;
-        let done = if special {
-            let copy = |mut from| io::copy(&mut from, &mut File::create(&path)?).map(drop);
-            temporary.reopen().and_then(copy)
-        } else {
-            let synced = temporary.as_file().sync_all();
-            synced.and_then(|()| temporary.persist(&path).map(drop).map_err(io::Error::from))
+    pub(crate) fn commit(mut self) -> Result<()> {
+        self.deliver().map_err(|error| Error::file(&self.path, error))
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
+        self.contents.rewind()?;
+        let Some(folder) = &self.folder else {
+            return io::copy(&mut self.contents, &mut File::create(&self.path)?).map(drop);
         };
-        done.map_err(|error| Error::file(&path, error))
+        let mut next = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        if let Ok(existing) = fs::metadata(&self.path) {
+            next.as_file().set_permissions(existing.permissions())?;
+        }
+        io::copy(&mut self.contents, next.as_file_mut())?;
+        next.as_file().sync_all()?;
+        next.persist(&self.path)?;
+        Ok(())
     }
 }
 
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.temporary.as_file().write(bytes)
+        self.contents.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -21,6 +21,8 @@ mod driver;
 mod error;
 mod export;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod gate;
 mod guest;
 mod identity;

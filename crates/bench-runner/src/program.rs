@@ -165,6 +165,7 @@ impl Contents {
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(b"\x7FELF") {
             let image = Image::parse(bytes).map_err(|error| error.to_string())?;
+            image.check_processor().map_err(|error| error.to_string())?;
             return match image.needs() {
                 Some(_) => {
                     Err("a guest library, not a program; `bench-runner run` measures it".into())

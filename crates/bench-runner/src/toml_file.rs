@@ -8,12 +8,18 @@ use toml::Value;
 
 use crate::{Error, Result, files};
 
+/// Room for a baseline of several thousand benchmarks. Dense TOML takes 250 times its size to parse.
+const TOML_LIMIT: usize = 2 << 20;
+
 /// Keys are read in lower case, without stray spaces, and with `_` for `-`.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    if text.len() > TOML_LIMIT {
+        return Err(format!("larger than the limit of {} MB for TOML", TOML_LIMIT >> 20));
+    }
     let table =
         text.parse().map_err(|error: toml::de::Error| error.to_string().trim_end().to_owned())?;
     let value = with_plain_keys(Value::Table(table))?;

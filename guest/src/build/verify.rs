@@ -1,6 +1,5 @@
 //! What the compiler and the linker let through, but a Palm would not run.
 
-use emu_core::{Address, disassemble};
 use object::{Object, ObjectSection, ObjectSymbol, Relocation, RelocationKind, RelocationTarget};
 
 use super::{BuildError, Target};
@@ -9,39 +8,23 @@ use crate::image::{Image, RESOURCE_PREFIX};
 /// The largest chunk that Palm OS 3.3's memory manager allocates.
 const CHUNK_LIMIT: usize = 65_505;
 
-/// `TRAP #15`, which the number of a Palm OS call follows.
-const SYSTEM_TRAP: [u8; 2] = [0x4E, 0x4F];
-
 /// The one opcode that is illegal on purpose.
-const ILLEGAL: [u8; 2] = [0x4A, 0xFC];
+const ILLEGAL: u16 = 0x4AFC;
 
 fn unfit(image: &Image, address: u32, problem: &str) -> BuildError {
-    let place = image.describe(address).unwrap_or_else(|| format!("0x{address:X}"));
-    BuildError::Unfit(format!("{place}: {problem}"))
+    BuildError::Unfit(format!("{}: {problem}", image.place(address)))
 }
 
 /// Refuses an image whose code holds anything but 68000 instructions, naming function and line.
 pub(super) fn check_opcodes(image: &Image) -> Result<(), BuildError> {
-    let elf = image.elf();
-    let Some(text) = elf.section_by_name(".text") else { return Ok(()) };
-    let (start, code) = (text.address() as u32, text.data().unwrap_or_default());
-    let tables: Vec<_> = image.symbols().iter().filter(|symbol| symbol.is_data).collect();
-
-    let mut address = start;
-    while let Some(rest @ [_, _, ..]) = code.get((address - start) as usize..) {
-        if let Some(table) = tables.iter().find(|t| address.wrapping_sub(t.address) < t.size) {
-            address = (table.address + table.size).next_multiple_of(2);
-            continue;
-        }
-        let instruction = disassemble(Address(address), rest);
+    for (address, instruction, opcode) in image.instructions() {
         if let Some(what) = instruction.later_cpu() {
             return Err(unfit(image, address, &format!("{what}, which a 68000 does not have")));
         }
-        if !instruction.is_legal() && !rest.starts_with(&ILLEGAL) {
+        if !instruction.is_legal() && opcode != ILLEGAL {
             let problem = format!("`{instruction}` is no 68000 instruction; data goes in .rodata");
             return Err(unfit(image, address, &problem));
         }
-        address += if rest.starts_with(&SYSTEM_TRAP) { 4 } else { instruction.length() };
     }
     Ok(())
 }

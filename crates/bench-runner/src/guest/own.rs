@@ -54,6 +54,7 @@ impl Library for Built {
 }
 
 pub(super) fn described(image: Image) -> Result<Guest, String> {
+    image.check_processor().map_err(|error| error.to_string())?;
     let description = image.description()?;
     let oracle = match &description.computes {
         Computes::Like(name) => Oracle::find(name),

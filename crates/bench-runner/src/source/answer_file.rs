@@ -35,7 +35,7 @@ pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
 }
 
 /// Each answer's source is the file's name and the line on which it starts.
-pub(super) fn read(path: &Path, algorithm: &Algorithm) -> Result<Vec<KnownAnswer>> {
+pub(crate) fn read(path: &Path, algorithm: &Algorithm) -> Result<Vec<KnownAnswer>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     parse(&files::read_text(path)?, &name, algorithm).map_err(|problem| Error::file(path, problem))
 }

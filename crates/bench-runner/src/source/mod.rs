@@ -1,6 +1,6 @@
 //! From a user's C and assembly to a checked guest.
 
-mod answer_file;
+pub(crate) mod answer_file;
 
 use std::fs;
 use std::path::{Path, PathBuf};

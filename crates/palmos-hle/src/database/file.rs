@@ -52,6 +52,19 @@ fn cut(file: &[u8], first: usize, offsets: &[u32]) -> Result<Vec<Vec<u8>>, Datab
     Ok(items)
 }
 
+/// Whether every LF has been given a CR, even in what cannot be text. 68000 code is full of LFs.
+fn has_converted_line_ends(file: &[u8]) -> bool {
+    const CONTEXT: usize = 3;
+    let is_text =
+        |bytes: &[u8]| bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\r' | b'\n'));
+    let in_binary = file.windows(2 * CONTEXT + 2).filter(|window| {
+        let (before, rest) = window.split_at(CONTEXT);
+        rest.strip_prefix(b"\r\n").is_some_and(|after| !is_text(before) && !is_text(after))
+    });
+    // One could be a string that holds nothing but a line end.
+    file.windows(2).all(|pair| pair[1] != b'\n' || pair[0] == b'\r') && in_binary.count() > 1
+}
+
 impl Database {
     /// Reads a PRC or PDB file.
     pub fn parse(file: &[u8]) -> Result<Self, DatabaseError> {
@@ -71,6 +84,9 @@ impl Database {
         let count = usize::from(header.word());
 
         let has_resources = attributes & RESOURCE_ATTRIBUTE != 0;
+        if has_resources && has_converted_line_ends(file) {
+            return Err(DatabaseError::LineEnds);
+        }
         let data_start = HEADER_BYTES + count * entry_bytes(has_resources);
         let list = file.get(HEADER_BYTES..data_start).ok_or_else(|| {
             DatabaseError::Damaged(format!("it ends within its list of {count} entries"))

@@ -77,8 +77,10 @@ pub struct Database {
 pub enum DatabaseError {
     #[error("not a PRC or PDB file: {0}")]
     NotADatabase(&'static str),
-    #[error("a damaged or incomplete PRC or PDB file: {0}")]
+    #[error("a PRC or PDB file that is cut short or damaged: {0}; copy it again")]
     Damaged(String),
+    #[error("a PRC file whose line ends were converted as if it were text; copy it in binary mode")]
+    LineEnds,
     #[error("{0:?} cannot name a database: a name has 1 to 31 Latin characters")]
     Name(String),
     #[error("{what} has {bytes} bytes, and Palm OS allows 65,505")]

@@ -18,8 +18,11 @@ impl Document {
 }
 
 fn escape(text: &str) -> String {
-    let escape =
-        |c: char| if r"\`*_[]<>|&$~".contains(c) { format!("\\{c}") } else { c.to_string() };
+    let escape = |c: char| match c {
+        '\n' => " ".to_owned(),
+        _ if r"\`*_[]<>|&$~".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
     text.chars().map(escape).collect()
 }
 
