@@ -35,7 +35,7 @@ fn its_text_cannot_drive_the_terminal() {
 #[test]
 fn writing_to_storage_is_a_fault() {
     let ran = with_note(b"!").run("exec reader.prc --install note.prc");
-    ran.fails(1, &["bus error", "write-protected", "Reader, code 1+0x", "move.b"]);
+    ran.fails(1, &["bus error", "write-protected", "Reader, code 1+0x", "output: 1 bytes"]);
 }
 
 #[test]

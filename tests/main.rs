@@ -19,4 +19,5 @@ mod run;
 mod support;
 mod sweep;
 mod trace;
+mod validation;
 mod what_if;

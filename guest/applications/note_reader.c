@@ -13,13 +13,13 @@ uint32_t PilotMain(__attribute__((unused)) uint16_t command, __attribute__((unus
         return NO_NOTE;
     MemHandle handle = DmGet1Resource(note_code, 0);
     volatile char *note = MemHandleLock(handle);
-    if (note[0] == '!')
-        note[0] = '?';
 
     char digits[12];
     StrIToA(digits, MemHandleSize(handle));
     WinDrawChars(digits, StrLen(digits), 0, FIRST_ROW);
     WinDrawChars(" bytes", 6, 20, FIRST_ROW);
+    if (note[0] == '!')
+        note[0] = '?';
     WinDrawChars((const char *)note, MemHandleSize(handle), 0, SECOND_ROW);
 
     EventType event;

@@ -106,7 +106,8 @@ impl Program {
                 Ok(_) => continue,
                 Err(fault) => (fault.pc, fault.to_string()),
             };
-            return Err(symbols.fault(&system, pc, &format!("{}: {what}", self.path.display())));
+            let fault = symbols.fault(&system, pc, &format!("{}: {what}", self.path.display()));
+            return Err(Error::Fault(format!("{fault}{}", last_words(&system.output()))));
         };
         monitor.mark(Mark::TimerStopped, &mut system);
 
@@ -159,6 +160,13 @@ impl Program {
         });
         Ok((system, modules.collect()))
     }
+}
+
+/// The end of what a program showed before it failed.
+fn last_words(output: &str) -> String {
+    const LINES: usize = 5;
+    let lines: Vec<_> = output.lines().rev().take(LINES).collect();
+    lines.iter().rev().map(|line| format!("\n  output: {line:.200}")).collect()
 }
 
 impl Contents {

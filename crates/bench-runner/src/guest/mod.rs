@@ -92,12 +92,6 @@ impl Guest {
         manifest::load(path, &bytes, manifest)
     }
 
-    /// One algorithm of a period library that has a built-in manifest.
-    pub(crate) fn original(path: &Path, algorithm: &str) -> Result<Self> {
-        let guest = Self::from_file(path)?.library.for_algorithm(algorithm);
-        guest.ok_or_else(|| Error::file(path, format!("this library has no {algorithm}")))
-    }
-
     /// As on the command line: a name in the catalogue, or else a file.
     pub(crate) fn named(name: &Path, manifest: Option<&Path>) -> Result<Self> {
         let looks_like_a_path = name.components().count() > 1 || name.extension().is_some();

@@ -32,6 +32,8 @@ terms! {
     AutoOff = "(interrupt)" "+ auto-off",
     Second = "(interrupt)" "second",
     TextByte = "(text)" "+ byte",
+    ChunkVisited = "(heap)" "+ chunk compacted",
+    EntryPassed = "(data)" "+ entry passed",
     LibraryAbsent = "SysLibFind" "absent",
     RandomSeed = "SysRandom" "seed",
     MoveWordsUp = "MemMove" "words ascending",

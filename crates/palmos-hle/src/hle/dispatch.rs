@@ -115,6 +115,10 @@ impl Os {
         };
         self.call.price = slot.price;
         let outcome = (slot.handler)(self);
+        if self.heaps.visited > 0 {
+            let chunks = std::mem::take(&mut self.heaps.visited);
+            self.charge(Term::ChunkVisited, chunks);
+        }
         if slot.sets_last_error {
             self.store.last_error =
                 if let Err(Abort::Error(code)) = outcome { code as u16 } else { 0 };

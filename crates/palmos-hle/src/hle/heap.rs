@@ -57,6 +57,8 @@ pub(super) struct Heaps {
     used: u32,
     mark: u32,
     most_used: u32,
+    /// The chunks that compaction has gone through, and that no call has yet been charged for.
+    pub(super) visited: usize,
 }
 
 fn footprint(size: u32) -> Option<u32> {
@@ -78,6 +80,7 @@ impl Heaps {
             used: 0,
             mark: 0,
             most_used: 0,
+            visited: 0,
         }
     }
 
@@ -216,7 +219,9 @@ impl Heaps {
 
     /// Moves the dynamic heap's unlocked chunks down, to join its gaps.
     pub(super) fn compact(&mut self, ram: &mut Ram) {
-        for chunk in self.dynamic_chunks().into_iter().filter(Chunk::can_move) {
+        let chunks = self.dynamic_chunks();
+        self.visited += chunks.len();
+        for chunk in chunks.into_iter().filter(Chunk::can_move) {
             self.relocate(ram, chunk, chunk.size);
         }
     }

@@ -80,6 +80,7 @@ impl Os {
             let size = size.max(data.len().try_into().unwrap_or(u32::MAX));
             let place = machine.ram_mut().edit(address, size as usize);
             let place = place.map_err(|_| SetupError::OutsideRam { address, size, device })?;
+            place.fill(0);
             place[..data.len()].copy_from_slice(data);
             heaps.keep_clear(address.0..address.0 + size);
         }

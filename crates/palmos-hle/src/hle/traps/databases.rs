@@ -6,6 +6,7 @@ use crate::database::{NAME_BYTES, RESOURCE_ATTRIBUTE};
 use crate::hle::Os;
 use crate::hle::abi::{NULL, Outcome};
 use crate::hle::codes::Code;
+use crate::hle::costs::Term;
 use crate::hle::store::{Stored, WRITE};
 use crate::{Database, Entries, FourCc};
 
@@ -198,6 +199,7 @@ fn size(
     let entries = &os.store.by_id(id)?.entries;
     let chunks = entries.iter().filter_map(|entry| os.heaps.by_handle(entry.handle));
     let (count, data) = (entries.len() as u32, chunks.map(|chunk| chunk.size).sum::<u32>());
+    os.charge(Term::EntryPassed, count as usize);
     os.store_if_wanted(count_out, count)?;
     os.store_if_wanted(total_out, data + OVERHEAD.0 + count * OVERHEAD.1)?;
     os.store_if_wanted(data_out, data)

@@ -53,18 +53,27 @@ fn search(os: &mut Os, kind: FourCc, id: u16, depth: usize, miss: Term) -> Outco
     Ok(found.ok_or(Code::DmResourceNotFound)?)
 }
 
-fn find(os: &mut Os, database: Address, kind: FourCc, id: u16, handle: Address) -> Outcome<Index> {
-    let index = all(os, database)?.iter().position(|entry| match handle {
-        NULL => (entry.kind, entry.id) == (kind, id),
-        _ => entry.handle == handle,
-    });
+fn position(
+    os: &mut Os,
+    database: Address,
+    is_wanted: impl FnMut(&Entry) -> bool,
+) -> Outcome<Index> {
+    let entries = all(os, database)?;
+    let (index, count) = (entries.iter().position(is_wanted), entries.len());
+    os.charge(Term::EntryPassed, index.unwrap_or(count));
     Ok(Index(index.ok_or(Code::DmResourceNotFound)?))
 }
 
+fn find(os: &mut Os, database: Address, kind: FourCc, id: u16, handle: Address) -> Outcome<Index> {
+    position(os, database, |entry| match handle {
+        NULL => (entry.kind, entry.id) == (kind, id),
+        _ => entry.handle == handle,
+    })
+}
+
 fn find_by_type(os: &mut Os, database: Address, kind: FourCc, nth: u16) -> Outcome<Index> {
-    let mut matching =
-        all(os, database)?.iter().enumerate().filter(|(_, entry)| entry.kind == kind);
-    Ok(Index(matching.nth(nth.into()).ok_or(Code::DmResourceNotFound)?.0))
+    let mut found = 0..;
+    position(os, database, |entry| entry.kind == kind && found.next() == Some(u32::from(nth)))
 }
 
 fn info(
