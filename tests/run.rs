@@ -111,7 +111,7 @@ fn a_file_is_encrypted_and_decrypted() {
         .exits(0);
     assert_eq!(scratch.read("secret"), b"\xBB\xF3\x16\xE8\xD9\x40\xAF\x0A\xD3");
 
-    let long: Vec<_> = (0..40_001u32).map(|i| (i * i >> 3) as u8).collect();
+    let long: Vec<_> = (0..40_001u32).map(|i| ((i * i) >> 3) as u8).collect();
     scratch.write("long", &long).run("run ssc2 --input long --output long --calls 2").exits(0);
     assert_ne!(scratch.read("long"), long);
     scratch.run("run ssc2 --input long --output long --set direction=decrypt").exits(0);
