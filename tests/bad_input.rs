@@ -6,7 +6,7 @@ use std::process::Stdio;
 use bench_guest::image::Image;
 use palmos_hle::{Database, FourCc};
 
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, elf};
 
 fn library() -> Vec<u8> {
     let code = Image::parse(bench_roms::get("libraries/des").unwrap()).unwrap().code();
@@ -70,6 +70,14 @@ fn input_past_a_limit_is_refused() {
         File::create(scratch.path("file")).unwrap().set_len(bytes + 1).unwrap();
         scratch.run(command).fails(code, &[words]);
     }
+}
+
+#[test]
+fn a_guest_cannot_draw_without_end() {
+    // clr.l -(sp); move.w #$7000,-(sp); pea $4000.w; 1: WinDrawChars; bra 1b
+    let program = elf(&[0x42A7, 0x3F3C, 0x7000, 0x4878, 0x4000, 0x4E4F, 0xA220, 0x60FA]);
+    let ran = Scratch::new().write("a.elf", program).run("exec a.elf --max-cycles 1e12");
+    ran.fails(1, &["WinDrawChars", "limit of 16 MB"]);
 }
 
 #[test]

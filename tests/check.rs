@@ -64,6 +64,7 @@ fn two_cycles_more_fail_every_time_and_leave_the_baseline_alone() {
     scratch.run("check --limit cycles=2").exits(0).shows(&["within limits"]);
     scratch.run("check --limit cycles=0.01%").exits(0);
     scratch.run("check --limit cycles=1,stack=50%").exits(3);
+    scratch.run("check --limit cycles=inf%").fails(2, &["write a count"]);
     scratch.write("bench-gate.toml", format!("limits.cycles = 2\n{GATE}")).run("check").exits(0);
     scratch
         .write("bench-gate.toml", format!("limits.cycles = 2\n{GATE}limits.cycles = 0"))

@@ -130,6 +130,15 @@ fn a_manifest_reads_the_same_however_it_is_saved() {
     let [tidy, untidy] = ["aes", "untidy"]
         .map(|name| scratch.result(&format!("run aes.prc --size 16 --manifest {name}.toml")));
     assert_eq!(tidy, untidy);
+
+    let adler = ADLER.replace("result =", "set.link = \"library\", result =");
+    for (name, manifest) in [("aes", AES), ("adler", &adler)] {
+        let shouted = manifest.to_uppercase().replace("= \"", "= \" ");
+        let command = format!("run {name}.prc --size 16 --manifest");
+        let [tidy, untidy] = [manifest, &shouted]
+            .map(|text| scratch.write("m.toml", text).result(&format!("{command} m.toml")));
+        assert_eq!((&untidy["cycles"], &untidy["verified"]), (&tidy["cycles"], &true.into()));
+    }
 }
 
 #[test]

@@ -58,9 +58,12 @@ impl Limit {
         let index = Metrics::NAMES.iter().position(|known| *known == name);
         let index = index.ok_or(format!("'{metric}' is none of {}", Metrics::NAMES.join(", ")))?;
         let limit = match amount.trim().strip_suffix('%') {
-            Some(share) => {
-                share.trim().parse().ok().filter(|it: &f64| *it >= 0.0).map(Self::Percent)
-            }
+            Some(share) => share
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| (0.0..f64::INFINITY).contains(it))
+                .map(Self::Percent),
             None => amount.trim().parse().ok().map(Self::Absolute),
         };
         let problem = || {

@@ -11,7 +11,7 @@ use crate::{Error, Result, files};
 /// Room for a baseline of several thousand benchmarks. Dense TOML takes 250 times its size to parse.
 const TOML_LIMIT: usize = 2 << 20;
 
-/// Keys are read in lower case, without stray spaces, and with `_` for `-`.
+/// Keys are read in lower case and with `_` for `-`. Keys and strings lose their stray spaces.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
 }
@@ -22,20 +22,20 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     }
     let table =
         text.parse().map_err(|error: toml::de::Error| error.to_string().trim_end().to_owned())?;
-    let value = with_plain_keys(Value::Table(table))?;
+    let value = tidied(Value::Table(table))?;
     value.try_into().map_err(|error| error.to_string().trim_end().replace("\nin ", ", in "))
 }
 
-fn with_plain_keys(value: Value) -> Result<Value, String> {
+fn tidied(value: Value) -> Result<Value, String> {
     Ok(match value {
         Value::Array(items) => {
-            Value::Array(items.into_iter().map(with_plain_keys).collect::<Result<_, _>>()?)
+            Value::Array(items.into_iter().map(tidied).collect::<Result<_, _>>()?)
         }
         Value::Table(table) => {
             let mut plain = toml::Table::new();
             for (typed, value) in table {
                 let key = typed.trim().to_lowercase().replace('-', "_");
-                match (plain.get_mut(&key), with_plain_keys(value)?) {
+                match (plain.get_mut(&key), tidied(value)?) {
                     (None, value) => drop(plain.insert(key, value)),
                     // `[[benchmark]]` in one place and `[[Benchmark]]` in another.
                     (Some(Value::Array(all)), Value::Array(more))
@@ -48,18 +48,19 @@ fn with_plain_keys(value: Value) -> Result<Value, String> {
             }
             Value::Table(plain)
         }
+        Value::String(text) => Value::String(text.trim().to_owned()),
         scalar => scalar,
     })
 }
 
-/// A string or a number, as text without stray spaces.
+/// A string or a number, as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Text(pub(crate) String);
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         match Value::deserialize(from)? {
-            Value::String(text) => Ok(Self(text.trim().to_owned())),
+            Value::String(text) => Ok(Self(text)),
             Value::Integer(number) => Ok(Self(number.to_string())),
             other => {
                 Err(D::Error::custom(format!("expected a string or a whole number, not {other}")))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Algorithm, Catalogue, ImageEntry, Kind, KnownAnswer, Options, Variant};
 
@@ -38,6 +38,7 @@ pub enum Computes {
 #[serde(deny_unknown_fields)]
 pub struct Shape {
     /// How it is called.
+    #[serde(deserialize_with = "kind_in_any_case")]
     pub kind: Kind,
     /// The key's length.
     #[serde(default)]
@@ -51,6 +52,10 @@ pub struct Shape {
     /// The length of the digest, tag or result.
     #[serde(default)]
     pub result_bytes: u16,
+}
+
+fn kind_in_any_case<'de, D: Deserializer<'de>>(from: D) -> Result<Kind, D::Error> {
+    String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
 }
 
 fn single_byte() -> u16 {

@@ -4,7 +4,7 @@ use emu_core::{Address, Clocks, Engine, Exception, disassemble};
 use fastrand::Rng;
 use mc68ez328::{Config, Event, Key, Machine, Point};
 
-use super::{Case, engines, mutate, pick};
+use super::{Case, engines, mutate, pick, used_its_engine};
 
 const HANDLER: u32 = 0x0800;
 const CODE: u32 = 0x1000;
@@ -138,5 +138,5 @@ pub(super) fn code(case: &mut Case) -> bool {
     assert!(first.ram().bytes() == second.ram().bytes(), "the engines' memories differ");
     assert_eq!(first.receive_serial(), second.receive_serial());
     first.screen();
-    is_alive && first.instructions() > 2000
+    is_alive && first.instructions() > 2000 && used_its_engine(second)
 }

@@ -17,7 +17,7 @@ use std::{env, fs, thread};
 
 use cpu_time::ProcessTime;
 use fastrand::Rng;
-use mc68ez328::Device;
+use mc68ez328::{Device, Machine};
 use tempfile::TempDir;
 
 use crate::{Benchmark, Engine, Guest};
@@ -109,6 +109,17 @@ fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
 fn engines() -> [Engine; 2] {
     let translator = Some(Engine::Translator).filter(|engine| engine.is_available());
     [Engine::Interpreter, translator.unwrap_or(Engine::Interpreter)]
+}
+
+/// For the machine on the second of [`engines`].
+#[cfg(feature = "translator")]
+fn used_its_engine(machine: &Machine) -> bool {
+    !Engine::Translator.is_available() || machine.cpu().translated_instructions() > 0
+}
+
+#[cfg(not(feature = "translator"))]
+fn used_its_engine(_: &Machine) -> bool {
+    true
 }
 
 fn first_cases(fuzzer: Fuzzer, cases: u64) {

@@ -9,7 +9,7 @@ use palmos_hle::{Database, Event, Fault, FaultKind, FourCc, Settings, System, Tr
 
 use super::binaries::{application, code_of};
 use super::machine::bytes;
-use super::{Case, engines, mutate, pick};
+use super::{Case, engines, mutate, pick, used_its_engine};
 
 const CREATOR: u32 = u32::from_be_bytes(*b"Fuzz");
 const TEXTS: [&[u8]; 4] = [b"Fuzz", b"Theirs", b"New", b"%s %*ld %-9999x %c %% %l"];
@@ -165,5 +165,5 @@ pub(super) fn traps(case: &mut Case) -> bool {
     let [first, second] = callers.map(|caller| caller.system);
     assert!(first.machine().ram().bytes() == second.machine().ram().bytes(), "the memories differ");
     assert_eq!((first.output(), first.resources()), (second.output(), second.resources()));
-    returned.len() > 100
+    returned.len() > 100 && used_its_engine(second.machine())
 }

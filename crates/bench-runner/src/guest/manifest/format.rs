@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use bench_guest::catalogue::{KnownAnswer, Options, Shape};
+use bench_guest::catalogue::{KnownAnswer, Options, Shape, Value};
 use serde::Deserialize;
 
 use crate::Guest;
@@ -69,10 +69,22 @@ pub(super) struct Step {
 
 /// The part of a result that is zero on success. Its value is the mask.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub(super) enum Status {
     Byte = 0x00FF,
     Word = 0xFFFF,
+}
+
+impl TryFrom<String> for Status {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match &*plain(&text) {
+            "byte" => Ok(Self::Byte),
+            "word" => Ok(Self::Word),
+            _ => Err(format!("'{text}' is neither `byte` nor `word`")),
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -143,6 +155,11 @@ impl Manifest {
         }
         for answer in &mut manifest.answers {
             answer.set.0 = with_plain_keys(std::mem::take(&mut answer.set.0));
+            for value in answer.set.0.values_mut() {
+                if let Value::Word(word) = value {
+                    *word = plain(word);
+                }
+            }
         }
         manifest.buffers = with_plain_keys(manifest.buffers);
         let values = with_plain_keys(manifest.values).into_iter();

@@ -55,7 +55,7 @@ pub(super) fn load(path: &Path, bytes: &[u8], manifest_path: Option<&Path>) -> R
     }?;
 
     let blame = |problem| Error::file(manifest_path.unwrap_or(path), problem);
-    if manifest.sha256.as_ref().is_some_and(|it| !it.trim().eq_ignore_ascii_case(&sha256)) {
+    if manifest.sha256.as_ref().is_some_and(|it| !it.eq_ignore_ascii_case(&sha256)) {
         return Err(blame(format!(
             "it is for another file: {} has sha256 {sha256}",
             path.display()
