@@ -44,7 +44,8 @@ fn a_wrong_file_is_called_what_it_is() {
         scratch.run("run file").fails(1, &words);
         scratch.run("exec file").fails(1, &words);
     }
-    scratch.run("exec .").fails(1, &["a folder"]);
+    scratch.run("exec .").fails(1, &["a folder; name a file"]);
+    scratch.run("export arc4 --size 16 --out file").fails(1, &["a file; name a folder"]);
 }
 
 #[test]

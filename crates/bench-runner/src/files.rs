@@ -39,6 +39,15 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     }
 }
 
+/// Makes a folder if need be, and fails unless it can be written to.
+pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
+    if folder.is_file() {
+        return Err(Error::file(folder, "a file; name a folder"));
+    }
+    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    probe.map(drop).map_err(|error| Error::file(folder, error))
+}
+
 /// Replaces a file, or leaves the old one whole.
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let mut draft = Draft::new(path)?;

@@ -1,6 +1,5 @@
 //! `bench-runner export`
 
-use std::fs;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -8,7 +7,7 @@ use serde::Serialize;
 use super::arguments::{BenchmarkArgs, Format, FormatArgs};
 use super::{Outcome, print, print_json};
 use crate::export::Export;
-use crate::{Error, Result, files};
+use crate::{Result, files};
 
 /// A count of this many ticks is good to 1%.
 const ENOUGH_TICKS: u64 = 100;
@@ -41,7 +40,7 @@ struct Document<'a> {
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let benchmark = args.benchmark.single("export")?;
     let Export { application, files, screen, ticks } = &Export::new(&benchmark)?;
-    fs::create_dir_all(&args.out).map_err(|error| Error::file(&args.out, error))?;
+    files::prepare_folder(&args.out)?;
     let mut written = Vec::new();
     for (name, contents) in files {
         let path = args.out.join(name);

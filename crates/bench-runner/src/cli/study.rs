@@ -75,7 +75,7 @@ impl StudyArgs {
     ) -> Result<()> {
         // A bad folder should not come to light after half an hour.
         if let Some(folder) = &self.out {
-            store::prepare_folder(folder)?;
+            files::prepare_folder(folder)?;
         }
         let tasks = schedule(tasks);
         if let Some(shard) = self.shard {

@@ -32,15 +32,6 @@ fn build() -> Result<String> {
     hash().map_err(|error| Error::Failed(format!("bench-runner cannot read its own file: {error}")))
 }
 
-/// Makes a folder if need be, and fails unless it can be written to.
-pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
-    if folder.is_file() {
-        return Err(Error::file(folder, "a file; name a folder"));
-    }
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe.map(drop).map_err(|error| Error::file(folder, error))
-}
-
 /// A folder with a file for each run.
 #[derive(Debug)]
 pub(crate) struct Cache {
@@ -57,7 +48,7 @@ struct Entry<R> {
 
 impl Cache {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
-        prepare_folder(folder)?;
+        files::prepare_folder(folder)?;
         Ok(Self { folder: folder.to_owned(), build: build()? })
     }
 
