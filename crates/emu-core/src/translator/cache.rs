@@ -61,7 +61,7 @@ impl Cache {
             self.translate_from(pc, cpu);
         }
         let Some(mut frame) = Frame::load(cpu) else { return };
-        loop {
+        while frame.is_above_floor() {
             let Some(entry) = self.profile.entry(frame.pc) else {
                 self.profile.note_arrival(frame.pc);
                 break;
@@ -145,7 +145,7 @@ impl Cache {
         let (Some(entry), Some(mut frame)) = (self.profile.entry(pc), Frame::load(cpu)) else {
             return false;
         };
-        let ran = self.run(entry, &mut frame, u64::MAX, cpu);
+        let ran = frame.is_above_floor() && self.run(entry, &mut frame, u64::MAX, cpu);
         frame.store(cpu);
         ran
     }

@@ -40,7 +40,7 @@ impl Frame {
             cpu.peek_word(registers.pc.wrapping_add(2 * word as u32))
                 == Some(registers.prefetch[word])
         });
-        (queue_is_fresh && registers.general[SP] as i32 >= stack_floor).then(|| Self {
+        queue_is_fresh.then(|| Self {
             general: registers.general,
             recipe: EXPLICIT,
             right: 0,
@@ -50,6 +50,12 @@ impl Frame {
             system_byte: registers.sr() & 0xFF00,
             flags: registers.flags,
         })
+    }
+
+    /// Whether translated code may start. Its stack checks assume this at the start of each budget.
+    #[inline]
+    pub(super) fn is_above_floor(&self) -> bool {
+        self.general[SP] as i32 >= self.stack_floor
     }
 
     #[inline]

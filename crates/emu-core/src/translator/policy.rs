@@ -32,7 +32,7 @@ pub(super) fn can_afford(cpu: &Core, translated: u64) -> bool {
     cpu.engine != Engine::Auto
         || timeline.execution().0 >= PROBATION
         || (translated + OVERHEAD) * BREAK_EVEN
-            <= timeline.instructions - cpu.translator.instructions
+            <= timeline.instructions.saturating_sub(cpu.translator.instructions)
 }
 
 /// The threshold doubles for each cache in a row that goes before it has paid, so that a guest

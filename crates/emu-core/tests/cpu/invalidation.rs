@@ -85,6 +85,16 @@ fn the_stack_limit_holds_in_a_hot_loop() {
 }
 
 #[test]
+fn the_stack_limit_holds_when_a7_climbs_past_the_top() {
+    // lea $3000(a7),a7 wraps round to below the limit after 6.3 million clocks.
+    let mut cpu = machine(&[0x4FEF, 0x3000, 0x60FA]);
+    cpu.watch_stack(Address(STACK));
+    let mut twins = Twins::new(cpu, "wrap");
+    assert_eq!(twins.run(7_000_000), Stop::StackLimit);
+    assert!(twins.translated.translated_instructions() > 0);
+}
+
+#[test]
 fn auto_translates_long_runs_only() {
     let mut cpu = machine(&COUNT_UP);
     cpu.set_engine(Engine::Auto);

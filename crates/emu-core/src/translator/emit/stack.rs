@@ -13,7 +13,7 @@ use crate::translator::frame::Frame;
 
 pub(super) const SP: u8 = 15;
 
-/// A7 is at or above the floor, so rising this little an instruction cannot wrap it within a budget.
+/// A budget starts with A7 below 2^31, so rising this little an instruction cannot wrap it.
 const SMALL: u32 = 0x4000;
 
 /// Checks `lowest`, the least value that A7 takes near one root until the next branch.
