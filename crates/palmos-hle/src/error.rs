@@ -1,6 +1,6 @@
 //! Why a guest cannot start, or cannot go on.
 
-use emu_core::{Address, Direction, DoubleFault, Exception};
+use emu_core::{Address, Direction, Disassembly, DoubleFault, Exception, disassemble};
 use mc68ez328::{ConfigError, Device, Machine};
 
 use crate::{BootError, DatabaseError, FourCc, Trap};
@@ -104,8 +104,6 @@ pub enum FaultKind {
 impl FaultKind {
     /// The most telling account of an exception that `machine` has just raised.
     pub(crate) fn explain(exception: Exception, machine: &Machine) -> Self {
-        let cpu = machine.cpu();
-        let opcode = cpu.peek(cpu.instruction_address()).unwrap_or(0);
         let device = machine.config().device;
         let name = match exception {
             Exception::BusError(access) if access.direction == Direction::Write => {
@@ -115,29 +113,17 @@ impl FaultKind {
                 }
                 None
             }
-            Exception::AddressError(_) if opcode & 0xF0FF == 0x60FF => {
-                Some("the 68020's long branch")
+            Exception::AddressError(_) | Exception::IllegalInstruction | Exception::LineF => {
+                faulting_instruction(machine).later_cpu()
             }
-            Exception::IllegalInstruction | Exception::LineF => newer_instruction(opcode),
             _ => None,
         };
         name.map_or(Self::Exception(exception), |name| Self::NewerInstruction { exception, name })
     }
 }
 
-/// What compilers emit for later processors (M68000 family programmer's reference, section 8).
-fn newer_instruction(opcode: u16) -> Option<&'static str> {
-    Some(match opcode {
-        0x4C00..=0x4C3F => "the 68020's long multiply",
-        0x4C40..=0x4C7F => "the 68020's long divide",
-        0x49C0..=0x49C7 => "the 68020's EXTB",
-        0x4808..=0x480F => "the 68020's long LINK",
-        0x4A48..=0x4A4F | 0x4A88..=0x4A8F => "the 68020's TST of an address register",
-        0x4E74 => "the 68010's RTD",
-        0x4E7A | 0x4E7B => "the 68010's MOVEC",
-        0x42C0..=0x42FF => "the 68010's MOVE from CCR",
-        0xF200..=0xF2FF => "an instruction of the 68881 floating-point unit",
-        _ if opcode & 0xF8C0 == 0xE8C0 => "one of the 68020's bit-field instructions",
-        _ => return None,
-    })
+fn faulting_instruction(machine: &Machine) -> Disassembly {
+    let (cpu, address) = (machine.cpu(), machine.cpu().instruction_address());
+    let words = [0, 2, 4, 6, 8].map(|at| cpu.peek(address + at).unwrap_or(0).to_be_bytes());
+    disassemble(address, words.as_flattened())
 }

@@ -69,6 +69,8 @@ fn faults_are_explained() {
     assert_fault(run(&[0x4AFC]), "illegal instruction (vector 4)");
     assert_fault(run(&[0x4C01, 0]), "(vector 4): this is the 68020's long multiply");
     assert_fault(run(&[0x61FF, 0, 4]), "the 68020's long branch");
+    assert_fault(run(&[0x0C7A, 0, 4]), "the 68020's PC-relative CMPI");
+    assert_fault(run(&[0x7001, 0x3230, 0x0200]), "(vector 3): this is the 68020's scaled index");
     assert_fault(run(&[0x80C1]), "division by zero (vector 5)");
     assert_fault(run(&[0x31C0, 0x5001]), "address error writing to 0x00005001 (vector 3)");
     assert_fault(run(&[0x33C0, 4, 0]), "0x00040000: storage is write-protected");
