@@ -244,7 +244,7 @@ impl Image {
         let [initial, key_bytes, iv_bytes, result_bytes] = words.map(u16::from_be_bytes);
         let kinds = [(b'a', Kind::Aead), (b'h', Kind::Hash), (b's', Kind::Stream)];
         let (_, kind) = kinds.into_iter().find(|&(known, _)| initial == known.into())?;
-        Some(Shape { kind, key_bytes, iv_bytes, block_bytes: 1, result_bytes })
+        Some(Shape::new(kind, key_bytes, iv_bytes, result_bytes))
     }
 
     /// The tables marked `IN_RESOURCE`, by id.

@@ -54,8 +54,7 @@ impl Platform {
         machine.ram_wait_states = hardware.ram_waits.or(real.ram_wait_states);
         machine.rom_wait_states = hardware.rom_waits.or(real.rom_wait_states);
         machine.lcd_line_clocks = if hardware.lcd_off { Some(0) } else { real.lcd_line_clocks };
-        self.settings.alu_timing =
-            AluTiming { shift: hardware.shift_clocks, multiply: hardware.multiply_clocks };
+        self.settings.alu_timing = AluTiming::new(hardware.shift_clocks, hardware.multiply_clocks);
         Self { what_if: Some(hardware).filter(|it| *it != Hardware::default()), ..self }
     }
 

@@ -8,6 +8,7 @@ use crate::instruction::{Sign, Size};
 /// A time is for the whole instruction on registers, without wait states. It cannot be less than
 /// the 4 clocks of its prefetch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct AluTiming {
     /// The clocks of every shift and rotate of a register.
     pub shift: Option<u8>,
@@ -27,6 +28,11 @@ fn beyond_prefetch(clocks: u8) -> u32 {
 }
 
 impl AluTiming {
+    /// The shifter's and the multiplier's times; `None` keeps the real one.
+    pub fn new(shift: Option<u8>, multiply: Option<u8>) -> Self {
+        Self { shift, multiply }
+    }
+
     #[inline(always)]
     pub(crate) fn shift_clocks(self, size: Size, count: u32) -> u32 {
         let fixed = if size == Size::Long { 4 } else { 2 };

@@ -7,6 +7,7 @@ use crate::{Ram, Registers, Timeline};
 
 /// How instructions are executed. Every engine gives the same state and the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Engine {
     /// Interprets until translating will pay, and wherever the translator cannot run.
     #[default]
@@ -29,6 +30,7 @@ impl Engine {
 
 /// Why a run returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stop {
     /// The deadline came, a device asked for a pause, or the status register was written.
     Paused,

@@ -20,6 +20,7 @@ pub struct AccessFault {
 /// An exception that has been raised but not yet processed. Pass it to
 /// [`Cpu::take`](crate::Cpu::take), or stand in for its handler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Exception {
     /// A device refused a bus cycle.
     BusError(AccessFault),

@@ -2,7 +2,7 @@
 
 use crate::Clocks;
 
-/// Counts time as the CPU sees it: `now` = `execution` + `wait_states` + `skipped`.
+/// Counts time as the CPU sees it: `now` is `execution`, `wait_states` and the time skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timeline {
     pub(crate) now: u64,
@@ -32,11 +32,6 @@ impl Timeline {
     /// The clocks by which memory stretched bus cycles.
     pub fn wait_states(&self) -> Clocks {
         Clocks(self.wait_states)
-    }
-
-    /// The clocks passed over with [`skip`](Self::skip).
-    pub fn skipped(&self) -> Clocks {
-        Clocks(self.skipped)
     }
 
     /// The instructions begun, including those that ended in an exception.

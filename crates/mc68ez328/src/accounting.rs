@@ -6,6 +6,7 @@ use emu_core::{Clocks, Timeline};
 
 /// A span of time by cause. The parts add up to [`total`](Self::total) exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Breakdown {
     /// The program's instructions, as on a 68000 without wait states.
     pub execution: Clocks,
@@ -62,6 +63,7 @@ impl Sub for Breakdown {
 
 /// The clocks added to one 16-bit bus cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct WaitStates {
     /// In RAM.
     pub ram: u8,
@@ -83,7 +85,7 @@ pub struct Cost {
 impl Cost {
     /// Its time with these wait states.
     #[inline]
-    pub fn with(self, waits: WaitStates) -> Clocks {
+    pub(crate) fn with(self, waits: WaitStates) -> Clocks {
         Clocks(self.clocks)
             + Clocks(self.rom_cycles.saturating_mul(waits.rom.into()))
             + Clocks(self.ram_cycles.saturating_mul(waits.ram.into()))
@@ -125,6 +127,7 @@ impl Mul<u64> for Cost {
 
 /// Whose instructions the CPU is executing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Account {
     /// The program's: `execution` and `wait_states` in a [`Breakdown`].
     #[default]

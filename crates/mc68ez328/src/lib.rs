@@ -5,6 +5,20 @@
 //!
 //! Motorola's EZ manual was not at hand. Register layouts come from Linux's `MC68EZ328.h` and
 //! Palm's `M68EZ328Hwr.h`, and behaviour from what the Palm V and IIIc ROMs write and expect.
+//!
+//! ```
+//! use emu_core::{Address, Clocks};
+//! use mc68ez328::{Config, Device, Event, Machine};
+//!
+//! let mut machine = Machine::new(Config::new(Device::PalmV), [].into())?;
+//! machine.apply_firmware_settings();
+//! machine.ram_mut().write(Address(0x4000), &[0x60, 0xFE])?; // bra.s to itself
+//! machine.cpu_mut().jump(Address(0x4000));
+//! assert_eq!(machine.run(Clocks(100_000)), Event::Deadline);
+//! assert!(machine.breakdown().refresh > Clocks(0));
+//! assert_eq!(machine.breakdown().total(), machine.now());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod accounting;
 mod board;

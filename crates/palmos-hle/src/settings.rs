@@ -15,7 +15,7 @@ pub struct Settings {
     pub alu_timing: AluTiming,
     /// After so long without input, Palm OS tries to switch off on every tick, which slows a busy
     /// program by 5 to 8%. It notices at the first five-second battery check after that time.
-    /// 0 means never.
+    /// 0 means never; a device as it was sold has 120.
     pub auto_off_seconds: u16,
     /// How long ago the last input was, at the launch and at each
     /// [`restart_phase`](crate::System::restart_phase).
@@ -23,9 +23,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The auto-off time of a device as it was sold.
-    pub const USUAL_AUTO_OFF: u16 = 120;
-
     /// A stock CPU, on a device that is kept awake.
     pub fn new(machine: Config) -> Self {
         Self { machine, ..Self::default() }

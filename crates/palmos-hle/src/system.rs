@@ -14,6 +14,7 @@ pub(crate) const HOST_TRAP: u8 = 13;
 
 /// Why a run returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// The guest executed `TRAP #13`, which costs it nothing. The PC is past it.
     HostCall,

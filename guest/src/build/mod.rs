@@ -78,7 +78,7 @@ impl Recipe {
     }
 
     /// The flags that shape the code. The image records them.
-    pub fn code_flags(&self) -> Vec<&str> {
+    fn code_flags(&self) -> Vec<&str> {
         let mut all = flags::SAFE.to_vec();
         if self.short_int {
             all.extend(flags::SHORT_INT);

@@ -99,16 +99,16 @@ pub struct ImageEntry {
     #[serde(default)]
     pub when: Options,
     /// Paths under `guest/`.
-    pub sources: Vec<String>,
+    pub(crate) sources: Vec<String>,
     /// Macros, as `NAME` or `NAME=VALUE`.
     #[serde(default)]
-    pub defines: Vec<String>,
+    pub(crate) defines: Vec<String>,
     /// Further compiler flags, which a `paper` image may not have.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub(crate) flags: Vec<String>,
     /// Whether `int` has 32 bits, which in a `paper` image it may not.
     #[serde(default)]
-    pub long_int: bool,
+    pub(crate) long_int: bool,
 }
 
 impl ImageEntry {
@@ -132,6 +132,7 @@ pub struct Refusal {
 /// An input with its right output. Bytes are written in hexadecimal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct KnownAnswer {
     /// Where it comes from.
     pub source: String,
@@ -202,7 +203,7 @@ pub struct Algorithm {
     pub options: BTreeMap<String, OptionSpec>,
     /// The combinations of options that it does not take.
     #[serde(default)]
-    pub refusals: Vec<Refusal>,
+    pub(crate) refusals: Vec<Refusal>,
     /// The ways to build it.
     #[serde(default)]
     pub images: Vec<ImageEntry>,

@@ -9,9 +9,9 @@ use super::{Algorithm, Catalogue, ImageEntry, Kind, KnownAnswer, Options, Varian
 /// The TOML that `bench-runner build` stores in an image.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Description {
-    /// Always [`Self::VERSION`].
-    pub version: u32,
+    version: u32,
     /// The guest's name.
     pub name: String,
     /// Which set of flags it was built with.
@@ -26,6 +26,7 @@ pub struct Description {
 /// What a guest computes.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Computes {
     /// This algorithm of the catalogue, whose known answers and oracle then apply.
     Like(String),
@@ -36,6 +37,7 @@ pub enum Computes {
 /// The lengths that go in and out, as in [`Algorithm`].
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Shape {
     /// How it is called.
     #[serde(deserialize_with = "kind_in_any_case")]
@@ -63,8 +65,18 @@ fn single_byte() -> u16 {
 }
 
 impl Description {
-    /// The version of the format.
-    pub const VERSION: u32 = 1;
+    const VERSION: u32 = 1;
+
+    /// A description without known answers of its own.
+    pub fn new(name: &str, variant: Variant, computes: Computes) -> Self {
+        Self {
+            version: Self::VERSION,
+            name: name.to_owned(),
+            variant,
+            computes,
+            answers: Vec::new(),
+        }
+    }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let description: Self = toml::from_str(text).map_err(|error| error.message().to_owned())?;
@@ -110,6 +122,11 @@ fn plain_form(model: &Algorithm) -> Algorithm {
 }
 
 impl Shape {
+    /// The lengths of the key, the IV and the result, for a message in pieces of any length.
+    pub fn new(kind: Kind, key_bytes: u16, iv_bytes: u16, result_bytes: u16) -> Self {
+        Self { kind, key_bytes, iv_bytes, block_bytes: single_byte(), result_bytes }
+    }
+
     fn algorithm(&self, name: &str) -> Algorithm {
         let mut algorithm = Algorithm {
             name: name.to_owned(),

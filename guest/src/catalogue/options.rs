@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The value of an option.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Value {
     /// A count or a size.
     Number(u32),

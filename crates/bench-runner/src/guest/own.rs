@@ -58,7 +58,7 @@ pub(super) fn described(image: Image) -> Result<Guest, String> {
     let description = image.description()?;
     let oracle = match &description.computes {
         Computes::Like(name) => Oracle::find(name),
-        Computes::Other(_) => None,
+        _ => None,
     };
     let library = Arc::new(Built { name: description.name.clone(), image: Arc::new(image) });
     Ok(Guest { algorithm: Arc::new(description.algorithm()?), oracle, library })

@@ -104,16 +104,14 @@ fn answer(record: &Record, file: &str, algorithm: &Algorithm) -> Result<KnownAns
             .map_err(|_| format!("line {line} does not hold two hexadecimal digits for each byte")),
         None => Ok(Vec::new()),
     };
-    let mut answer = KnownAnswer {
-        source: format!("{file}, line {first_line}"),
-        key: bytes(Field::Key)?,
-        iv: bytes(Field::Iv)?,
-        extra: bytes(Field::Extra)?,
-        input: bytes(Field::Input)?,
-        output: bytes(Field::Output)?,
-        result: bytes(Field::Result)?,
-        ..KnownAnswer::default()
-    };
+    let mut answer = KnownAnswer::default();
+    answer.source = format!("{file}, line {first_line}");
+    answer.key = bytes(Field::Key)?;
+    answer.iv = bytes(Field::Iv)?;
+    answer.extra = bytes(Field::Extra)?;
+    answer.input = bytes(Field::Input)?;
+    answer.output = bytes(Field::Output)?;
+    answer.result = bytes(Field::Result)?;
     // NIST writes the empty message as one zero byte.
     if record.get(&Field::Bits).is_some_and(|&(bits, _)| bits == "0") {
         answer.input.clear();
@@ -156,12 +154,8 @@ mod tests {
     use super::*;
 
     fn aead() -> Algorithm {
-        let shape =
-            Shape { kind: Kind::Aead, key_bytes: 1, iv_bytes: 1, block_bytes: 1, result_bytes: 2 };
-        let (name, variant, answers) = Default::default();
-        Description { version: 1, name, variant, computes: Computes::Other(shape), answers }
-            .algorithm()
-            .unwrap()
+        let computes = Computes::Other(Shape::new(Kind::Aead, 1, 1, 2));
+        Description::new("", Default::default(), computes).algorithm().unwrap()
     }
 
     const FILE: &str = "Count = 1\nKey = 0A\nNonce = 0B\nPT = \nAD = \nCT = C1C2\n\n\

@@ -140,16 +140,11 @@ impl Source {
             )));
         }
 
-        let mut description = Description {
-            version: Description::VERSION,
-            name: recipe.name.clone(),
-            variant: recipe.variant,
-            computes: match like {
-                Some(algorithm) => Computes::Like(algorithm.name.clone()),
-                None => Computes::Other(self.shape(&bare)?),
-            },
-            answers: Vec::new(),
+        let computes = match like {
+            Some(algorithm) => Computes::Like(algorithm.name.clone()),
+            None => Computes::Other(self.shape(&bare)?),
         };
+        let mut description = Description::new(&recipe.name, recipe.variant, computes);
         let describe = |it: &Description| builder.describe(&bare, it).map_err(Error::failed);
         let guest = Guest::from_image(describe(&description)?)?;
         description.answers = self.check_answers(&guest, &recipe)?;
@@ -211,7 +206,9 @@ impl Source {
             _ => block_bytes.unwrap_or(1),
         };
         let key_bytes = key_bytes.unwrap_or(if kind == Kind::Hash { 0 } else { 16 });
-        Ok(Shape { kind, key_bytes, iv_bytes: iv_bytes.unwrap_or(0), block_bytes, result_bytes })
+        let mut shape = Shape::new(kind, key_bytes, iv_bytes.unwrap_or(0), result_bytes);
+        shape.block_bytes = block_bytes;
+        Ok(shape)
     }
 
     /// Runs every answer of the known-answer file, if there is one, and returns those to keep.
@@ -238,8 +235,10 @@ impl Source {
 
         let name = file.file_name().unwrap_or_default().display();
         let source = format!("{name} (all {} passed when it was built)", grouped(all.len() as u64));
-        let kept = all.iter().step_by(all.len().div_ceil(KEPT_ANSWERS).max(1));
-        Ok(kept.map(|answer| KnownAnswer { source: source.clone(), ..answer.clone() }).collect())
+        let step = all.len().div_ceil(KEPT_ANSWERS).max(1);
+        let mut kept: Vec<_> = all.iter().step_by(step).cloned().collect();
+        kept.iter_mut().for_each(|answer| answer.source.clone_from(&source));
+        Ok(kept)
     }
 }
 

@@ -55,7 +55,7 @@ impl Twins {
 /// Something that a machine may do to a running program.
 fn disturb(twins: &mut Twins, rng: &mut Rng) {
     let (choice, small, word) = (rng.u16(..1500), rng.u8(..4), rng.u32(..60));
-    let timing = AluTiming { shift: rng.bool().then_some(8), multiply: rng.bool().then_some(20) };
+    let timing = AluTiming::new(rng.bool().then_some(8), rng.bool().then_some(20));
     twins.both(|cpu| match choice {
         0 => cpu.backplane.ram.set_window(window(small)),
         1 => cpu.backplane.ram.set_window(RamWindow { writable: DATA + 2 * word, ..window(small) }),

@@ -40,7 +40,7 @@ fn shift_counts_are_taken_modulo_64_and_no_further() {
 fn what_if_hardware_takes_a_fixed_time() {
     for (opcode, clocks) in [(0xE3B8, 8), (0xC0C1, 12)] {
         let mut cpu = machine(&[opcode]);
-        cpu.set_timing(AluTiming { shift: Some(8), multiply: Some(12) });
+        cpu.set_timing(AluTiming::new(Some(8), Some(12)));
         cpu.registers.set_d(1, 0xFFFF);
         assert_eq!(step(&mut cpu), (None, clocks));
     }

@@ -321,9 +321,10 @@ impl fmt::Debug for Machine {
 #[inline]
 fn event_for(stop: Stop) -> Option<Event> {
     match stop {
-        Stop::Paused | Stop::Stopped => None,
         Stop::Exception(exception) => Some(Event::Exception(exception)),
         Stop::StackLimit => Some(Event::StackLimit),
+        // The machine's own loop sees a pause or a STOP.
+        _ => None,
     }
 }
 

@@ -1,5 +1,5 @@
 use emu_core::{Address, Clocks};
-use mc68ez328::{Config, Device, Event, FLASH_BASE, Register as R, WaitStates};
+use mc68ez328::{Config, Device, Event, FLASH_BASE, Register as R};
 
 use crate::rig::{Access::*, BUS_ERROR, Rig};
 
@@ -34,7 +34,8 @@ fn each_device_has_its_wait_states() {
         (Device::OneWait, 1, 1),
         (Device::Ideal, 0, 0),
     ] {
-        assert_eq!(Rig::quiet(device).wait_states(), WaitStates { ram, rom }, "{device}");
+        let found = Rig::quiet(device).wait_states();
+        assert_eq!((found.ram, found.rom), (ram, rom), "{device}");
     }
 }
 

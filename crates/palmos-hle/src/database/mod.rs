@@ -12,9 +12,12 @@ pub(crate) const NAME_BYTES: usize = 32;
 pub(crate) const RESOURCE_ATTRIBUTE: u16 = 0x0001;
 
 const PREFERENCES: FourCc = FourCc(*b"pref");
+/// The stack of an application that asks for none.
+const DEFAULT_STACK_BYTES: u32 = 3328;
 
 /// A piece of code or data, known by its type and number.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Resource {
     /// Its type.
     pub kind: FourCc,
@@ -92,8 +95,6 @@ pub enum DatabaseError {
 impl Database {
     /// The size of the largest resource or record.
     pub const MAX_ENTRY_BYTES: usize = 65_505;
-    /// The stack of an application that asks for none.
-    pub const DEFAULT_STACK_BYTES: u32 = 3328;
 
     /// An empty resource database. Its dates are fixed, so that its bytes are too.
     pub fn new(name: &str, kind: FourCc, creator: FourCc) -> Self {
@@ -185,5 +186,5 @@ impl Database {
 /// The stack that an application gets, given a way to read its resources.
 pub(crate) fn stack_bytes<'a>(resource: impl Fn(FourCc, u16) -> Option<&'a [u8]>) -> u32 {
     let asked = resource(PREFERENCES, 0).and_then(|data| data.get(2..)?.first_chunk());
-    asked.map_or(0, |&bytes| u32::from_be_bytes(bytes)).max(Database::DEFAULT_STACK_BYTES)
+    asked.map_or(0, |&bytes| u32::from_be_bytes(bytes)).max(DEFAULT_STACK_BYTES)
 }

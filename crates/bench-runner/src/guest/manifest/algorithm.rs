@@ -55,13 +55,9 @@ pub(super) fn describe(
 
 /// The algorithm with all its options, and the manifest's answers.
 fn general(manifest: &Manifest, name: &str) -> Result<Algorithm, String> {
-    let description = Description {
-        version: Description::VERSION,
-        name: name.to_owned(),
-        variant: Variant::Original,
-        computes: manifest.shape.map_or_else(|| Computes::Like(name.to_owned()), Computes::Other),
-        answers: manifest.answers.clone(),
-    };
+    let computes = manifest.shape.map_or_else(|| Computes::Like(name.to_owned()), Computes::Other);
+    let mut description = Description::new(name, Variant::Original, computes);
+    description.answers = manifest.answers.clone();
     description.algorithm()
 }
 

@@ -45,7 +45,7 @@ pub(super) fn draw_power(options: &Options, random: &mut Random) -> Result<Opera
     let exponent = match &options.0["exponent"] {
         Value::Number(fixed) => BigUint::from(*fixed),
         Value::Word(word) if word == "small" => BigUint::from(1 + random.below(255)),
-        Value::Word(_) => full,
+        _ => full,
     };
     lay_out(options, &[base, exponent, modulus])
 }
