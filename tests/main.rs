@@ -14,6 +14,7 @@ mod list;
 mod manual;
 mod period;
 mod profile;
+mod replay;
 mod rom;
 mod run;
 mod support;

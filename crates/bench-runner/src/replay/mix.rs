@@ -40,7 +40,7 @@ fn type_of(mnemonic: &str) -> &'static str {
         _ if starts(&["eor"]) => "eor",
         _ if starts(&["and"]) => "and",
         _ if starts(&["add", "sub"]) => "add/subtract",
-        _ if starts(&["mul"]) => "multiply",
+        _ if starts(&["mul", "div"]) => "multiply/divide",
         _ if starts(&["b", "db", "jmp", "jsr", "rts"]) => "branch",
         _ => "other",
     }

@@ -1,0 +1,198 @@
+//! `replay` and `explore`.
+
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::Value;
+
+use crate::period::with_binaries;
+use crate::support::{Scratch, number};
+
+/// 24 short runs.
+const HASHES: &str = "replay cryptopalm --table 5";
+
+fn list<'a>(document: &'a Value, name: &str) -> &'a [Value] {
+    document[name].as_array().unwrap()
+}
+
+fn cell<'a>(document: &'a Value, row: &str, column: &str) -> &'a Value {
+    list(document, "cells").iter().find(|it| it["row"] == row && it["column"] == column).unwrap()
+}
+
+fn figure(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// What the cell's own command gives.
+fn rerun(scratch: &Scratch, cell: &Value) -> Value {
+    scratch.result(cell["commands"][0].as_str().unwrap().trim_start_matches("bench-runner"))
+}
+
+#[test]
+fn a_cell_is_what_its_command_measures() {
+    let scratch = Scratch::new();
+    let replay = scratch.json(&format!("{HASHES} --no-cache"));
+    assert_eq!(list(&replay, "cells").len(), 24);
+
+    let md5 = cell(&replay, "MD5 VZ 33 MHz", "512");
+    let run = rerun(&scratch, md5);
+    assert_eq!((number(&run["clock_hz"]), number(&run["bytes"])), (33_161_216, 64));
+    assert_eq!([&md5["paper"], &md5["table"], &md5["code"]], ["cryptopalm", "5", "reconstruction"]);
+    let (published, measured) = (figure(&md5["published"]), figure(&md5["measured"]));
+    assert_eq!(published, 2367.0);
+    assert!((measured / figure(&run["seconds"]) - 1e6).abs() < 1e-3);
+    assert!((figure(&md5["error"]) - (measured / published - 1.0)).abs() < 1e-12);
+
+    let misprint = cell(&replay, "SHA-1 VZ 33 MHz", "4096");
+    assert!(misprint["erratum"].is_string() && md5["erratum"].is_null());
+    assert_eq!(misprint["published"], 28749.0);
+    let verdict = |words: &str| {
+        let mut claims = list(&replay, "claims").iter();
+        claims.find(|it| it["claim"].as_str().unwrap().contains(words)).map(|it| &it["verdict"])
+    };
+    assert_eq!(verdict("up to 256 bits").unwrap(), "holds");
+    assert_eq!(verdict("logarithm").unwrap(), "does not hold");
+    assert_eq!(verdict("AES is faster"), None);
+}
+
+#[test]
+fn quick_says_what_it_left_out_and_a_cell_says_how_many_calls_ran() {
+    let scratch = Scratch::new();
+    let replay = scratch.json("replay wong --table 2 --quick --cache runs");
+    let left_out: Vec<_> = list(&replay, "left_out").iter().map(|it| &it["row"]).collect();
+    assert_eq!(left_out, ["4MB", "4MB"]);
+    let short = cell(&replay, "2KB", "V");
+    assert!(short["fitted"].is_string());
+    assert_eq!(short["calls"], 180);
+    assert_eq!(short["ticks"], rerun(&scratch, short)["ticks"]);
+    scratch.run("replay WONG --table table2 --quick --cache runs").exits(0).shows(&[
+        "30,768",
+        "1 sample of 180 calls ran, where the paper states 30 of 512",
+        "Table 2: 4MB (V, IIIc)",
+    ]);
+}
+
+#[test]
+fn instruction_types_add_up_and_the_rotator_is_the_cpus() {
+    let scratch = Scratch::new();
+    let replay = scratch.json("replay olson --table figure-2 --no-cache");
+    let rc6 = list(&replay, "cells").iter().filter(|it| it["row"] == "RC6");
+    assert!((rc6.map(|it| figure(&it["measured"])).sum::<f64>() - 100.0).abs() < 1e-9);
+    assert!(figure(&cell(&replay, "RC6", "multiply/divide")["measured"]) > 10.0);
+    assert_eq!(cell(&replay, "RC5", "multiply/divide")["measured"], 0.0);
+
+    let replay = scratch.json("replay olson --table rotation --no-cache");
+    let [variable, fixed] = ["rotate instruction", "8-clock rotator"].map(|it| cell(&replay, "RC5", it));
+    // Only the stock rotator's time depends on the data.
+    assert!(figure(&variable["spread"]["most"]) < figure(&fixed["measured"]));
+    assert!(figure(&variable["spread"]["least"]) < figure(&variable["measured"]));
+    assert!(fixed["spread"].is_null());
+}
+
+#[test]
+fn a_report_folder_holds_every_format_and_fetches_nothing() {
+    let scratch = Scratch::new();
+    let line = "replay olson --table figure-1 --cache runs";
+    scratch.run(&format!("{line} --out a/b")).exits(0).shows(&["Twofish", "Verdicts"]);
+    for (format, file) in
+        [("json", "report.json"), ("csv", "cells.csv"), ("latex", "report.tex"), ("html", "index.html")]
+    {
+        let printed = scratch.run(&format!("{line} --format {format}")).exits(0).stdout;
+        assert_eq!(printed, scratch.read_text(&format!("a/b/{file}")), "{format}");
+    }
+    assert_eq!(scratch.read_text("a/b/cells.csv").lines().count(), 1 + 5 * 9);
+    assert!(scratch.read_text("a/b/report.md").contains("](olson-figure-1.svg)"));
+    let html = scratch.read_text("a/b/index.html");
+    assert!(html.contains(&scratch.read_text("a/b/olson-figure-1.svg")));
+    assert!(html.find("Verdicts") < html.find("<table>"));
+    assert!(["src=", "<script", "<link", "url(", "href=\"http"].iter().all(|it| !html.contains(it)));
+}
+
+#[test]
+fn finished_runs_survive_a_kill() {
+    let scratch = Scratch::new();
+    let line = format!("{HASHES} --cache runs --jobs 1 --format json");
+    let mut command = scratch.command();
+    let mut child = command.args(line.split(' ')).stdout(Stdio::null()).spawn().unwrap();
+    let has_run = || {
+        let mut files = fs::read_dir(scratch.path("runs")).into_iter().flatten().flatten();
+        files.any(|file| file.path().extension().is_some_and(|it| it == "json"))
+    };
+    while !has_run() && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let resumed = scratch.run(&line).exits(0);
+    assert!(resumed.stderr.contains("Reusing"), "{}", resumed.stderr);
+    assert_eq!(resumed.json(), scratch.json(&format!("{HASHES} --no-cache")));
+}
+
+#[test]
+fn shards_merge_into_the_same_report_or_say_what_is_wrong() {
+    let scratch = Scratch::new();
+    let replay = |more: &str| scratch.run(&format!("{HASHES} --no-cache {more}"));
+    replay("--shard 1/3 --out parts").exits(0);
+    replay("--shard 3/3 --out parts").exits(0);
+    replay("--merge parts").fails(1, &["the shards lack", "add shard 2/3"]);
+
+    let second = replay("--shard 2/3").exits(0).stdout;
+    scratch.write("second.json", format!("\u{FEFF}{}", second.replace('\n', "\r\n")));
+    assert_eq!(replay("--merge parts second.json").exits(0).stdout, replay("").stdout);
+    scratch.run("replay olson --merge parts second.json").fails(1, &["the same paper"]);
+
+    scratch.write("other.json", second.replacen("\"build\": \"", "\"build\": \"0", 1));
+    replay("--merge parts other.json").fails(1, &["other.json", "another build"]);
+    scratch.write("cut.json", &second[..second.len() / 2]);
+    replay("--merge parts cut.json").fails(1, &["cut.json", "not a whole file"]);
+}
+
+#[test]
+fn explore_ranks_what_run_measures() {
+    let scratch = Scratch::new();
+    let line = "explore --stage 3 --set Multiplier=Normalising --set block-bits=512 --no-cache";
+    let stage = &scratch.json(line)["stages"][0];
+    let ranked = list(stage, "configurations");
+    assert_eq!((ranked.len(), number(&stage["stage"])), (2 * 3 * 3, 3));
+    assert!(ranked.is_sorted_by_key(|it| number(&it["cycles"])));
+    let command = ranked[0]["command"].as_str().unwrap().trim_start_matches("bench-runner");
+    assert_eq!(scratch.result(command)["cycles"], ranked[0]["cycles"]);
+
+    let theirs = &stage["published_best"];
+    assert_eq!(&ranked[number(&theirs["rank"]) as usize - 1], theirs);
+    assert_eq!(theirs["options"]["cache"], "intra-mm");
+    assert!(stage["conventional"]["rank"].is_null() && figure(&ranked[0]["speed_up"]) > 2.0);
+}
+
+#[test]
+fn mistakes_are_named_before_anything_runs() {
+    let scratch = Scratch::new();
+    scratch.write("file", "").write("broken/arc4lib.PRC", "not a library");
+    for (line, code, words) in [
+        ("replay wang", 2, "wong"),
+        ("replay wong --table 14", 2, "wong has 1, 2, 3"),
+        ("replay wong --shard 0/2", 2, "from 1 to N"),
+        ("replay wong --out file", 1, "name a folder"),
+        ("replay wong --cache file", 1, "name a folder"),
+        ("replay wong --originals .", 1, "ARC4Lib.prc and DESLib.prc"),
+        ("replay wong --originals broken", 1, "arc4lib.PRC"),
+        ("replay wong --merge .", 1, "no shard is here"),
+        ("explore --stage 4", 2, "1..=3"),
+        ("explore --set cash=none", 2, "did you mean 'cache'"),
+        ("explore --set stage=1", 2, "--stage"),
+    ] {
+        scratch.run(line).fails(code, &[words]);
+    }
+}
+
+#[test]
+#[ignore = "needs PALM_BINARIES"]
+fn the_authors_binaries_run_in_their_tables_and_nowhere_else() {
+    let scratch = with_binaries(&["ARC4Lib.prc"]);
+    let replay = scratch.json("replay wong --table 1,2 --quick --no-cache --originals .");
+    assert_eq!(list(&replay, "cells").len(), 8);
+    for cell in list(&replay, "cells") {
+        assert_eq!(cell["code"], if cell["table"] == "2" { "original" } else { "reconstruction" });
+    }
+}
