@@ -57,20 +57,27 @@ fn a_cell_is_what_its_command_measures() {
 }
 
 #[test]
-fn quick_says_what_it_left_out_and_a_cell_says_how_many_calls_ran() {
+fn a_cell_says_how_many_calls_ran_and_a_large_gap_is_explained() {
     let scratch = Scratch::new();
-    let replay = scratch.json("replay wong --table 2 --quick --cache runs");
-    let left_out: Vec<_> = list(&replay, "left_out").iter().map(|it| &it["row"]).collect();
-    assert_eq!(left_out, ["4MB", "4MB"]);
+    let replay = scratch.json("replay wong --table 2 --cache runs");
     let short = cell(&replay, "2KB", "V");
     assert!(short["fitted"].is_string());
     assert_eq!(short["calls"], 180);
     assert_eq!(short["ticks"], rerun(&scratch, short)["ticks"]);
-    scratch.run("replay WONG --table table2 --quick --cache runs").exits(0).shows(&[
+    scratch.run("replay WONG --table table2 --cache runs").exits(0).shows(&[
         "30,768",
         "1 sample of 180 calls ran, where the paper states 30 of 512",
-        "Table 2: 4MB (V, IIIc)",
+        "ARC4 is too fast",
+        "Instructions: move",
     ]);
+}
+
+#[test]
+fn quick_says_what_it_left_out() {
+    let (scratch, line) = (Scratch::new(), "replay potlapally --table 2 --quick --no-cache");
+    let replay = scratch.json(line);
+    assert_eq!((list(&replay, "left_out").len(), list(&replay, "cells").len()), (21, 0));
+    scratch.run(line).exits(0).shows(&["Table II: Input Block Size", "left out 21 cells"]);
 }
 
 #[test]
@@ -83,7 +90,8 @@ fn instruction_types_add_up_and_the_rotator_is_the_cpus() {
     assert_eq!(cell(&replay, "RC5", "multiply/divide")["measured"], 0.0);
 
     let replay = scratch.json("replay olson --table rotation --no-cache");
-    let [variable, fixed] = ["rotate instruction", "8-clock rotator"].map(|it| cell(&replay, "RC5", it));
+    let [variable, fixed] =
+        ["rotate instruction", "8-clock rotator"].map(|it| cell(&replay, "RC5", it));
     // Only the stock rotator's time depends on the data.
     assert!(figure(&variable["spread"]["most"]) < figure(&fixed["measured"]));
     assert!(figure(&variable["spread"]["least"]) < figure(&variable["measured"]));
@@ -95,9 +103,12 @@ fn a_report_folder_holds_every_format_and_fetches_nothing() {
     let scratch = Scratch::new();
     let line = "replay olson --table figure-1 --cache runs";
     scratch.run(&format!("{line} --out a/b")).exits(0).shows(&["Twofish", "Verdicts"]);
-    for (format, file) in
-        [("json", "report.json"), ("csv", "cells.csv"), ("latex", "report.tex"), ("html", "index.html")]
-    {
+    for (format, file) in [
+        ("json", "report.json"),
+        ("csv", "cells.csv"),
+        ("latex", "report.tex"),
+        ("html", "index.html"),
+    ] {
         let printed = scratch.run(&format!("{line} --format {format}")).exits(0).stdout;
         assert_eq!(printed, scratch.read_text(&format!("a/b/{file}")), "{format}");
     }
@@ -106,7 +117,9 @@ fn a_report_folder_holds_every_format_and_fetches_nothing() {
     let html = scratch.read_text("a/b/index.html");
     assert!(html.contains(&scratch.read_text("a/b/olson-figure-1.svg")));
     assert!(html.find("Verdicts") < html.find("<table>"));
-    assert!(["src=", "<script", "<link", "url(", "href=\"http"].iter().all(|it| !html.contains(it)));
+    assert!(
+        ["src=", "<script", "<link", "url(", "href=\"http"].iter().all(|it| !html.contains(it))
+    );
 }
 
 #[test]
@@ -190,8 +203,8 @@ fn mistakes_are_named_before_anything_runs() {
 #[ignore = "needs PALM_BINARIES"]
 fn the_authors_binaries_run_in_their_tables_and_nowhere_else() {
     let scratch = with_binaries(&["ARC4Lib.prc"]);
-    let replay = scratch.json("replay wong --table 1,2 --quick --no-cache --originals .");
-    assert_eq!(list(&replay, "cells").len(), 8);
+    let replay = scratch.json("replay wong --table 1,2 --no-cache --originals .");
+    assert_eq!(list(&replay, "cells").len(), 12);
     for cell in list(&replay, "cells") {
         assert_eq!(cell["code"], if cell["table"] == "2" { "original" } else { "reconstruction" });
     }

@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use emu_core::AluTiming;
-
 use crate::Published;
 use crate::guest::ALGORITHM_OPTION;
 use crate::job::Job;
@@ -34,7 +32,6 @@ fn is_same_work(plan: &Plan, job: &Job) -> bool {
         (cell.guest.algorithm.default_options().with(&cell.options), job.platform.settings);
     let mut ours = job.options().0.iter().filter(|(name, _)| *name != ALGORITHM_OPTION);
     settings.machine == cell.platform.settings.machine
-        && settings.alu_timing == AluTiming::default()
         && job.message.len() == cell.message.len()
         && ours.all(|(name, value)| options.0.get(name) == Some(value))
 }

@@ -125,7 +125,9 @@ impl Plan {
             pairs.extend(theirs.and_then(Cell::published_number).map(|theirs| (figure, theirs)));
         }
         let verified = ours.iter().all(|cell| cell.found.verified);
-        Some(Found { verified, ..found(Value::Number(rank_correlation(&pairs)), &[]) })
+        let is_count = self.cell.unit == Unit::Rows;
+        let figure = if is_count { pairs.len() as f64 } else { rank_correlation(&pairs) };
+        Some(Found { verified, ..found(Value::Number(figure), &[]) })
     }
 }
 

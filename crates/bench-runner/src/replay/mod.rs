@@ -33,7 +33,7 @@ use space::{Ranking, Space, Stage};
 use crate::{Error, Result};
 
 /// `--quick` leaves out the cells whose runs are guessed to take more cycles than this.
-const QUICK_CYCLES: f64 = 5e9;
+const QUICK_CYCLES: f64 = 3e10;
 
 /// What was asked of one paper.
 #[derive(Debug)]

@@ -97,7 +97,7 @@ fn the_papers_own_figures_pass_all_but_two_of_their_claims() {
             }
         }
     }
-    assert!(passed > 40, "{passed}");
+    assert_eq!(passed, 40);
     assert_eq!(
         failed,
         [

@@ -39,6 +39,9 @@ pub(crate) enum Unit {
     Share,
     #[serde(rename = "correlation")]
     Correlation,
+    /// How many rows a correlation is over.
+    #[serde(rename = "rows")]
+    Rows,
     /// A word.
     #[serde(rename = "choice")]
     Choice,

@@ -52,26 +52,32 @@ fn content(it: &Entry) -> String {
     }
 }
 
+fn cell(tag: &str, attributes: &str, entry: &Entry) -> String {
+    let hint = entry.hint.as_ref().map(|hint| format!(" title=\"{}\"", escape(hint)));
+    let attributes = [attributes, class(entry.tone), &hint.unwrap_or_default()].concat();
+    format!("<{tag}{attributes}>{}</{tag}>", content(entry))
+}
+
 fn table(it: &Table) -> String {
-    let line = |entries: &[Entry], is_header: bool| {
-        let cells = entries.iter().enumerate().map(|(index, entry)| {
-            let tag = if is_header || index == 0 { "th" } else { "td" };
-            let hint = entry.hint.as_ref().map(|hint| format!(" title=\"{}\"", escape(hint)));
-            let side = if index < it.label_columns { " data-label" } else { "" };
-            let attributes = [side, class(entry.tone), &hint.unwrap_or_default()].concat();
-            format!("<{tag}{attributes}>{}</{tag}>", content(entry))
-        });
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    let cells = |tag: &str, line: &[Entry], from: usize| -> String {
+        let side = |index| if index < it.label_columns { " data-label" } else { "" };
+        (from..line.len()).map(|index| cell(tag, side(index), &line[index])).collect()
     };
     let groups = it.groups.iter().map(|group| {
-        format!("<tbody>{}</tbody>\n", group.iter().map(|it| line(it, false)).collect::<String>())
+        // A label stands beside the lines under it that have none.
+        let runs = group.chunk_by(|_, next| next[0].text.is_empty()).map(|run| {
+            let label = cell("th", &format!(" data-label rowspan=\"{}\"", run.len()), &run[0][0]);
+            let lines: Vec<_> = run.iter().map(|line| cells("td", line, 1)).collect();
+            format!("<tr>{label}{}</tr>\n", lines.join("</tr>\n<tr>"))
+        });
+        format!("<tbody>{}</tbody>\n", runs.collect::<String>())
     });
     let notes = it.notes.iter().map(|note| format!("<small>{}</small>\n", content(note)));
     format!(
         "<figure>\n<figcaption>{}</figcaption>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
-         <thead>{}</thead>\n{}</table></div>\n{}</figure>\n",
+         <thead><tr>{}</tr></thead>\n{}</table></div>\n{}</figure>\n",
         escape(&it.caption),
-        line(&it.header, true),
+        cells("th", &it.header, 0),
         groups.collect::<String>(),
         notes.collect::<String>()
     )

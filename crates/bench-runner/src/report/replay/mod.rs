@@ -15,6 +15,7 @@ use crate::replay::claim::{Judgement, Verdict};
 use crate::replay::gap::{Accuracy, Explanation};
 use crate::replay::paper::RemarkKind;
 use crate::replay::space::Ranking;
+use crate::replay::unit::Unit;
 
 pub(crate) const USUAL_TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
 
@@ -101,7 +102,7 @@ fn accuracy(it: &Accuracy) -> String {
 }
 
 fn correlations(cells: &[Cell]) -> Option<String> {
-    let ranks = cells.iter().filter(|cell| cell.unit == crate::replay::unit::Unit::Correlation);
+    let ranks = cells.iter().filter(|cell| cell.unit == Unit::Correlation);
     let ranks = ranks.filter_map(|it| Some(format!("{} {:.2}", it.row, it.measured_number()?)));
     let ranks = ranks.collect::<Vec<_>>().join(", ");
     (!ranks.is_empty()).then(|| format!("Rank correlation with the DragonBall: {ranks}."))
@@ -109,12 +110,15 @@ fn correlations(cells: &[Cell]) -> Option<String> {
 
 fn section(replay: &Replay) -> Vec<Block> {
     let paper = replay.paper.paper();
+    let title = paper.title.trim_start_matches(&paper.name).trim_start_matches(": ");
     let mut blocks = vec![
-        Block::Section(format!("{}: {}", paper.name, paper.title), replay.paper.name()),
+        Block::Section(format!("{}: {title}", paper.name), replay.paper.name()),
         Block::Paragraph(format!("By {}. {}", paper.authors, paper.method)),
     ];
     let throughout = tables::paper_wide_notes(replay);
-    blocks.extend(throughout.iter().map(|note| Block::Paragraph((*note).to_owned())));
+    blocks.extend(
+        throughout.iter().map(|note| Block::Paragraph(format!("Assumed throughout: {note}"))),
+    );
 
     let charts = paper.figures.iter().filter_map(|figure| {
         let name = format!("{}-figure-{}", replay.paper.name(), figure.id);

@@ -4,6 +4,7 @@ use crate::replay::Replay;
 use crate::replay::cell::{Cell, Code};
 use crate::replay::gap::LARGE;
 use crate::replay::paper::{self, Line, Value};
+use crate::replay::unit::Unit;
 use crate::report::document::{Block, Entry, Table, Tone};
 use crate::report::number::{grouped, significant};
 
@@ -53,6 +54,7 @@ enum Places {
 fn notes_of(cell: &Cell) -> Vec<String> {
     let with = |lead: &str, text: &str| format!("{lead}{text}");
     let flags = [
+        (cell.code == Code::Quoted).then(|| "Quoted: nothing here measures it.".to_owned()),
         cell.erratum.map(|it| with("Erratum. ", it)),
         cell.found.defect.as_ref().map(|it| format!("Known defect, timed all the same: {it}.")),
         cell.fitted.map(str::to_owned),
@@ -82,12 +84,14 @@ impl<'a> Layout<'a> {
             let is_split = |line: fn(&Cell) -> &str| {
                 with.iter().any(|a| without.iter().any(|b| line(a) == line(b)))
             };
-            let places = match () {
-                () if with.len() == 1 && shown.len() > 1 => Places::Cells,
-                () if without.is_empty() => Places::Nowhere,
-                () if !is_split(|it| it.column) => Places::Columns,
-                () if !is_split(|it| it.row) => Places::Rows,
-                () => Places::Cells,
+            let places = if without.is_empty() {
+                Places::Nowhere
+            } else if !is_split(|it| it.column) {
+                Places::Columns
+            } else if with.len() > 1 && !is_split(|it| it.row) {
+                Places::Rows
+            } else {
+                Places::Cells
             };
             let letter = if places == Places::Nowhere { None } else { letters.next() };
             notes.push(Note { text, letter, places });
@@ -109,8 +113,7 @@ impl<'a> Layout<'a> {
         let label_columns = if is_paired { 2 } else { 1 };
         let labels = self.columns.iter().map(|column| {
             let unit = column.unit.map(|it| format!(", {}", it.name())).unwrap_or_default();
-            let quoted = if column.quoted { " (quoted)" } else { "" };
-            let entry = Entry::new(format!("{}{unit}{quoted}", column.label));
+            let entry = Entry::new(format!("{}{unit}", column.label));
             self.marked(entry, &Places::Columns, |cell| cell.column == column.label)
         });
         let is_original = self.cells.iter().any(|cell| cell.code == Code::Original);
@@ -197,6 +200,9 @@ fn ours(cell: &Cell) -> Option<Entry> {
         // Fine enough for shares and gains, where three digits of a speck would be noise.
         Some(Value::Number(number)) if cell.unit.name().starts_with('%') => {
             format!("{number:.2}")
+        }
+        Some(Value::Number(number)) if matches!(cell.unit, Unit::Rows | Unit::HeapBytes) => {
+            grouped(*number as u64)
         }
         Some(Value::Number(number)) => significant(*number),
     };
