@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::comparison::Comparison;
 use crate::program::Execution;
 use crate::report::measurement::Runs;
+use crate::report::replay::data::{Explored, Replayed};
 use crate::report::{Results, SCHEMA};
 
 fn check<Body: JsonSchema>(command: &str) {
@@ -37,4 +38,6 @@ fn the_published_schemas_are_current() {
     check::<Runs>("run");
     check::<Results<Execution>>("exec");
     check::<Comparison>("check");
+    check::<Replayed>("replay");
+    check::<Explored>("explore");
 }

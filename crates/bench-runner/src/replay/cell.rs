@@ -7,6 +7,7 @@ use super::unit::Unit;
 use crate::Breakdown;
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Cell {
     pub(crate) paper: PaperId,
     pub(crate) table: &'static str,
@@ -26,6 +27,7 @@ pub(crate) struct Cell {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Code {
     Original,
@@ -36,6 +38,7 @@ pub(crate) enum Code {
 
 /// Our side of a cell. It is empty until the cell has run.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Found {
     pub(crate) measured: Option<Value>,
     /// measured / published - 1, where the two compare directly.
@@ -55,12 +58,14 @@ pub(crate) struct Found {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Spread {
     pub(crate) least: f64,
     pub(crate) most: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Counts {
     pub(crate) samples: Option<u32>,
     pub(crate) calls: Option<u32>,

@@ -61,6 +61,7 @@ impl TryFrom<String> for Sum {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Verdict {
     #[serde(rename = "holds")]
     Holds,
@@ -72,6 +73,7 @@ pub(crate) enum Verdict {
 
 /// A claim with its verdict. The fields are those of `--format json`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Judgement {
     pub(crate) paper: PaperId,
     pub(crate) section: &'static str,

@@ -30,6 +30,7 @@ pub(crate) struct Gap {
 
 /// A gap with this replay's evidence. The fields are those of `--format json`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Explanation {
     pub(crate) paper: PaperId,
     pub(crate) subject: &'static str,
@@ -81,6 +82,7 @@ impl Gap {
 
 /// The errors of a group of cells. The fields are those of `--format json`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Accuracy {
     pub(crate) paper: PaperId,
     pub(crate) code: Code,

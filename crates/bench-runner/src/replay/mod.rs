@@ -151,9 +151,10 @@ impl Replay {
         self.cells.iter().filter(|cell| cell.code != Code::Quoted && !cell.is_measured())
     }
 
-    /// The cells with a large error that no gap explains.
+    /// The cells with a large error that neither a gap nor an erratum explains.
     pub(crate) fn unexplained(&self) -> impl Iterator<Item = &Cell> {
         let gaps = &self.paper.paper().gaps;
-        self.cells.iter().filter(|it| it.is_far_off() && !gaps.iter().any(|gap| gap.covers(it)))
+        let far = self.cells.iter().filter(|it| it.is_far_off() && it.erratum.is_none());
+        far.filter(|it| !gaps.iter().any(|gap| gap.covers(it)))
     }
 }

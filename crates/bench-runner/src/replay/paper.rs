@@ -13,6 +13,7 @@ use super::space::{Finding, Space};
 use super::unit::{Phase, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum PaperId {
     Wong,
@@ -200,6 +201,7 @@ pub(crate) struct Line {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub(crate) enum Value {
     Number(f64),

@@ -55,6 +55,7 @@ pub(crate) struct Stage {
 
 /// The result for a stage. The fields are those of `--format json`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Ranking {
     pub(crate) stage: usize,
     pub(crate) device: String,
@@ -69,6 +70,7 @@ pub(crate) struct Ranking {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Point {
     /// None for a configuration outside those searched.
     pub(crate) rank: Option<usize>,

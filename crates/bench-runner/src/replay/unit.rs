@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Measurement;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Unit {
     #[serde(rename = "B/s")]
     BytesPerSecond,

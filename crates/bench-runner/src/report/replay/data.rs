@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 use crate::replay::Replay;
 use crate::replay::cell::{Cell, Code};
+use crate::replay::claim::Judgement;
+use crate::replay::gap::{Accuracy, Explanation};
 use crate::replay::space::Ranking;
 use crate::replay::unit::Unit;
 use crate::report;
@@ -19,36 +21,46 @@ pub(super) fn word(variant: impl Serialize) -> String {
     text(&json!(variant))
 }
 
+/// The papers' figures beside ours, and the verdicts on their claims.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Replayed<'a> {
+    /// bench-runner's.
+    version: &'a str,
+    accuracy: Vec<&'a Accuracy>,
+    /// The cells that we measured as numbers.
+    cells: Vec<&'a Cell>,
+    /// Those that are words.
+    choices: Vec<&'a Cell>,
+    /// Other people's figures.
+    quoted: Vec<&'a Cell>,
+    /// The cells that `--quick` left out.
+    left_out: Vec<&'a Cell>,
+    claims: Vec<&'a Judgement>,
+    gaps: Vec<&'a Explanation>,
+    stages: Vec<&'a Ranking>,
+}
+
+/// The configurations of each stage, ranked.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Explored<'a> {
+    /// bench-runner's.
+    version: &'a str,
+    stages: &'a [Ranking],
+}
+
 pub(super) fn replay_json(replays: &[Replay]) -> String {
-    #[derive(Serialize)]
-    struct Body<'a, C, A, G, R> {
-        version: &'a str,
-        accuracy: Vec<A>,
-        /// Ours, as numbers.
-        cells: Vec<&'a Cell>,
-        /// Ours, as words.
-        choices: Vec<&'a Cell>,
-        quoted: Vec<Value>,
-        left_out: Vec<Value>,
-        claims: Vec<C>,
-        gaps: Vec<G>,
-        stages: Vec<R>,
-    }
     let cells = || replays.iter().flat_map(|replay| &replay.cells);
     let (choices, figures) =
         cells().filter(|it| it.is_measured()).partition(|it| it.unit == Unit::Choice);
-    let published = |it: &Cell| {
-        let Cell { paper, table, row, column, unit, published, erratum, .. } = it;
-        json!({ "paper": paper, "table": table, "row": row, "column": column, "unit": unit,
-                "published": published, "erratum": erratum })
-    };
-    report::json(Body {
+    report::json(Replayed {
         version: crate::VERSION,
         accuracy: replays.iter().flat_map(|it| &it.accuracy).collect(),
         cells: figures,
         choices,
-        quoted: cells().filter(|it| it.code == Code::Quoted).map(published).collect(),
-        left_out: replays.iter().flat_map(Replay::left_out).map(published).collect(),
+        quoted: cells().filter(|it| it.code == Code::Quoted).collect(),
+        left_out: replays.iter().flat_map(Replay::left_out).collect(),
         claims: replays.iter().flat_map(|it| &it.claims).collect(),
         gaps: replays.iter().flat_map(|it| &it.gaps).collect(),
         stages: replays.iter().flat_map(|it| &it.rankings).collect(),
@@ -56,12 +68,7 @@ pub(super) fn replay_json(replays: &[Replay]) -> String {
 }
 
 pub(super) fn rankings_json(stages: &[Ranking]) -> String {
-    #[derive(Serialize)]
-    struct Body<'a> {
-        version: &'a str,
-        stages: &'a [Ranking],
-    }
-    report::json(Body { version: crate::VERSION, stages })
+    report::json(Explored { version: crate::VERSION, stages })
 }
 
 pub(super) fn replay_sheets(replays: &[Replay]) -> Vec<(&'static str, String)> {

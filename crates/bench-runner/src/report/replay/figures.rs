@@ -83,6 +83,7 @@ fn bars(groups: &[(String, Selector)], cells: &[Cell]) -> Option<(Shape, Vec<Ser
             parts.into_iter().filter(|it| distinct(&group, *it).len() > 1).collect();
         for cell in &group {
             let words = [start.as_str()].into_iter().chain(parts.iter().map(|part| part(cell)));
+            let words = words.chain((cell.code == Code::Original).then_some("(original)"));
             names.push(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "));
         }
         all.extend(group);

@@ -1,6 +1,6 @@
 //! What `replay` and `explore` show, in every format.
 
-mod data;
+pub(crate) mod data;
 mod figures;
 mod rankings;
 mod tables;
