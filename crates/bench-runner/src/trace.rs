@@ -1,6 +1,7 @@
 //! Each instruction of a run, as it happens. Nothing here prints.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
 use emu_core::{Address, Backplane, Direction, Registers, Width};
@@ -68,12 +69,16 @@ pub(crate) struct BusCycle {
     pub(crate) data: Option<u16>,
 }
 
-/// Runs `subject`, and hands each selected entry to `sink`, whose error ends the run.
-pub(crate) fn trace(
-    subject: &Subject,
-    selection: &Selection,
-    sink: impl FnMut(&Entry) -> Result<()>,
-) -> Result<()> {
+/// Where the entries go. An error ends the run.
+pub(crate) trait Sink {
+    fn entry(&mut self, entry: &Entry) -> io::Result<()>;
+
+    /// The next entry may be long in coming.
+    fn flush(&mut self) -> io::Result<()>;
+}
+
+/// Runs `subject`, and hands each selected entry to `sink`.
+pub(crate) fn trace(subject: &Subject, selection: &Selection, sink: &mut dyn Sink) -> Result<()> {
     let mut tracer = Tracer {
         selection,
         sink,
@@ -91,9 +96,9 @@ pub(crate) fn trace(
     }
 }
 
-struct Tracer<'a, F> {
+struct Tracer<'a> {
     selection: &'a Selection,
-    sink: F,
+    sink: &'a mut dyn Sink,
     code: Code,
     now: u64,
     registers: Registers,
@@ -103,12 +108,12 @@ struct Tracer<'a, F> {
     error: Option<Error>,
 }
 
-impl<F: FnMut(&Entry) -> Result<()>> Tracer<'_, F> {
+impl Tracer<'_> {
     fn pass(&mut self, clocks: u64, is_wanted: bool, describe: impl FnOnce(&Self) -> What) {
         let is_due = self.selection.cycles.contains(&self.now) && self.error.is_none();
         if is_wanted && is_due && self.is_selected {
             let entry = Entry { cycle: self.now, clocks, what: describe(self) };
-            self.error = (self.sink)(&entry).err();
+            self.error = self.sink.entry(&entry).map_err(Error::writing).err();
         }
         self.now += clocks;
     }
@@ -147,7 +152,7 @@ fn changes(before: &Registers, after: &Registers) -> BTreeMap<&'static str, u32>
     changed.map(|it| (NAMES[it], value(after, it))).collect()
 }
 
-impl<F: FnMut(&Entry) -> Result<()>> Witness for Tracer<'_, F> {
+impl Witness for Tracer<'_> {
     fn loaded(&mut self, symbols: &Symbols, system: &mut System) {
         self.code = Code::new(symbols, system);
         let known = || symbols.modules.iter().flat_map(|module| module.names());
@@ -194,6 +199,7 @@ impl<F: FnMut(&Entry) -> Result<()>> Witness for Tracer<'_, F> {
 
     fn goes_on(&mut self, system: &mut System) -> bool {
         system.machine_mut().cpu_mut().backplane.log_cycles(self.is_logging);
+        self.error = self.error.take().or_else(|| self.sink.flush().map_err(Error::writing).err());
         self.error.is_none() && self.now < self.selection.cycles.end
     }
 }

@@ -72,7 +72,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let subject = args.subject.subject("trace")?;
     let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let mut stream = Stream::new(out, args.format.format == Format::Json);
-    let traced = trace(&subject, &selection, |entry| stream.entry(entry).map_err(Error::writing));
+    let traced = trace(&subject, &selection, &mut stream);
     // What led up to a fault is still wanted.
     let finished = if traced.is_ok() || stream.has_begun() { stream.finish() } else { Ok(()) };
     traced.and(finished.map_err(Error::writing)).map(|()| Outcome::Success)

@@ -10,8 +10,10 @@ use emu_core::Address;
 /// An index into the recorder's functions.
 pub(super) type FunctionId = usize;
 
-/// Past this many different stacks, a new one counts as its caller's.
+/// Past this many different stacks, or this depth, a new one counts as its caller's.
 const STACK_LIMIT: usize = 50_000;
+const DEPTH_LIMIT: usize = 128;
+const SHORTCUTS_A_NODE: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
@@ -25,18 +27,27 @@ pub(super) struct Node {
     pub(super) parent: Option<usize>,
     pub(super) function: FunctionId,
     pub(super) self_cycles: u64,
+    depth: usize,
+    /// The calls made from here, unless they are many. It saves two searches on each.
+    shortcuts: Vec<(Edge, Accounts)>,
 }
 
-/// Where a call is made, and to what.
-pub(super) type Edge = (Address, FunctionId);
+/// Where a call is made, unless the span begins in it, and to what.
+type Edge = (Option<Address>, FunctionId);
+
+/// What a call is booked to.
+#[derive(Clone, Copy, Debug)]
+struct Accounts {
+    node: usize,
+    edge: usize,
+}
 
 #[derive(Debug)]
 struct Frame {
     function: FunctionId,
-    node: usize,
+    accounts: Accounts,
     /// Where its return address lies.
     level: Address,
-    site: Option<Address>,
     entered: u64,
 }
 
@@ -45,7 +56,8 @@ pub(super) struct Calls {
     pub(super) nodes: Vec<Node>,
     /// With callees. The time of a recursive function counts once.
     pub(super) functions: Vec<Tally>,
-    pub(super) edges: BTreeMap<Edge, Tally>,
+    edges: Vec<Tally>,
+    edge_numbers: BTreeMap<Edge, usize>,
     children: BTreeMap<(Option<usize>, FunctionId), usize>,
     frames: Vec<Frame>,
     /// For each function, the index of its outermost frame.
@@ -68,7 +80,7 @@ impl Calls {
     /// Charges the time until `now` to the current function. Do so before any other change.
     pub(super) fn advance(&mut self, now: u64) {
         if let Some(frame) = self.frames.last() {
-            self.nodes[frame.node].self_cycles += now - self.now;
+            self.nodes[frame.accounts.node].self_cycles += now - self.now;
         }
         self.now = now;
     }
@@ -107,33 +119,68 @@ impl Calls {
         (0..self.frames.len()).for_each(|_| self.pop());
     }
 
+    /// By the address of the call.
+    pub(super) fn edges(&self) -> impl Iterator<Item = (Address, FunctionId, Tally)> {
+        let numbers = self.edge_numbers.iter();
+        numbers.filter_map(|(&(site, callee), &number)| Some((site?, callee, self.edges[number])))
+    }
+
     fn push(&mut self, site: Option<Address>, function: FunctionId, level: Address) {
+        let (edge, parent) = ((site, function), self.frames.last().map(|it| it.accounts.node));
         let outermost = *self.outermost[function].get_or_insert(self.frames.len());
-        let node = match self.frames.get(outermost) {
-            Some(earlier) => earlier.node,
-            None => self.child(self.frames.last().map(|frame| frame.node), function),
+        let shortcuts = parent.map_or(&[][..], |parent| &self.nodes[parent].shortcuts);
+        let accounts = match (self.frames.get(outermost), shortcuts.iter().find(|it| it.0 == edge))
+        {
+            (Some(earlier), _) => Accounts { node: earlier.accounts.node, edge: self.number(edge) },
+            (None, Some(&(_, accounts))) => accounts,
+            (None, None) => self.look_up(parent, edge),
         };
-        self.frames.push(Frame { function, node, level, site, entered: self.now });
+        self.frames.push(Frame { function, accounts, level, entered: self.now });
+    }
+
+    #[cold]
+    fn look_up(&mut self, parent: Option<usize>, edge: Edge) -> Accounts {
+        let accounts = Accounts { node: self.child(parent, edge.1), edge: self.number(edge) };
+        let shortcuts = parent.map(|parent| &mut self.nodes[parent].shortcuts);
+        if let Some(shortcuts) = shortcuts.filter(|it| it.len() < SHORTCUTS_A_NODE) {
+            shortcuts.push((edge, accounts));
+        }
+        accounts
+    }
+
+    fn number(&mut self, edge: Edge) -> usize {
+        *self.edge_numbers.entry(edge).or_insert_with(|| {
+            self.edges.push(Tally::default());
+            self.edges.len() - 1
+        })
     }
 
     fn child(&mut self, parent: Option<usize>, function: FunctionId) -> usize {
         if let Some(&known) = self.children.get(&(parent, function)) {
             return known;
         }
-        parent.filter(|_| self.nodes.len() >= STACK_LIMIT).unwrap_or_else(|| {
-            self.children.insert((parent, function), self.nodes.len());
-            self.nodes.push(Node { parent, function, self_cycles: 0 });
-            self.nodes.len() - 1
-        })
+        let depth = parent.map_or(0, |parent| self.nodes[parent].depth + 1);
+        parent.filter(|_| self.nodes.len() >= STACK_LIMIT || depth >= DEPTH_LIMIT).unwrap_or_else(
+            || {
+                self.children.insert((parent, function), self.nodes.len());
+                self.nodes.push(Node {
+                    parent,
+                    function,
+                    self_cycles: 0,
+                    depth,
+                    shortcuts: Vec::new(),
+                });
+                self.nodes.len() - 1
+            },
+        )
     }
 
     fn pop(&mut self) {
-        let Some(Frame { function, site, entered, .. }) = self.frames.pop() else { return };
+        let Some(Frame { function, accounts, entered, .. }) = self.frames.pop() else { return };
         let is_outermost =
             self.outermost[function].take_if(|it| *it == self.frames.len()).is_some();
         let cycles = if is_outermost { self.now - entered } else { 0 };
-        let edge = site.map(|site| self.edges.entry((site, function)).or_default());
-        for tally in edge.into_iter().chain([&mut self.functions[function]]) {
+        for tally in [&mut self.edges[accounts.edge], &mut self.functions[function]] {
             tally.calls += 1;
             tally.cycles += cycles;
         }
@@ -181,6 +228,18 @@ mod tests {
         calls.unwind(Address(1000));
         assert_eq!(calls.current(), Some(main));
         assert_eq!(tallies(calls, 35), [(1, 35), (1, 30), (1, 20)]);
+    }
+
+    #[test]
+    fn a_chain_past_the_depth_limit_keeps_its_totals() {
+        let (mut calls, _) = started();
+        for depth in 1..=1000 {
+            let function = calls.add_function();
+            calls.advance(depth.into());
+            calls.call(SITE, function, Address(10_000 - 4 * depth));
+        }
+        assert_eq!(calls.nodes.len(), DEPTH_LIMIT);
+        assert_eq!(tallies(calls, 1005).last(), Some(&(1, 5)));
     }
 
     #[test]

@@ -94,6 +94,7 @@ impl Recorder {
         match self.arrival {
             Arrival::Call(level) => self.calls.call(self.previous, function, level),
             Arrival::Start => self.calls.jump(None, function),
+            _ if self.settled == Some(function) => {}
             Arrival::Library | Arrival::Other => self.calls.jump(Some(self.previous), function),
         }
         self.now += step.clocks;
@@ -111,7 +112,9 @@ impl Recorder {
     fn discover(&mut self, Step { address, backplane, .. }: Step) {
         let instruction = self.code.instruction(address, &backplane.ram);
         let (flow, function) = (instruction.flow(), self.function_at(address));
-        let transfers = matches!(flow, Flow::Call | Flow::Jump | Flow::Return);
+        // Some functions return by a jump through a register.
+        let is_computed = flow == Flow::Jump && instruction.target().is_none();
+        let transfers = is_computed || matches!(flow, Flow::Call | Flow::Return);
         let is_call = flow == Flow::Call;
         let data = Counts { executions: 0, cycles: 0, function, transfers, is_call };
         self.sites.insert(Site { address, instruction, data });

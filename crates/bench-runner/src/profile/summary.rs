@@ -39,7 +39,7 @@ pub(super) fn summarise(recorder: Recorder, title: String, totals: Totals) -> Pr
         executions,
         cycles,
     });
-    let edges = calls.edges.iter().map(|(&(site, callee), tally)| Call {
+    let edges = calls.edges().map(|(site, callee, tally)| Call {
         address: site.0,
         callee: callees[callee].name.clone(),
         calls: tally.calls,

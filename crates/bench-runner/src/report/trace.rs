@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{SCHEMA, printable};
-use crate::trace::{BusCycle, Entry, What};
+use crate::trace::{BusCycle, Entry, Sink, What};
 
 /// Writes nothing before the first entry, so that a mistake in the request leaves no output.
 #[derive(Debug)]
@@ -20,29 +20,6 @@ impl<W: Write> Stream<W> {
 
     pub(crate) fn has_begun(&self) -> bool {
         self.has_begun
-    }
-
-    pub(crate) fn entry(&mut self, entry: &Entry) -> io::Result<()> {
-        let separator = if self.has_begun { ",\n" } else { "\n" };
-        self.begin()?;
-        if self.is_json {
-            self.out.write_all(separator.as_bytes())?;
-            return Ok(serde_json::to_writer(&mut self.out, entry)?);
-        }
-        write!(self.out, "{:>10} {:>6}  ", entry.cycle, entry.clocks)?;
-        match &entry.what {
-            What::OsCall { name } => writeln!(self.out, "[{name}]"),
-            What::Interrupt => writeln!(self.out, "[interrupt]"),
-            What::Instruction { address, place, text, registers, bus } => {
-                let mut line = format!("{address:08X}  {:<28} {text:<28}", printable(place));
-                for (&name, value) in registers.iter().flatten() {
-                    let digits = if name == "sr" { 4 } else { 8 };
-                    line += &format!(" {name}={value:0digits$X}");
-                }
-                writeln!(self.out, "{}", line.trim_end())?;
-                bus.iter().flatten().try_for_each(|cycle| self.bus_cycle(cycle))
-            }
-        }
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
@@ -68,5 +45,34 @@ impl<W: Write> Stream<W> {
         let digits = 2 * usize::from(*bytes);
         let data = data.map_or("fault".into(), |data| format!("{data:0digits$X}"));
         writeln!(self.out, "{cycle:>10} {clocks:>6}      {access:<5} {address:08X} {data}")
+    }
+}
+
+impl<W: Write> Sink for Stream<W> {
+    fn entry(&mut self, entry: &Entry) -> io::Result<()> {
+        let separator = if self.has_begun { ",\n" } else { "\n" };
+        self.begin()?;
+        if self.is_json {
+            self.out.write_all(separator.as_bytes())?;
+            return Ok(serde_json::to_writer(&mut self.out, entry)?);
+        }
+        write!(self.out, "{:>10} {:>6}  ", entry.cycle, entry.clocks)?;
+        match &entry.what {
+            What::OsCall { name } => writeln!(self.out, "[{name}]"),
+            What::Interrupt => writeln!(self.out, "[interrupt]"),
+            What::Instruction { address, place, text, registers, bus } => {
+                let mut line = format!("{address:08X}  {:<28} {text:<28}", printable(place));
+                for (&name, value) in registers.iter().flatten() {
+                    let digits = if name == "sr" { 4 } else { 8 };
+                    line += &format!(" {name}={value:0digits$X}");
+                }
+                writeln!(self.out, "{}", line.trim_end())?;
+                bus.iter().flatten().try_for_each(|cycle| self.bus_cycle(cycle))
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
