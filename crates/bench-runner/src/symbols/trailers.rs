@@ -44,7 +44,8 @@ fn trailer(bytes: &[u8]) -> Option<(&str, usize)> {
         _ => return None,
     };
     let name = str::from_utf8(bytes.get(first..first + length)?).ok()?;
-    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "_%.@$<>,".contains(c));
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_%.@$<>,".contains(c));
     let after = (first + length).next_multiple_of(2);
     let constants = u16::from_be_bytes(*bytes.get(after..)?.first_chunk()?);
     let total = after + 2 + usize::from(constants).next_multiple_of(2);
