@@ -40,6 +40,20 @@ fn pen_keys_and_serial_bytes_reach_a_rom() {
 }
 
 #[test]
+fn a_slow_rom_without_a_launcher_is_given_up_in_time() {
+    let mut rom = Image::parse(bench_roms::get("firmware/toy_os").unwrap()).unwrap().code();
+    // The timer's prescaler and period: an event now comes nearly once a second.
+    for (from, to) in [(*b"lnch", *b"othr"), ([0, 2, 0xD7, 0xE4], [0, 0xFF, 0xD7, 0xE4])] {
+        let at = rom.windows(4).position(|window| window == from).unwrap();
+        rom[at..at + 4].copy_from_slice(&to);
+    }
+    let mut handheld = Handheld::power_on(&Rom::parse(&rom).unwrap(), Device::PalmV).unwrap();
+    assert_eq!(handheld.finish_setup(), Err(palmos_hle::BootError::NoLauncher));
+    let seconds = handheld.machine().now().0 / u64::from(handheld.machine().clock().0);
+    assert!((20..45).contains(&seconds), "{seconds}");
+}
+
+#[test]
 fn a_guests_own_counts_are_the_same_under_any_system() {
     for device in [Device::PalmV, Device::Ideal] {
         let stand_in = Benchmark::new(Guest::built_in("arc4").unwrap()).device(device).samples(2);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use emu_core::Exception;
+use emu_core::{Clocks, Exception};
 use mc68ez328::Point;
 
 use super::calls::Argument::{Long, Out, Word};
@@ -37,6 +37,8 @@ impl Handheld {
 
         // Setup takes a few more events before it ends.
         const MOST_EVENTS: usize = 100;
+        let patience = Clocks(START_UP.as_secs() * u64::from(self.machine.clock().0));
+        let deadline = self.machine.now() + patience;
         for _ in 0..MOST_EVENTS {
             self.await_events().map_err(|error| match error {
                 BootError::NotStarted(_) => BootError::NoLauncher,
@@ -44,6 +46,8 @@ impl Handheld {
             })?;
             if self.current_application()? == LAUNCHER {
                 return Ok(());
+            } else if self.machine.now() > deadline {
+                break;
             }
             self.machine.take(Exception::Trap(15))?;
         }
