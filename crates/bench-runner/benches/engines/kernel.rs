@@ -1,7 +1,7 @@
 //! The programs of `guest/kernels`, laid out in memory.
 
+use bench_guest::image::Image;
 use emu_core::Engine;
-use object::{Object, ObjectSegment};
 
 use crate::contenders::{Contender, ours};
 
@@ -20,19 +20,20 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        bench_roms::all()
-            .filter_map(|(name, elf)| Some(Self::load(name.strip_prefix("kernels/")?, elf)))
+        bench_roms::all().filter_map(|(name, elf)| {
+            Some(Self::load(name.strip_prefix("kernels/")?.trim_end_matches("_int16"), elf))
+        })
     }
 
     fn load(name: &'static str, elf: &[u8]) -> Self {
-        let file = object::File::parse(elf).expect("a built image is an ELF file");
+        let image = Image::parse(elf).expect("a built image is sound");
         let mut memory = vec![0; MEMORY_SIZE];
-        let mut place = |address: u64, bytes: &[u8]| {
+        let mut place = |address: u32, bytes: &[u8]| {
             memory[address as usize..][..bytes.len()].copy_from_slice(bytes);
         };
-        file.segments().for_each(|it| place(it.address(), it.data().expect("the image is whole")));
+        image.segments().iter().for_each(|segment| place(segment.address, &segment.data));
         let (jsr, stop) = ([0x4E, 0xB9], [0x4E, 0x72, 0x27, 0x00]);
-        place(START.into(), &[&jsr[..], &(file.entry() as u32).to_be_bytes(), &stop].concat());
+        place(START, &[&jsr[..], &image.entry().to_be_bytes(), &stop].concat());
 
         let mut kernel = Self { name, memory, result: 0, cycles: 0 };
         let mut reference = ours(&kernel, Engine::Interpreter);
