@@ -42,6 +42,6 @@ fn writing_to_storage_is_a_fault() {
 fn a_damaged_database_is_named() {
     let scratch = with_note(b"text");
     scratch.write("cut.prc", &scratch.read("note.prc")[..80]);
-    scratch.run("exec reader.prc --install cut.prc").fails(1, &["cut.prc", "incomplete"]);
+    scratch.run("exec reader.prc --install cut.prc").fails(1, &["cut.prc", "cut short"]);
     scratch.run("run reader.prc").fails(1, &["an application, not a library", "exec"]);
 }
