@@ -17,6 +17,7 @@ mod profile;
 mod replay;
 mod rom;
 mod run;
+mod stored;
 mod support;
 mod sweep;
 mod trace;

@@ -11,7 +11,7 @@ const SECONDS: &str = "6";
 const TIMED_OUT: i32 = 124;
 
 /// Files that users bring. A command that names one must get as far as missing it.
-const BROUGHT: [&str; 5] = ["palmv.rom", "Lib.prc", "lib.prc", "app.prc", "originals"];
+const BROUGHT: [&str; 6] = ["file.bin", "palmv.rom", "Lib.prc", "lib.prc", "app.prc", "originals"];
 
 #[test]
 fn completions_know_the_options() {
