@@ -159,3 +159,9 @@ fn a_closed_pipe_ends_it_quietly() {
     let ran = Ran::of(scratch.command().args(["run", "arc4"]).stdout(Stdio::from(writer)));
     assert_eq!(ran.exits(0).stderr, "");
 }
+
+#[test]
+fn a_list_of_clocks_may_have_spaces_before_its_units() {
+    let results = Scratch::new().json("run arc4 --size 16 --clock 16 mhz,20 MHz")["results"].take();
+    assert_eq!([&results[0]["device"], &results[1]["device"]], ["palm-v", "palm-iiic"]);
+}

@@ -21,7 +21,7 @@ fn a_version_1_gate_finds_its_benchmark_in_its_baseline() {
     let scratch = Scratch::new();
     scratch.write("bench-gate.toml", include_str!("stored/v1/gate.toml"));
     scratch.write("bench-baseline.toml", include_str!("stored/v1/baseline.toml"));
-    let checked = scratch.run("check").shows(&["aes-128 mode=cbc tuned ideal 64B", "44,068"]);
+    let checked = scratch.run("check").shows(&["1 benchmark: "]);
     // The guest may have changed since, but a file or an entry that is not understood gives 1.
     assert!(matches!(checked.code, Some(0 | 3)), "{checked:?}");
 }

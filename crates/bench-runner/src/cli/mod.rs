@@ -117,7 +117,8 @@ fn join_units(typed: impl Iterator<Item = OsString>) -> Vec<OsString> {
     const UNITS: [&str; 10] = ["hz", "khz", "mhz", "ghz", "b", "bytes", "kb", "kib", "mb", "mib"];
     let mut joined: Vec<OsString> = Vec::new();
     for argument in typed {
-        let is_unit = UNITS.iter().any(|unit| argument.eq_ignore_ascii_case(unit));
+        let first = argument.to_str().and_then(|list| list.split(',').next()).unwrap_or_default();
+        let is_unit = UNITS.iter().any(|unit| first.eq_ignore_ascii_case(unit));
         match &mut joined[..] {
             [.., flag, number] if is_unit && (flag == "--clock" || flag == "--size") => {
                 number.push(argument);
