@@ -66,7 +66,6 @@ fn input_past_a_limit_is_refused() {
         (16 << 20, "compare file file", 1, "limit of 16 MB"),
         (2 << 20, "check --baseline file", 1, "limit of 2 MB"),
         (1 << 30, "run arc4 --input file", 2, "at most 1 GB"),
-        (64 << 20, "run ascon-aead128 --input file", 2, "at most 64 MB"),
     ] {
         File::create(scratch.path("file")).unwrap().set_len(bytes + 1).unwrap();
         scratch.run(command).fails(code, &[words]);

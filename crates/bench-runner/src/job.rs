@@ -11,8 +11,6 @@ use crate::{Benchmark, Error, Guest, Result};
 
 const SAMPLE_LIMIT: u32 = 10_000;
 const CALL_LIMIT: u32 = 1_000_000;
-/// The host's AEADs take whole messages only, so both texts are held in memory.
-const AEAD_LIMIT: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -176,8 +174,6 @@ fn check_amounts(benchmark: &Benchmark, options: &Options, length: u64) -> Resul
     let (block, mode) = (u64::from(benchmark.guest.algorithm.block_bytes), options.word("mode"));
     if length > Message::LIMIT {
         Err(format!("a message has at most {} GB", Message::LIMIT >> 30))
-    } else if length > AEAD_LIMIT && benchmark.guest.algorithm.kind == Kind::Aead {
-        Err(format!("an AEAD's message has at most {} MB", AEAD_LIMIT >> 20))
     } else if !(1..=SAMPLE_LIMIT).contains(&benchmark.samples) {
         Err(format!("take 1 to {SAMPLE_LIMIT} samples"))
     } else if !(1..=CALL_LIMIT).contains(&benchmark.calls) {

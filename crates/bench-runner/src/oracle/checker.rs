@@ -1,6 +1,6 @@
 //! Follows one message through a guest, and compares all that comes out with an oracle.
 
-use super::{Hasher, Inputs, Model, StreamCipher, modes};
+use super::{Aead, Hasher, Inputs, Model, StreamCipher, modes};
 
 /// An error describes the first difference.
 pub(crate) struct Checker {
@@ -11,13 +11,7 @@ pub(crate) struct Checker {
 enum State {
     Cipher(StreamCipher),
     Hash(Box<dyn Hasher>),
-    /// The libraries take whole messages only, so this one kind keeps both texts.
-    Aead {
-        encrypt: fn(&Inputs, &mut [u8]) -> Vec<u8>,
-        inputs: Inputs,
-        plaintext: Vec<u8>,
-        ciphertext: Vec<u8>,
-    },
+    Aead(Box<dyn Aead>),
 }
 
 impl Checker {
@@ -29,10 +23,7 @@ impl Checker {
                 State::Cipher(modes::in_mode(start(inputs), block_bytes as usize, inputs))
             }
             Model::Hash(start) => State::Hash(start(inputs)),
-            Model::Aead(encrypt) => {
-                let (plaintext, ciphertext) = Default::default();
-                State::Aead { encrypt, inputs: inputs.clone(), plaintext, ciphertext }
-            }
+            Model::Aead(start) => State::Aead(start(inputs)),
             Model::Operation { .. } => return None,
         };
         Some(Self { state, position: 0 })
@@ -46,13 +37,9 @@ impl Checker {
                 Self::compare("output", self.position, output, input)?;
             }
             State::Hash(hasher) => hasher.update(input),
-            State::Aead { inputs, plaintext, ciphertext, .. } => {
-                let (before, after) = match inputs.options.decrypt() {
-                    true => (ciphertext, plaintext),
-                    false => (plaintext, ciphertext),
-                };
-                before.extend_from_slice(input);
-                after.extend_from_slice(output);
+            State::Aead(aead) => {
+                aead.transform(input);
+                Self::compare("output", self.position, output, input)?;
             }
         }
         self.position += input.len() as u64;
@@ -64,11 +51,7 @@ impl Checker {
         match self.state {
             State::Cipher(_) => Ok(()),
             State::Hash(hasher) => Self::compare("digest", 0, result, &hasher.finish()),
-            State::Aead { encrypt, inputs, mut plaintext, ciphertext } => {
-                let tag = encrypt(&inputs, &mut plaintext);
-                Self::compare("ciphertext", 0, &ciphertext, &plaintext)?;
-                Self::compare("tag", 0, result, &tag)
-            }
+            State::Aead(aead) => Self::compare("tag", 0, result, &aead.tag()),
         }
     }
 

@@ -67,6 +67,12 @@ pub(crate) trait BlockCipher: Send {
     fn decrypt(&self, block: &mut [u8]);
 }
 
+/// An authenticated encryption or decryption in progress.
+pub(crate) trait Aead: Send {
+    fn transform(&mut self, piece: &mut [u8]);
+    fn tag(self: Box<Self>) -> Vec<u8>;
+}
+
 /// A hash or a MAC in progress.
 pub(crate) trait Hasher: Send {
     fn update(&mut self, piece: &[u8]);
@@ -79,8 +85,7 @@ pub(crate) enum Model {
     Stream(fn(&Inputs) -> StreamCipher),
     Block(fn(&Inputs) -> Box<dyn BlockCipher>),
     Hash(fn(&Inputs) -> Box<dyn Hasher>),
-    /// Encrypts a whole message in place, and returns the tag.
-    Aead(fn(&Inputs, &mut [u8]) -> Vec<u8>),
+    Aead(fn(&Inputs) -> Box<dyn Aead>),
     /// An error is a reason to refuse the options or the operands.
     Operation {
         operands: fn(&Options, &mut Random) -> Result<Operands, String>,
