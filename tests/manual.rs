@@ -6,8 +6,9 @@ use std::process::Command;
 
 use crate::support::{Ran, Scratch};
 
-/// A command still running after this long has been cut short, and passes.
-const SECONDS: &str = "6";
+/// Commands that take minutes, or wait for a debugger. They pass if they are still running when
+/// cut short, and no later command may need their files.
+const LONG: [&str; 4] = [" replay ", " explore", " debug ", " leakage all"];
 const TIMED_OUT: i32 = 124;
 
 /// Files that users bring. A command that names one must get as far as missing it.
@@ -73,15 +74,20 @@ fn the_commands_in_the_docs_work() {
             std::os::unix::fs::symlink(project().join(folder), scratch.path(folder)).unwrap();
         }
         for line in commands(&fs::read_to_string(&page).unwrap()) {
+            let is_long = LONG.iter().any(|command| line.contains(command));
             let mut shell = Command::new("timeout");
             shell
-                .args([SECONDS, "bash", "-o", "pipefail", "-c", &line])
+                .args([if is_long { "6" } else { "300" }, "bash", "-o", "pipefail", "-c", &line])
                 .current_dir(scratch.path(""));
             let ran = Ran::of(shell.env("PATH", &path).env("HOME", scratch.path("")));
             let misses_a_file =
                 BROUGHT.iter().any(|file| line.contains(file) && ran.stderr.contains(file));
-            if !matches!((ran.code, misses_a_file), (Some(0 | 3 | TIMED_OUT), _) | (Some(1), true))
-            {
+            let passes = match ran.code {
+                Some(0 | 3) => true,
+                Some(1) => misses_a_file,
+                code => is_long && code == Some(TIMED_OUT),
+            };
+            if !passes {
                 failures.push(format!("{}: {line}\n{}", page.display(), ran.stderr));
             }
             count += 1;
