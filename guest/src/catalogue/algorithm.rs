@@ -98,7 +98,7 @@ pub struct ImageEntry {
     /// The options that select it. Of several images that fit, the most specific is taken.
     #[serde(default)]
     pub when: Options,
-    /// Paths under `guest/`.
+    /// Paths under `guest/`, or names from the file's `source_lists`.
     pub(crate) sources: Vec<String>,
     /// Macros, as `NAME` or `NAME=VALUE`.
     #[serde(default)]

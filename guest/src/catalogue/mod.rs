@@ -41,6 +41,9 @@ pub struct Family {
     /// Options that every algorithm of the file has, unless it defines its own.
     #[serde(default)]
     options: BTreeMap<String, OptionSpec>,
+    /// Lists of files that several images share, which `sources` may name in place of a path.
+    #[serde(default)]
+    source_lists: BTreeMap<String, Vec<String>>,
     /// Its algorithms, in the file's order.
     #[serde(rename = "algorithm")]
     pub algorithms: Vec<Algorithm>,
@@ -115,6 +118,10 @@ impl Family {
         for index in 0..family.algorithms.len() {
             let (earlier, rest) = family.algorithms.split_at_mut(index);
             let algorithm = &mut rest[0];
+            for image in &mut algorithm.images {
+                let files = |name| family.source_lists.get(&name).cloned().unwrap_or(vec![name]);
+                image.sources = image.sources.drain(..).flat_map(files).collect();
+            }
             complete(algorithm, earlier, &family.options)
                 .and_then(|()| check(algorithm))
                 .map_err(|problem| format!("{}: {problem}", algorithm.name))?;
@@ -242,12 +249,16 @@ mod tests {
         title = "Test"
         order = 1
         options.form = { help = "", values = ["small", "big"], same_output = true }
+        source_lists.shared = ["c.c", "d.S"]
         [[algorithm]]
         name = "toy-1"
         title = "Toy"
         kind = "hash"
         options.rounds = { help = "", range = [1, 8], default = 4, slot = 0 }
-        images = [{ sources = ["a.c"] }, { name = "big", sources = ["b.c"], when.form = "big" }]
+        images = [
+            { sources = ["a.c"] },
+            { name = "big", sources = ["shared", "b.c"], when.form = "big" },
+        ]
         answers = [{ source = "x", result = "00" }]
     "#;
 
@@ -268,6 +279,12 @@ mod tests {
         assert_eq!(toy.image(Variant::Paper, &options).unwrap().name, "big");
         let (_, theirs) = &toy.answers_for(Variant::Paper, &options)[0];
         assert_eq!((theirs.word("form"), theirs.number("rounds")), ("big", 4));
+    }
+
+    #[test]
+    fn a_list_of_sources_is_expanded_in_place() {
+        let catalogue = Catalogue::parse(&[("test", FAMILY)]).unwrap();
+        assert_eq!(catalogue.find("toy-1").unwrap().images[1].sources, ["c.c", "d.S", "b.c"]);
     }
 
     #[test]
