@@ -1,12 +1,14 @@
 //! The programs that run on the emulated Palm.
 //!
-//! The [`catalogue`] says which algorithms there are, [`build`] compiles C and assembly against the
-//! embedded SDK, and [`image`] reads the resulting ELF files. To measure a guest, use the crate
-//! `bench-runner`.
+//! `catalogue` says which algorithms there are, `build` compiles C and assembly against the embedded
+//! SDK, `image` reads the resulting ELF files, and `roms` lists the built-in ones.
+//!
+//! This crate is a part of `bench-runner`. Only what that crate re-exports is a stable interface.
 
+#[doc(hidden)]
 pub mod build;
 pub mod catalogue;
+#[doc(hidden)]
 pub mod image;
-/// For `cargo roms` only.
 #[doc(hidden)]
 pub mod roms;

@@ -7,7 +7,8 @@ use crate::build::{BuildError, Builder, Recipe, Target};
 use crate::catalogue::{Catalogue, Description, ImageEntry};
 use crate::image::Image;
 
-/// Folders of `guest/` in which each source file is an image of its own.
+/// Folders of `guest/` in which each source file is an image of its own. A name that ends in
+/// `_int16` gets a 16-bit `int`, and one in `_relocated` is built as a user's code with globals.
 const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
     ("applications", Target::Application),
     ("firmware", Target::Program),
@@ -28,10 +29,10 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, R
     for (folder, target) in SINGLE_FILE_FOLDERS {
         for source in sources_in(guest, folder)? {
             let name = source.file_stem().unwrap_or_default().display().to_string();
-            let is_foreign = name.ends_with("_relocated");
-            let target = if is_foreign { Target::RelocatedLibrary } else { target };
+            let is_relocated = name.ends_with("_relocated");
+            let target = if is_relocated { Target::RelocatedLibrary } else { target };
             let mut recipe = Recipe::new(&name, target, guest, vec![source]);
-            recipe.from_user = is_foreign;
+            recipe.from_user = is_relocated;
             recipe.short_int |= name.ends_with("_int16");
             all.push((format!("{folder}/{name}"), recipe));
         }
@@ -67,12 +68,10 @@ fn library(guest: &Path, entry: &ImageEntry) -> Recipe {
 
 fn sources_in(guest: &Path, folder: &str) -> io::Result<Vec<PathBuf>> {
     let mut sources = Vec::new();
-    if guest.join(folder).is_dir() {
-        for entry in fs::read_dir(guest.join(folder))? {
-            let source = Path::new(folder).join(entry?.file_name());
-            if source.extension().is_some_and(|extension| extension == "c" || extension == "S") {
-                sources.push(source);
-            }
+    for entry in fs::read_dir(guest.join(folder))? {
+        let source = Path::new(folder).join(entry?.file_name());
+        if source.extension().is_some_and(|extension| extension == "c" || extension == "S") {
+            sources.push(source);
         }
     }
     sources.sort();

@@ -1,7 +1,8 @@
 //! The guest images, as ELF files, so that running them needs no cross compiler.
 //!
 //! `cargo roms` rebuilds them from `guest/`. An image's name is its folder and its
-//! file's stem: `libraries/arc4`, `applications/driver`, `programs/runtime`.
+//! file's stem: `libraries/arc4`, `applications/driver`, `programs/runtime`. Apart from the
+//! crate `bench-runner`, nothing should count on which images there are.
 
 static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 

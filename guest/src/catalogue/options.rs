@@ -114,16 +114,19 @@ impl Options {
     }
 
     /// Whether a cipher is to run backwards.
+    #[doc(hidden)]
     pub fn decrypt(&self) -> bool {
         self.word("direction") == "decrypt"
     }
 
     /// Whether every option in `conditions` has the same value here.
+    #[doc(hidden)]
     pub fn satisfy(&self, conditions: &Options) -> bool {
         conditions.0.iter().all(|(name, value)| self.0.get(name) == Some(value))
     }
 
     /// These options, with `changes` laid over them.
+    #[doc(hidden)]
     pub fn with(mut self, changes: &Options) -> Self {
         self.0.extend(changes.0.clone());
         self
