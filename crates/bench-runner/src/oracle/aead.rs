@@ -6,7 +6,7 @@ use std::array;
 use super::{Aead, Inputs, Model, Oracle};
 
 pub(super) const ORACLES: &[Oracle] = &[Oracle {
-    names: &["ascon-aead128"],
+    name: "ascon-aead128",
     by: "our Rust implementation, tested against RustCrypto's ascon-aead",
     model: Model::Aead(|inputs: &Inputs| {
         Box::new(Ascon::new(&inputs.key, &inputs.iv, &inputs.extra, inputs.options.decrypt()))

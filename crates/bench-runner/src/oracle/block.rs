@@ -11,24 +11,24 @@ const AES: &str = "RustCrypto's aes";
 const DES: &str = "RustCrypto's des";
 
 pub(super) const ORACLES: &[Oracle] = &[
-    Oracle { names: &["aes-128"], by: AES, model: Model::Block(|i| keyed::<aes::Aes128>(&i.key)) },
-    Oracle { names: &["aes-192"], by: AES, model: Model::Block(|i| keyed::<aes::Aes192>(&i.key)) },
-    Oracle { names: &["aes-256"], by: AES, model: Model::Block(|i| keyed::<aes::Aes256>(&i.key)) },
-    Oracle { names: &["des"], by: DES, model: Model::Block(|i| keyed::<des::Des>(&i.key)) },
-    Oracle { names: &["desx"], by: DES, model: Model::Block(desx) },
-    Oracle { names: &["3des"], by: DES, model: Model::Block(triple_des) },
+    Oracle { name: "aes-128", by: AES, model: Model::Block(|i| keyed::<aes::Aes128>(&i.key)) },
+    Oracle { name: "aes-192", by: AES, model: Model::Block(|i| keyed::<aes::Aes192>(&i.key)) },
+    Oracle { name: "aes-256", by: AES, model: Model::Block(|i| keyed::<aes::Aes256>(&i.key)) },
+    Oracle { name: "des", by: DES, model: Model::Block(|i| keyed::<des::Des>(&i.key)) },
+    Oracle { name: "desx", by: DES, model: Model::Block(desx) },
+    Oracle { name: "3des", by: DES, model: Model::Block(triple_des) },
     Oracle {
-        names: &["rc5"],
+        name: "rc5",
         by: "our Rust implementation, tested against RustCrypto's rc5",
         model: Model::Block(|i| Box::new(Rc5::new(&i.key, i.options.number("rounds") as usize))),
     },
     Oracle {
-        names: &["rc6"],
+        name: "rc6",
         by: "our Rust implementation, tested against RustCrypto's rc6",
         model: Model::Block(|i| Box::new(Rc6::new(&i.key))),
     },
     Oracle {
-        names: &["twofish"],
+        name: "twofish",
         by: "RustCrypto's twofish",
         model: Model::Block(|i| keyed::<twofish::Twofish>(&i.key)),
     },

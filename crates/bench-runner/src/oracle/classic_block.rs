@@ -10,25 +10,25 @@ const OURS: &str = "our Rust implementation";
 
 pub(super) const ORACLES: &[Oracle] = &[
     Oracle {
-        names: &["idea"],
+        name: "idea",
         by: "RustCrypto's idea",
         model: Model::Block(|i| keyed::<idea::Idea>(&i.key)),
     },
     Oracle {
-        names: &["blowfish"],
+        name: "blowfish",
         by: "RustCrypto's blowfish",
         model: Model::Block(|i| keyed::<blowfish::Blowfish>(&i.key)),
     },
     Oracle {
-        names: &["cast-128"],
+        name: "cast-128",
         by: "RustCrypto's cast5",
         model: Model::Block(|i| keyed::<cast5::Cast5>(&i.key)),
     },
-    Oracle { names: &["feal"], by: OURS, model: Model::Block(feal) },
-    Oracle { names: &["3-way"], by: OURS, model: Model::Block(three_way) },
-    Oracle { names: &["safer-k64"], by: OURS, model: Model::Block(safer) },
-    Oracle { names: &["khufu"], by: WITH_SNEFRU_BOXES, model: Model::Block(khufu) },
-    Oracle { names: &["loki91"], by: OURS, model: Model::Block(loki91) },
+    Oracle { name: "feal", by: OURS, model: Model::Block(feal) },
+    Oracle { name: "3-way", by: OURS, model: Model::Block(three_way) },
+    Oracle { name: "safer-k64", by: OURS, model: Model::Block(safer) },
+    Oracle { name: "khufu", by: WITH_SNEFRU_BOXES, model: Model::Block(khufu) },
+    Oracle { name: "loki91", by: OURS, model: Model::Block(loki91) },
 ];
 
 /// A cipher as one function on big-endian words, which is told whether to decrypt.

@@ -15,30 +15,26 @@ use super::{Hasher, Inputs, Model, Oracle};
 const OURS: &str = "our Rust implementation";
 
 pub(super) const ORACLES: &[Oracle] = &[
-    Oracle { names: &["md2"], by: "RustCrypto's md2", model: Model::Hash(library::<md2::Md2>) },
-    Oracle { names: &["md4"], by: "RustCrypto's md4", model: Model::Hash(library::<md4::Md4>) },
-    Oracle { names: &["md5"], by: "RustCrypto's md-5", model: Model::Hash(library::<md5::Md5>) },
-    Oracle { names: &["sha1"], by: "RustCrypto's sha1", model: Model::Hash(library::<sha1::Sha1>) },
+    Oracle { name: "md2", by: "RustCrypto's md2", model: Model::Hash(library::<md2::Md2>) },
+    Oracle { name: "md4", by: "RustCrypto's md4", model: Model::Hash(library::<md4::Md4>) },
+    Oracle { name: "md5", by: "RustCrypto's md-5", model: Model::Hash(library::<md5::Md5>) },
+    Oracle { name: "sha1", by: "RustCrypto's sha1", model: Model::Hash(library::<sha1::Sha1>) },
+    Oracle { name: "sha256", by: "RustCrypto's sha2", model: Model::Hash(library::<sha2::Sha256>) },
+    Oracle { name: "poly1305", by: "RustCrypto's poly1305", model: Model::Hash(poly1305) },
+    Oracle { name: "sha0", by: OURS, model: Model::Hash(|_| iterate(Sha0(INITIAL))) },
     Oracle {
-        names: &["sha256"],
-        by: "RustCrypto's sha2",
-        model: Model::Hash(library::<sha2::Sha256>),
-    },
-    Oracle { names: &["poly1305"], by: "RustCrypto's poly1305", model: Model::Hash(poly1305) },
-    Oracle { names: &["sha0"], by: OURS, model: Model::Hash(|_| iterate(Sha0(INITIAL))) },
-    Oracle {
-        names: &["ripemd"],
+        name: "ripemd",
         by: OURS,
         model: Model::Hash(|_| iterate(Ripemd(array::from_fn(|i| INITIAL[i])))),
     },
-    Oracle { names: &["mdc2"], by: "RustCrypto's des, in our MDC-2", model: Model::Hash(mdc2) },
+    Oracle { name: "mdc2", by: "RustCrypto's des, in our MDC-2", model: Model::Hash(mdc2) },
     Oracle {
-        names: &["snefru-128"],
+        name: "snefru-128",
         by: WITH_SNEFRU_BOXES,
         model: Model::Hash(|_| iterate(Snefru([0; 4]))),
     },
     Oracle {
-        names: &["snefru-256"],
+        name: "snefru-256",
         by: WITH_SNEFRU_BOXES,
         model: Model::Hash(|_| iterate(Snefru([0; 8]))),
     },

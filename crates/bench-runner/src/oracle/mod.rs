@@ -27,10 +27,10 @@ const FAMILIES: &[&[Oracle]] = &[
     hash::ORACLES,
 ];
 
-/// A host implementation of some catalogue entries.
+/// A host implementation of a catalogue entry.
 #[derive(Debug)]
 pub(crate) struct Oracle {
-    pub(crate) names: &'static [&'static str],
+    name: &'static str,
     /// Whose code it is, for `verified_by`.
     pub(crate) by: &'static str,
     pub(crate) model: Model,
@@ -38,7 +38,7 @@ pub(crate) struct Oracle {
 
 impl Oracle {
     pub(crate) fn find(name: &str) -> Option<&'static Self> {
-        FAMILIES.iter().copied().flatten().find(|oracle| oracle.names.contains(&name))
+        FAMILIES.iter().copied().flatten().find(|oracle| oracle.name == name)
     }
 }
 

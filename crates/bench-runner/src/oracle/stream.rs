@@ -11,16 +11,16 @@ use super::modes::xor;
 use super::{Inputs, Model, Oracle, StreamCipher};
 
 pub(super) const ORACLES: &[Oracle] = &[
-    Oracle { names: &["arc4"], by: "RustCrypto's rc4", model: Model::Stream(arc4) },
-    Oracle { names: &["chacha20"], by: "RustCrypto's chacha20", model: Model::Stream(chacha20) },
-    Oracle { names: &["ssc2"], by: "our Rust reconstruction", model: Model::Stream(ssc2) },
+    Oracle { name: "arc4", by: "RustCrypto's rc4", model: Model::Stream(arc4) },
+    Oracle { name: "chacha20", by: "RustCrypto's chacha20", model: Model::Stream(chacha20) },
+    Oracle { name: "ssc2", by: "our Rust reconstruction", model: Model::Stream(ssc2) },
     Oracle {
-        names: &["seal"],
+        name: "seal",
         by: "our Rust implementation",
         model: Model::Stream(|inputs| seal(inputs, SealVersion::Three)),
     },
     Oracle {
-        names: &["seal-1"],
+        name: "seal-1",
         by: "our Rust implementation",
         model: Model::Stream(|inputs| seal(inputs, SealVersion::One)),
     },
