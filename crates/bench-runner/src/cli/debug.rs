@@ -43,7 +43,8 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let connect = |symbols: &Symbols| {
         let script = write_script(folder.path(), symbols, &address)?;
         note(&format!("Waiting for GDB on {address}. Start it with:"));
-        note(&format!("  gdb-multiarch -x '{}'", script.display()));
+        let quoted = script.display().to_string().replace('\'', r"'\''");
+        note(&format!("  gdb-multiarch -x '{quoted}'"));
         // Only one GDB is served, so the port closes here.
         let listener = listener;
         listener.accept().map(|(stream, _)| stream).map_err(Error::failed)

@@ -1,6 +1,5 @@
 //! `bench-runner man`
 
-use std::fs;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
@@ -32,7 +31,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let Some(folder) = &args.out else {
         return print_verbatim(&page(&program)?.1).map(|()| Outcome::Success);
     };
-    fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+    files::prepare_folder(folder)?;
     for command in program.get_subcommands().chain([&program]) {
         let (name, roff) = page(command)?;
         files::write(&folder.join(name), roff)?;

@@ -66,7 +66,8 @@ impl Progress {
         };
         thread::scope(|scope| {
             let _running = running;
-            scope.spawn(log);
+            // The work matters more than its log.
+            let _ = thread::Builder::new().spawn_scoped(scope, log);
             work()
         })
     }

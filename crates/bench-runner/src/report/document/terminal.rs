@@ -29,11 +29,16 @@ fn wrapped(lead: &str, text: &str) -> String {
 }
 
 fn findings(all: &[Finding]) -> String {
-    let width = all.iter().map(|it| it.label.chars().count()).max().unwrap_or(0);
+    let length = |it: &Finding| it.label.chars().count();
+    let width = all.iter().map(length).filter(|&length| length <= WIDTH / 2).max().unwrap_or(0);
     let lead = |label: &str| format!("  {label:width$}  ");
     let items = all.iter().flat_map(|it| {
+        let first = match length(it) <= width {
+            true => wrapped(&lead(&it.label), &it.text),
+            false => format!("  {}\n{}", it.label, wrapped(&lead(""), &it.text)),
+        };
         let details = it.details.iter().map(|detail| wrapped(&(lead("") + "  "), detail));
-        [wrapped(&lead(&it.label), &it.text)].into_iter().chain(details)
+        [first].into_iter().chain(details)
     });
     items.collect()
 }

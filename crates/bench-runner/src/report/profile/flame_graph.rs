@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::{one_line, share};
 use crate::profile::{Kind, Profile, Stack};
+use crate::report::escape_markup;
 use crate::report::number::grouped;
 
 const WIDTH: f64 = 1200.0;
@@ -96,6 +97,5 @@ fn colour(name: &str, kind: Kind) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let text = one_line(text).replace(['\u{FFFE}', '\u{FFFF}'], "?");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    escape_markup(&one_line(text))
 }
