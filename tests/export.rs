@@ -38,3 +38,8 @@ fn a_wrong_guest_is_not_exported() {
         .fails(1, &["wrong"]);
     assert!(!scratch.path("palm").exists());
 }
+
+#[test]
+fn hardware_that_was_never_built_is_refused() {
+    Scratch::new().run("export arc4 --ram-waits 0").fails(2, &["no what-if hardware"]);
+}

@@ -11,7 +11,7 @@ fn with_misbehaving_guest() -> Scratch {
 #[test]
 fn a_file_is_checked_like_the_algorithm_that_it_implements() {
     let result = with_misbehaving_guest().result("run guest.elf");
-    assert_eq!(result["benchmark"], "misbehaving");
+    assert_eq!([&result["benchmark"], &result["title"]], ["misbehaving", "ARC4 from misbehaving"]);
     assert!(result["verified_by"].as_str().unwrap().contains("RFC 6229"));
 }
 

@@ -27,6 +27,10 @@ pub(crate) struct Export {
 impl Export {
     /// A guest is exported only if its output is right, since the application cannot check it.
     pub(crate) fn new(benchmark: &Benchmark) -> Result<Self> {
+        if benchmark.platform.what_if.is_some() {
+            let problem = "a real Palm has no what-if hardware; leave out those flags";
+            return Err(Error::Usage(problem.into()));
+        }
         let job = Job::new(benchmark)?;
         let measurement = measure(&job, &mut Unwatched, None)?;
         let Installation { application, libraries, script, .. } = Installation::new(&job)?;

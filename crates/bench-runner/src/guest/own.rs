@@ -56,12 +56,14 @@ impl Library for Built {
 pub(super) fn described(image: Image) -> Result<Guest, String> {
     image.check_processor().map_err(|error| error.to_string())?;
     let description = image.description()?;
-    let oracle = match &description.computes {
-        Computes::Like(name) => Oracle::find(name),
-        _ => None,
-    };
-    let library = Arc::new(Built { name: description.name.clone(), image: Arc::new(image) });
-    Ok(Guest { algorithm: Arc::new(description.algorithm()?), oracle, library })
+    let (name, mut algorithm) = (description.name.clone(), description.algorithm()?);
+    let mut oracle = None;
+    if let Computes::Like(built_in) = &description.computes {
+        oracle = Oracle::find(built_in);
+        algorithm.title = format!("{} from {name}", algorithm.title);
+    }
+    let library = Arc::new(Built { name, image: Arc::new(image) });
+    Ok(Guest { algorithm: Arc::new(algorithm), oracle, library })
 }
 
 fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<Binding> {
