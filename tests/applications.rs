@@ -1,14 +1,12 @@
 //! `exec` on PRC applications.
 
-use bench_guest::image::Image;
 use palmos_hle::{Database, FourCc};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, code_of};
 
 fn with_note(note: &[u8]) -> Scratch {
-    let image = Image::parse(bench_roms::get("applications/note_reader").unwrap()).unwrap();
     let reader = Database::new("Reader", FourCc::APPLICATION, FourCc(*b"Read"));
-    let reader = reader.with_resource(FourCc::CODE, 1, image.code());
+    let reader = reader.with_resource(FourCc::CODE, 1, code_of("applications/note_reader"));
     let code = FourCc(*b"Note");
     let note = Database::new("Note", code, code).with_resource(code, 0, note);
     let scratch = Scratch::new();

@@ -9,9 +9,7 @@ use palmos_hle::{Database, FourCc};
 use crate::support::{Ran, Scratch, elf};
 
 fn library() -> Vec<u8> {
-    let code = Image::parse(bench_roms::get("libraries/des").unwrap()).unwrap().code();
-    let library = Database::new("Theirs", FourCc::LIBRARY, FourCc(*b"Them"));
-    let library = library.with_resource(FourCc::LIBRARY, 0, code);
+    let library = crate::support::library("libraries/des", FourCc::LIBRARY);
     library.with_resource(FourCc(*b"tver"), 1, *b"1.0\0").to_bytes().unwrap()
 }
 
@@ -73,6 +71,16 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn lists_that_multiply_past_a_limit_are_refused() {
+    let (scratch, many) = (Scratch::new(), ["1000000"; 5000].join(","));
+    scratch.run(&format!("run arc4 --size {many} --clock {many}")).fails(2, &["limit is 10000"]);
+    for lists in [format!("size = [{many}]\nclock = [{many}]"), format!("seeds = [{many}]")] {
+        scratch.write("gate.toml", format!("[[benchmark]]\nname = 'arc4'\n{lists}"));
+        scratch.run("check gate.toml --update").fails(1, &["gate.toml", "at most 3000"]);
+    }
+}
+
+#[test]
 fn a_guest_cannot_draw_without_end() {
     // clr.l -(sp); move.w #$7000,-(sp); pea $4000.w; 1: WinDrawChars; bra 1b
     let program = elf(&[0x42A7, 0x3F3C, 0x7000, 0x4878, 0x4000, 0x4E4F, 0xA220, 0x60FA]);
@@ -94,11 +102,11 @@ fn a_result_that_powershell_redirected_is_read() {
 fn a_name_full_of_markup_stays_text() {
     let scratch = Scratch::new();
     let mut saved = scratch.json("run arc4 --size 16");
-    saved["results"][0]["benchmark"] = "<b>&\"|*x*\n# \u{1B}[2J".into();
+    saved["results"][0]["benchmark"] = "<b>&\"|*x*\n# \u{1B}[2J\u{FFFF}".into();
     scratch.write("a.json", saved.to_string());
     for (format, escaped) in [
         ("markdown", r#"\<b\>\&"\|\*x\* # \u{1b}\[2J"#),
-        ("junit", "&lt;b&gt;&amp;&quot;|*x*"),
+        ("junit", "&lt;b&gt;&amp;&quot;|*x*\n# \\u{1b}[2J\u{FFFD}"),
         ("table", r"\u{1b}[2J"),
         ("bencher", r#"<b>&\"|*x*\n# \u001b[2J"#),
     ] {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, number};
+use crate::support::{Ran, Scratch, number};
 
 const BASELINE: &str = "bench-baseline.toml";
 const GATE: &str = "[[benchmark]]\nname = \"arc4\"\ndevice = \"palm-v\"\nsize = 64\n";
@@ -188,6 +188,7 @@ fn a_mistake_in_a_gate_is_named() {
         (GATE.replace("64", "\"big\""), "size = \"big\""),
         (format!("{GATE}limits.time = 1"), "'time' is none of"),
         (format!("{GATE}flags = [\"-O3\"]"), "only `sources`"),
+        (format!("version = 2\nnew = 1\n{GATE}"), "version 1 of the format, not 2"),
         (GATE.repeat(2), "twice"),
         (String::new(), "neither"),
     ] {
@@ -215,13 +216,33 @@ fn compare_pairs_results_by_name_or_else_in_order() {
 }
 
 #[test]
-fn a_name_full_of_markup_stays_text() {
+fn a_very_long_name_widens_no_other_line() {
     let scratch = recorded(GATE);
-    edit(&scratch, "name", r#""<b a=\"&\">|*x*\u001B""#);
-    scratch
-        .run("check --format junit")
-        .exits(1)
-        .shows(&["&lt;b a=&quot;&amp;&quot;&gt;|*x*\\u{1b}"]);
-    scratch.run("check --format markdown").exits(1).shows(&[r#"\<b a="\&"\>\|\*x\*"#]);
-    assert!(!scratch.run("check").stdout.contains('\u{1B}'));
+    edit(&scratch, "name", &format!("'{}'", "x".repeat(70_000)));
+    let shown = scratch.run("check").exits(1).shows(&["not in the gate"]).stdout;
+    assert_eq!(shown.lines().filter(|line| line.len() > 2000).count(), 1);
+}
+
+#[test]
+fn an_update_replaces_a_damaged_baseline_but_no_other_file() {
+    let scratch = recorded(GATE);
+    let sound = scratch.read_text(BASELINE);
+    scratch.write(BASELINE, format!("<<<<<<< ours\n{sound}")).run("check --update").exits(0);
+    assert_eq!(scratch.read_text(BASELINE), sound);
+    scratch.run("check --update --baseline bench-gate.toml").fails(1, &["not a baseline"]);
+    assert_eq!(scratch.read_text("bench-gate.toml"), GATE);
+}
+
+/// As from `git show main:bench-baseline.toml`.
+#[cfg(unix)]
+#[test]
+fn a_baseline_may_come_through_a_pipe() {
+    let scratch = recorded(GATE);
+    for line in ["check --baseline /dev/stdin", "compare /dev/stdin bench-baseline.toml"] {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        std::io::Write::write_all(&mut writer, &scratch.read(BASELINE)).unwrap();
+        drop(writer);
+        let ran = Ran::of(scratch.command().args(line.split(' ')).stdin(reader));
+        ran.exits(0).shows(&["1 unchanged"]);
+    }
 }

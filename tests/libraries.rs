@@ -1,9 +1,8 @@
 //! `run` on PRC libraries with manifests. The libraries are our own, called as a stranger's are.
 
-use bench_guest::image::Image;
-use palmos_hle::{Database, FourCc};
+use palmos_hle::FourCc;
 
-use crate::support::{Scratch, number};
+use crate::support::{Scratch, library, number};
 
 /// `guest.h`'s functions: 5 is `guest_prepare`, 6 `guest_setup`, and 7 `guest_process`.
 const AES: &str = r#"version = 1
@@ -39,9 +38,7 @@ fn scratch() -> Scratch {
         ("aes.prc", "libraries/aes-compact", FourCc::LIBRARY),
         ("adler.prc", "glibs/adler32", FourCc::GLIB),
     ] {
-        let code = Image::parse(bench_roms::get(image).unwrap()).unwrap().code();
-        let library = Database::new("Theirs", kind, FourCc(*b"Them")).with_resource(kind, 0, code);
-        scratch.write(file, library.to_bytes().unwrap());
+        scratch.write(file, library(image, kind).to_bytes().unwrap());
     }
     scratch.write("aes.toml", AES).write("adler.toml", ADLER);
     scratch

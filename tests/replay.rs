@@ -7,17 +7,13 @@ use std::{fs, thread};
 use serde_json::Value;
 
 use crate::period::with_binaries;
-use crate::support::{Scratch, number};
+use crate::support::{Scratch, list, number};
 
 /// 24 short runs.
 const HASHES: &str = "replay cryptopalm --table 5";
 
-fn list<'a>(document: &'a Value, name: &str) -> &'a [Value] {
-    document[name].as_array().unwrap()
-}
-
 fn cell<'a>(document: &'a Value, row: &str, column: &str) -> &'a Value {
-    list(document, "cells").iter().find(|it| it["row"] == row && it["column"] == column).unwrap()
+    list(&document["cells"]).iter().find(|it| it["row"] == row && it["column"] == column).unwrap()
 }
 
 fn figure(value: &Value) -> f64 {
@@ -33,7 +29,7 @@ fn rerun(scratch: &Scratch, cell: &Value) -> Value {
 fn a_cell_is_what_its_command_measures() {
     let scratch = Scratch::new();
     let replay = scratch.json(&format!("{HASHES} --no-cache"));
-    assert_eq!(list(&replay, "cells").len(), 24);
+    assert_eq!(list(&replay["cells"]).len(), 24);
 
     let md5 = cell(&replay, "MD5 VZ 33 MHz", "512");
     let run = rerun(&scratch, md5);
@@ -48,7 +44,7 @@ fn a_cell_is_what_its_command_measures() {
     assert!(misprint["erratum"].is_string() && md5["erratum"].is_null());
     assert_eq!(misprint["published"], 28749.0);
     let verdict = |words: &str| {
-        let mut claims = list(&replay, "claims").iter();
+        let mut claims = list(&replay["claims"]).iter();
         claims.find(|it| it["claim"].as_str().unwrap().contains(words)).map(|it| &it["verdict"])
     };
     assert_eq!(verdict("up to 256 bits").unwrap(), "holds");
@@ -76,7 +72,7 @@ fn a_cell_says_how_many_calls_ran_and_a_large_gap_is_explained() {
 fn quick_says_what_it_left_out() {
     let (scratch, line) = (Scratch::new(), "replay potlapally --table 2 --quick --no-cache");
     let replay = scratch.json(line);
-    assert_eq!((list(&replay, "left_out").len(), list(&replay, "cells").len()), (21, 0));
+    assert_eq!((list(&replay["left_out"]).len(), list(&replay["cells"]).len()), (21, 0));
     scratch.run(line).exits(0).shows(&["Table II: Input Block Size", "left out 21 cells"]);
 }
 
@@ -84,7 +80,7 @@ fn quick_says_what_it_left_out() {
 fn instruction_types_add_up_and_the_rotator_is_the_cpus() {
     let scratch = Scratch::new();
     let replay = scratch.json("replay olson --table figure-2 --no-cache");
-    let rc6 = list(&replay, "cells").iter().filter(|it| it["row"] == "RC6");
+    let rc6 = list(&replay["cells"]).iter().filter(|it| it["row"] == "RC6");
     assert!((rc6.map(|it| figure(&it["measured"])).sum::<f64>() - 100.0).abs() < 1e-9);
     assert!(figure(&cell(&replay, "RC6", "multiply/divide")["measured"]) > 10.0);
     assert_eq!(cell(&replay, "RC5", "multiply/divide")["measured"], 0.0);
@@ -157,6 +153,8 @@ fn shards_merge_into_the_same_report_or_say_what_is_wrong() {
 
     scratch.write("other.json", second.replacen("\"build\": \"", "\"build\": \"0", 1));
     replay("--merge parts other.json").fails(1, &["other.json", "another build"]);
+    scratch.write("edited.json", second.replacen("\"cycles\": ", "\"cycles\": 1", 1));
+    replay("--merge parts edited.json").fails(1, &["edited.json", "have been changed"]);
     scratch.write("cut.json", &second[..second.len() / 2]);
     replay("--merge parts cut.json").fails(1, &["cut.json", "not a whole file"]);
 }
@@ -166,7 +164,7 @@ fn explore_ranks_what_run_measures() {
     let scratch = Scratch::new();
     let line = "explore --stage 3 --set Multiplier=Normalising --set block-bits=512 --no-cache";
     let stage = &scratch.json(line)["stages"][0];
-    let ranked = list(stage, "configurations");
+    let ranked = list(&stage["configurations"]);
     assert_eq!((ranked.len(), number(&stage["stage"])), (2 * 3 * 3, 3));
     assert!(ranked.is_sorted_by_key(|it| number(&it["cycles"])));
     let command = ranked[0]["command"].as_str().unwrap().trim_start_matches("bench-runner");
@@ -204,8 +202,8 @@ fn mistakes_are_named_before_anything_runs() {
 fn the_authors_binaries_run_in_their_tables_and_nowhere_else() {
     let scratch = with_binaries(&["ARC4Lib.prc"]);
     let replay = scratch.json("replay wong --table 1,2 --no-cache --originals .");
-    assert_eq!(list(&replay, "cells").len(), 12);
-    for cell in list(&replay, "cells") {
+    assert_eq!(list(&replay["cells"]).len(), 12);
+    for cell in list(&replay["cells"]) {
         assert_eq!(cell["code"], if cell["table"] == "2" { "original" } else { "reconstruction" });
     }
 }

@@ -2,14 +2,11 @@
 
 use std::io::Cursor;
 
-use bench_guest::image::Image;
-
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, code_of};
 
 pub(crate) fn with_toy_rom() -> Scratch {
     let scratch = Scratch::new();
-    let image = Image::parse(bench_roms::get("firmware/toy_os").unwrap()).unwrap();
-    scratch.write("toy.rom", image.code());
+    scratch.write("toy.rom", code_of("firmware/toy_os"));
     scratch
 }
 

@@ -1,10 +1,8 @@
 //! `run` on the built-in guests.
 
-use std::process::Stdio;
-
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Scratch, number};
+use crate::support::{Scratch, number};
 
 fn column(document: &Value, field: &str) -> Value {
     document["results"].as_array().unwrap().iter().map(|result| result[field].clone()).collect()
@@ -149,15 +147,6 @@ fn mistakes_are_named_with_their_remedy() {
     }
     scratch.run("run ssc2 --input absent").fails(1, &["absent"]);
     scratch.run("run absent.elf").fails(1, &["absent.elf"]);
-}
-
-#[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let scratch = Scratch::new();
-    let ran = Ran::of(scratch.command().args(["run", "arc4"]).stdout(Stdio::from(writer)));
-    assert_eq!(ran.exits(0).stderr, "");
 }
 
 #[test]

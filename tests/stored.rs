@@ -1,7 +1,9 @@
 //! Files that users stored with a release must open in every later one. Those in `stored/` are
 //! never edited: a new format version gets a new folder, and a new field needs a default.
 
-use crate::support::Scratch;
+use palmos_hle::FourCc;
+
+use crate::support::{Scratch, library};
 
 #[test]
 fn version_1_results_and_baselines_open() {
@@ -24,4 +26,27 @@ fn a_version_1_gate_finds_its_benchmark_in_its_baseline() {
     let checked = scratch.run("check").shows(&["1 benchmark: "]);
     // The guest may have changed since, but a file or an entry that is not understood gives 1.
     assert!(matches!(checked.code, Some(0 | 3)), "{checked:?}");
+}
+
+#[test]
+fn a_version_1_profile_opens() {
+    let scratch = Scratch::new();
+    scratch.write("a.json", include_str!("stored/v1/profile.json"));
+    assert_eq!(scratch.json("profile a.json a.json")["total"]["before"], 20);
+}
+
+#[test]
+fn a_version_1_manifest_calls_its_library() {
+    let scratch = Scratch::new();
+    scratch.write("a.prc", library("glibs/adler32", FourCc::GLIB).to_bytes().unwrap());
+    scratch.write("a.toml", include_str!("stored/v1/manifest.toml"));
+    assert_eq!(scratch.result("run a.prc --manifest a.toml")["verified"], true);
+}
+
+/// It is `examples/my_arc4.c`, built with `--like arc4`.
+#[test]
+fn a_version_1_guest_runs() {
+    let scratch = Scratch::new();
+    scratch.write("a.elf", include_bytes!("stored/v1/guest.elf"));
+    assert_eq!(scratch.result("run a.elf")["verified"], true);
 }

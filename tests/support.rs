@@ -4,6 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use bench_guest::image::Image;
+use palmos_hle::{Database, FourCc};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -132,6 +134,16 @@ pub(crate) fn sum(entries: &Value, field: &str) -> u64 {
 pub(crate) fn entry<'a>(entries: &'a Value, field: &str, text: &str) -> &'a Value {
     let found = list(entries).iter().find(|entry| entry[field] == text);
     found.unwrap_or_else(|| panic!("no {field} is {text:?} in {entries:#}"))
+}
+
+/// The code in one of `roms/`.
+pub(crate) fn code_of(image: &str) -> Vec<u8> {
+    Image::parse(bench_roms::get(image).unwrap()).unwrap().code()
+}
+
+/// One of `roms/`, as a stranger's system library or GLib.
+pub(crate) fn library(image: &str, kind: FourCc) -> Database {
+    Database::new("Theirs", kind, FourCc(*b"Them")).with_resource(kind, 0, code_of(image))
 }
 
 /// A folder with `leaks.elf`, from `guest/programs/leaks.S`.

@@ -1,13 +1,9 @@
 //! Counts before and after: what `check` and `compare` find, and what CI formats are made from.
 
-use std::path::Path;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use crate::gate::Baseline;
-use crate::program::Execution;
-use crate::report::SCHEMA;
-use crate::{Error, Measurement, Result, files};
+use crate::Measurement;
+use crate::saved::Saved;
 
 /// The figures that are compared. Less is better in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -201,53 +197,6 @@ pub(crate) struct Comparison {
     pub(crate) results: Vec<Row>,
     /// Explanations that concern them all.
     pub(crate) notes: Vec<String>,
-}
-
-/// A result in a file.
-#[derive(Debug)]
-pub(crate) struct Saved {
-    pub(crate) name: String,
-    pub(crate) metrics: Metrics,
-}
-
-impl Saved {
-    /// Reads what `run`, `build` or `exec` wrote with `--format json`, or a baseline.
-    pub(crate) fn read(path: &Path) -> Result<Vec<Self>> {
-        #[derive(Deserialize)]
-        struct Document {
-            schema: u32,
-            results: Vec<serde_json::Value>,
-        }
-        let text = files::read_text(path)?;
-        let advice = "save one with `bench-runner run NAME --format json > FILE`";
-        let unusable =
-            |problem: String| Error::file(path, format!("no saved result ({problem}); {advice}"));
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            let records = Baseline::read(path)?.benchmark.into_iter();
-            return Ok(records.map(|it| Self { metrics: it.metrics(), name: it.name }).collect());
-        }
-        let document: Document =
-            serde_json::from_str(&text).map_err(|it| unusable(it.to_string()))?;
-        if document.schema != SCHEMA {
-            return Err(unusable(format!("its schema is {}, not {SCHEMA}", document.schema)));
-        }
-        let saved = document.results.into_iter().map(|result| match result.get("d0") {
-            Some(_) => serde_json::from_value(result).map(|it: Execution| Self {
-                name: format!("{} {}", it.program, it.device),
-                metrics: Metrics::from_values([
-                    it.cycles,
-                    it.stack_bytes.into(),
-                    it.heap_bytes.into(),
-                    0,
-                ]),
-            }),
-            None => serde_json::from_value(result).map(|it: Measurement| Self {
-                name: it.identity().name(),
-                metrics: Metrics::of(&it),
-            }),
-        });
-        saved.collect::<Result<_, _>>().map_err(|error| unusable(error.to_string()))
-    }
 }
 
 impl Comparison {

@@ -27,6 +27,7 @@ mod gate;
 mod guest;
 mod identity;
 mod job;
+mod json_file;
 mod leakage;
 mod measure;
 mod measurement;
@@ -41,9 +42,11 @@ mod replay;
 mod report;
 #[cfg(test)]
 mod rom_tests;
+mod saved;
 #[cfg(test)]
 mod schema_tests;
 mod source;
+mod steps;
 mod subject;
 mod sweep;
 mod symbols;

@@ -1,28 +1,28 @@
 //! TOML files that people write: gates, baselines and manifests.
 
-use std::path::Path;
-
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use crate::{Error, Result, files};
-
 /// Room for a baseline of several thousand benchmarks. Dense TOML takes 250 times its size to parse.
-const TOML_LIMIT: usize = 2 << 20;
+pub(crate) const LIMIT: usize = 2 << 20;
 
 /// Keys are read in lower case and with `_` for `-`. Keys and strings lose their stray spaces.
-pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
-}
-
-pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    if text.len() > TOML_LIMIT {
-        return Err(format!("larger than the limit of {} MB for TOML", TOML_LIMIT >> 20));
+///
+/// Any `version` is checked first, since a later one may have keys that this one lacks.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, version: u32) -> Result<T, String> {
+    if text.len() > LIMIT {
+        return Err(format!("larger than the limit of {} MB for TOML", LIMIT >> 20));
     }
     let table =
         text.parse().map_err(|error: toml::de::Error| error.to_string().trim_end().to_owned())?;
     let value = tidied(Value::Table(table))?;
+    if let Some(found) = value.get("version").filter(|it| it.as_integer() != Some(version.into())) {
+        return Err(format!(
+            "this bench-runner reads version {version} of the format, not {found}; a later version \
+             needs a later bench-runner"
+        ));
+    }
     value.try_into().map_err(|error| error.to_string().trim_end().replace("\nin ", ", in "))
 }
 

@@ -89,6 +89,11 @@ pub(crate) fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
     machines.collect()
 }
 
+/// How many ways there are to take one value from each of some lists, or none from an empty one.
+pub(crate) fn combinations(lengths: impl IntoIterator<Item = usize>) -> usize {
+    lengths.into_iter().fold(1, |count, length| count.saturating_mul(length.max(1)))
+}
+
 /// Each value of a list or, if it has none, one `None`.
 pub(crate) fn or_unset<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
     values.iter().copied().map(Some).chain(values.is_empty().then_some(None))

@@ -17,6 +17,8 @@ use crate::platform::{Platform, RomFile, read_database};
 use crate::values::{self, Clock, Hex, Sizes, machines, or_unset};
 use crate::{Benchmark, Error, Guest, Result, Source};
 
+const COMBINATION_LIMIT: usize = 10_000;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
     #[default]
@@ -105,6 +107,7 @@ pub(crate) struct PlatformArgs {
 impl PlatformArgs {
     /// One for each device at each clock.
     pub(crate) fn platforms(&self) -> Result<Vec<Platform>> {
+        check_combinations([self.device.len(), self.clock.len()])?;
         let databases = self.install.iter().map(|path| read_database(path).map(Arc::new));
         let (databases, engine) = (databases.collect::<Result<Vec<_>>>()?, self.engine.engine()?);
         let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
@@ -122,6 +125,15 @@ impl PlatformArgs {
             .with_hardware(self.hardware.hardware())
         });
         Ok(platforms.collect())
+    }
+}
+
+fn check_combinations<const N: usize>(lengths: [usize; N]) -> Result<()> {
+    match values::combinations(lengths) {
+        ..=COMBINATION_LIMIT => Ok(()),
+        count => Err(Error::Usage(format!(
+            "these lists make {count} combinations, and the limit is {COMBINATION_LIMIT}; split them"
+        ))),
     }
 }
 
@@ -213,6 +225,7 @@ impl BenchmarkArgs {
 
     pub(super) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
         let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
+        check_combinations([names.len(), self.variant.len(), platforms.len(), messages.len()])?;
         let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
         let mut all = Vec::new();
         for base in self.bases(names)? {

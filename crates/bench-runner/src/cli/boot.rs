@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mc68ez328::{Device, Key, Picture, Point};
+use mc68ez328::{Device, Picture};
 use palmos_hle::Handheld;
 use serde::Serialize;
 
 use super::arguments::{Format, FormatArgs};
 use super::{Outcome, print, print_json};
-use crate::error::suggestion;
 use crate::platform::{RomFile, read_database};
 use crate::report::Results;
 use crate::report::number::grouped;
+use crate::steps::{self, Script, Step};
 use crate::{Error, Result, files};
 
 /// Boot a Palm OS ROM to its launcher, work it, and save its screen
@@ -46,11 +46,11 @@ pub(super) struct Args {
     no_setup: bool,
 
     /// Steps to take, separated by semicolons
-    #[arg(long = "do", value_name = "STEPS", value_parser = script)]
+    #[arg(long = "do", value_name = "STEPS", value_parser = steps::script)]
     scripts: Vec<Script>,
 
     /// How long to run after the last step
-    #[arg(long, value_name = "N", default_value = "5", value_parser = seconds)]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = steps::seconds)]
     seconds: Duration,
 
     /// Save the screen at the end as a PNG
@@ -64,17 +64,6 @@ pub(super) struct Args {
     #[command(flatten)]
     format: FormatArgs,
 }
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Step {
-    Tap(Point),
-    Press(Key),
-    Wait(Duration),
-    Send(Vec<u8>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Script(Vec<Step>);
 
 /// What a boot came to.
 #[derive(Debug, Serialize)]
@@ -165,91 +154,4 @@ fn png(picture: &Picture) -> Result<Vec<u8>> {
     writer.write_image_data(picture.pixels.as_flattened()).map_err(Error::failed)?;
     writer.finish().map_err(Error::failed)?;
     Ok(bytes)
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    const LONGEST: f64 = 3600.0;
-    let number = text.trim().trim_end_matches(['s', 'S']).trim_end().parse().ok();
-    let number = number.filter(|number| (0.0..=LONGEST).contains(number));
-    number.map(Duration::from_secs_f64).ok_or(format!("write 0 to {LONGEST} seconds, such as 2.5"))
-}
-
-fn script(text: &str) -> Result<Script, String> {
-    let steps = text.trim_start_matches('\u{FEFF}').split([';', '\n']).map(str::trim);
-    let read = |text| step(text).map_err(|problem| format!("in '{text}': {problem}"));
-    steps.filter(|text| !text.is_empty()).map(read).collect::<Result<_, _>>().map(Script)
-}
-
-fn step(text: &str) -> Result<Step, String> {
-    let (verb, object) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    match (&*verb.to_lowercase(), object.trim()) {
-        ("tap", place) => point(place).map(Step::Tap),
-        ("press", name) => key(name).map(Step::Press),
-        ("wait", time) => seconds(time).map(Step::Wait),
-        ("send", path) => files::read(path.as_ref()).map(Step::Send).map_err(|it| it.to_string()),
-        _ => Err(format!(
-            "a step is tap, press, wait or send{}",
-            suggestion(verb, ["tap", "press", "wait", "send"])
-        )),
-    }
-}
-
-fn point(text: &str) -> Result<Point, String> {
-    let spaced = text.replace(',', " ");
-    match spaced.split_whitespace().map(str::parse).collect::<Vec<_>>()[..] {
-        [Ok(x @ ..160), Ok(y @ ..220)] => Ok(Point { x, y }),
-        _ => Err("write X,Y with X from 0 to 159 and Y from 0 to 219".into()),
-    }
-}
-
-fn key(text: &str) -> Result<Key, String> {
-    const KEYS: [(&str, Key); 9] = [
-        ("datebook", Key::DateBook),
-        ("address", Key::Address),
-        ("todo", Key::ToDo),
-        ("memo", Key::Memo),
-        ("up", Key::Up),
-        ("down", Key::Down),
-        ("power", Key::Power),
-        ("contrast", Key::Contrast),
-        ("hotsync", Key::HotSync),
-    ];
-    let typed = text.to_lowercase().replace([' ', '-', '_'], "");
-    let found = KEYS.into_iter().find(|(name, _)| *name == typed).map(|(_, key)| key);
-    found.ok_or_else(|| format!("the keys are {}", KEYS.map(|(name, _)| name).join(", ")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn steps_are_read_as_typed() {
-        let steps = vec![
-            Step::Tap(Point { x: 10, y: 200 }),
-            Step::Press(Key::DateBook),
-            Step::Wait(Duration::from_millis(2500)),
-        ];
-        for text in [
-            "tap 10,200; press datebook; wait 2.5",
-            "\u{FEFF}TAP  10, 200\r\n\r\nPress Date Book ;\twait 2.5 s;",
-        ] {
-            assert_eq!(script(text), Ok(Script(steps.clone())), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_bad_step_is_named_with_its_remedy() {
-        for (text, remedy) in [
-            ("tpa 1,2", "tap, press, wait or send"),
-            ("tap 160,0", "from 0 to 159"),
-            ("tap 1", "X,Y"),
-            ("press enter", "datebook, address"),
-            ("wait -1", "0 to 3600"),
-            ("wait nan", "0 to 3600"),
-        ] {
-            let problem = script(&format!("wait 1; {text}")).unwrap_err();
-            assert!(problem.contains(text) && problem.contains(remedy), "{problem}");
-        }
-    }
 }

@@ -83,12 +83,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
 
 fn update(args: &Args) -> Result<Outcome> {
     let path = &args.baseline;
-    if gate_file(args)
-        .is_some_and(|gate| path.exists() && gate.canonicalize().ok() == path.canonicalize().ok())
-    {
-        return Err(Error::Usage("the baseline would replace the gate; name another file".into()));
-    }
-    let (old, findings) = (Baseline::read(path).ok(), measure(args)?);
+    let (old, findings) = (Baseline::outgoing(path)?, measure(args)?);
     findings.baseline()?.write(path)?;
     let title = format!("Recorded in {}", path.display());
     args.format.write_comparison(&findings.changes_from(old.as_ref()), &title, LAYOUT)?;

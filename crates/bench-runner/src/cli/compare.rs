@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::ci_format::CiFormatArgs;
 use crate::Result;
-use crate::comparison::{Comparison, Saved};
+use crate::comparison::Comparison;
 use crate::report::comparison::Layout;
+use crate::saved::Saved;
 
 /// Set two saved results side by side
 ///

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use serde::Deserialize;
 
 use super::arguments::BenchmarkArgs;
 use super::progress::Progress;
@@ -12,10 +11,9 @@ use super::{Outcome, print, print_json, print_verbatim};
 use crate::error::suggestion;
 use crate::profile::difference::Difference;
 use crate::profile::{Function, Kind, Profile};
-use crate::report::SCHEMA;
 use crate::report::profile::{self as report, View, callgrind, flame_graph, listing};
 use crate::subject::Subject;
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, json_file};
 
 /// Show exactly where the cycles of a benchmark or a program go
 ///
@@ -132,18 +130,7 @@ fn chosen<'a>(profile: &'a Profile, names: &[String], top: usize) -> Result<Vec<
 }
 
 fn read(path: &Path) -> Result<Profile> {
-    #[derive(Deserialize)]
-    struct Header {
-        schema: u32,
-    }
-    let text = files::read_text(path)?;
-    let unusable = |error| {
-        Error::file(path, format!("not a profile ({error}); `profile --format json` writes one"))
-    };
-    match serde_json::from_str(&text).map_err(unusable)? {
-        Header { schema: SCHEMA } => serde_json::from_str(&text).map_err(unusable),
-        Header { schema } => {
-            Err(Error::file(path, format!("has schema {schema}, but this version reads {SCHEMA}")))
-        }
-    }
+    json_file::parse(&files::read_text(path)?).map_err(|why| {
+        Error::file(path, format!("not a profile ({why}); `profile --format json` writes one"))
+    })
 }

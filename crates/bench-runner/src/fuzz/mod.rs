@@ -5,6 +5,8 @@
 mod binaries;
 mod machine;
 mod mutate;
+mod remote;
+mod requests;
 mod system_calls;
 mod texts;
 
@@ -55,7 +57,11 @@ fuzzers! {
     texts::baselines: 100,
     texts::results: 100,
     texts::answers: 200,
-    texts::values: 2000,
+    texts::shards: 60,
+    requests::values: 2000,
+    requests::options: 60,
+    requests::steps: 100,
+    remote::gdb: 30,
     machine::code: 60,
     system_calls::traps: 20,
 }

@@ -2,24 +2,28 @@
 
 use std::sync::LazyLock;
 
-use mc68ez328::{Config, Device};
 use palmos_hle::{Database, FourCc};
 
 use super::binaries::code_of;
 use super::{CYCLES, Case, mutate, pick};
-use crate::comparison::{Comparison, Limit, Saved, Status};
+use crate::comparison::{Comparison, Status};
 use crate::gate::{self, Baseline, Findings};
 use crate::job::Job;
 use crate::measure::{Unwatched, answers};
-use crate::message::Message;
 use crate::platform::Platform;
 use crate::profile::Profile;
 use crate::profile::difference::Difference;
+use crate::replay::command::Command;
+use crate::replay::originals::Originals;
+use crate::replay::runs::{Records, Runner, Shard, Task};
+use crate::replay::store;
+use crate::replay::unit::Phase;
 use crate::report::comparison::Layout;
 use crate::report::profile::View;
 use crate::report::{self, Results, ci};
+use crate::saved::Saved;
 use crate::source::answer_file;
-use crate::{Benchmark, Guest, Variant, values};
+use crate::{Benchmark, Engine, Guest, Variant, json_file};
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -149,7 +153,7 @@ pub(super) fn results(case: &mut Case) -> bool {
     let (results, profile) = &*SAMPLES;
     if case.random.bool() {
         let text = mutate::text(&mut case.random, &report::json(profile), WORDS);
-        let Ok(damaged) = serde_json::from_str(&text) else { return false };
+        let Ok(damaged) = json_file::parse(&text) else { return false };
         let view = pick(&mut case.random, &[View::Function, View::Line, View::Type]);
         report::profile::difference(&Difference::between(&damaged, profile), view, 3);
         return true;
@@ -186,17 +190,21 @@ pub(super) fn answers(case: &mut Case) -> bool {
     })
 }
 
-/// Sizes, clocks, counts and limits. Whatever is accepted must be within range.
-pub(super) fn values(case: &mut Case) -> bool {
-    let samples = ["1.5 MB", "16..4KB", "33.16MHz", "5,000e6", "0.5%", "0x01:ab", "palm-v"];
-    let sample = pick(&mut case.random, &samples);
-    let text = mutate::text(&mut case.random, sample, &["k", "GiB", "ghz", "e19", "e4294967295"]);
-    let accepted = [
-        values::sizes(&text).map(|it| assert!(it.0.iter().all(|&size| size <= Message::LIMIT))),
-        values::clock(&text).map(|it| assert!(Config::CLOCK_RANGE.contains(&it.hertz))),
-        values::cycles(&text).map(|count| assert!(count > 0)),
-        values::hex(&text).map(|it| assert!(2 * it.0.len() <= text.len())),
-        Limit::parse("cycles", &text).map(drop),
-    ];
-    accepted.iter().any(Result::is_ok) || text.parse::<Device>().is_ok()
+/// A shard that is accepted must give the figures that were simulated.
+pub(super) fn shards(case: &mut Case) -> bool {
+    static SAMPLE: LazyLock<(Vec<Task>, Records, String)> = LazyLock::new(|| {
+        let originals = &Originals::default();
+        let timed = Command::default().with("arc4 --size 16");
+        let mut profiled = timed.clone();
+        profiled.profile = Some(Phase::Bulk);
+        let tasks = Vec::from([timed, profiled].map(|command| Task { command, cycles: 1.0 }));
+        let runner = Runner { originals, engine: Engine::Interpreter, jobs: None, cache: None };
+        let records = || runner.simulate(&tasks, |_| Unwatched).unwrap();
+        let text = Shard { index: 1, count: 1 }.json(records(), originals).unwrap();
+        (tasks.clone(), records(), text)
+    });
+    let (tasks, simulated, sample) = &*SAMPLE;
+    let text = mutate::text(&mut case.random, sample, WORDS);
+    let merged = store::merge(&[case.file("shard.json", text)], tasks, &Originals::default());
+    merged.map(|records| assert_eq!(records.0, simulated.0)).is_ok()
 }

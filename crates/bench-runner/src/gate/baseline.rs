@@ -98,23 +98,45 @@ impl Baseline {
                 "there is no baseline; record one with `bench-runner check --update`",
             ));
         }
-        let table: toml::Table = toml_file::read(path)?;
-        if table.get("version").is_some_and(|version| version.as_integer() != Some(VERSION.into()))
-        {
-            let problem = format!("this bench-runner reads version {VERSION} of the format only");
-            return Err(Error::file(path, problem));
-        }
-        let baseline: Self = toml_file::read(path)?;
+        Self::parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let baseline: Self = toml_file::parse(text, VERSION)?;
         let mut names: Vec<_> = baseline.benchmark.iter().map(|it| plain(&it.name)).collect();
         names.sort();
         match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(Error::file(path, format!("'{}' is recorded twice", pair[0]))),
+            Some(pair) => Err(format!("'{}' is recorded twice", pair[0])),
             None => Ok(baseline),
         }
     }
 
+    /// Whether `text` is meant as a baseline, however damaged.
+    pub(crate) fn resembles(text: &str) -> bool {
+        let start = |line: &str| line.trim_start().to_lowercase().replace('-', "_");
+        text.lines().any(|line| start(line).starts_with("timing_model"))
+    }
+
+    /// What an update of `path` would replace. A damaged baseline may go, but no other file.
+    pub(crate) fn outgoing(path: &Path) -> Result<Option<Self>> {
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let text = files::read_text(path)?;
+        if !text.trim().is_empty() && !Self::resembles(&text) {
+            let problem = "not a baseline, so it is not replaced; delete it, or name another file \
+                           with --baseline";
+            return Err(Error::file(path, problem));
+        }
+        Ok(Self::parse(&text).ok())
+    }
+
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
-        files::write(path, HEADING.to_owned() + &toml::to_string(self).map_err(Error::failed)?)
+        let text = HEADING.to_owned() + &toml::to_string(self).map_err(Error::failed)?;
+        if text.len() > toml_file::LIMIT {
+            return Err(Error::file(path, "it would be too large to read back; split the gate"));
+        }
+        files::write(path, text)
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Record> {

@@ -13,14 +13,18 @@ use crate::comparison::{Limit, Limits};
 use crate::message::Message;
 use crate::source::Lengths;
 use crate::toml_file::{self, Text, Texts};
-use crate::{Benchmark, Error, Guest, Result, Source, values};
+use crate::{Benchmark, Error, Guest, Result, Source, files, values};
 
 const VERSION: u32 = 1;
+/// Their baseline fits the limit of a TOML file.
+const CASE_LIMIT: usize = 3000;
+const SEED_LIMIT: usize = 1000;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GateFile {
-    version: Option<u32>,
+    #[serde(rename = "version")]
+    _version: Option<u32>,
     #[serde(default)]
     limits: BTreeMap<String, Text>,
     #[serde(default, alias = "benchmarks")]
@@ -65,14 +69,12 @@ pub(super) struct Entry {
 
 /// Builds what the file names. A file that names nothing sets limits for the built-in guests.
 pub(super) fn read(path: &Path) -> Result<Vec<Case>> {
-    let file: GateFile = toml_file::read(path)?;
+    let file: GateFile =
+        toml_file::parse(&files::read_text(path)?, VERSION).map_err(|it| Error::file(path, it))?;
     let in_file = |error| match error {
         Error::Usage(problem) => Error::file(path, problem),
         other => other,
     };
-    if file.version.is_some_and(|version| version != VERSION) {
-        return Err(Error::file(path, format!("this bench-runner reads version {VERSION} only")));
-    }
     let limits = with_limits(Limits::default(), &file.limits).map_err(in_file)?;
     if file.benchmark.is_empty() && file.limits.is_empty() {
         return Err(Error::file(path, "it has neither a [[benchmark]] nor limits"));
@@ -80,8 +82,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<Case>> {
         return super::built_in_cases(limits);
     }
     let folder = path.parent().unwrap_or(Path::new(""));
-    let cases = file.benchmark.iter().map(|entry| entry.cases(&entry.guest(folder)?, limits));
-    Ok(cases.collect::<Result<Vec<_>>>().map_err(in_file)?.concat())
+    let mut cases = Vec::new();
+    for entry in &file.benchmark {
+        let guest = entry.guest(folder).map_err(in_file)?;
+        entry.add_cases(&guest, limits, &mut cases).map_err(in_file)?;
+    }
+    Ok(cases)
 }
 
 fn with_limits(mut limits: Limits, given: &BTreeMap<String, Text>) -> Result<Limits> {
@@ -157,7 +163,12 @@ impl Entry {
     }
 
     /// One for each device, clock and size.
-    pub(super) fn cases(&self, guest: &Guest, limits: Limits) -> Result<Vec<Case>> {
+    pub(super) fn add_cases(
+        &self,
+        guest: &Guest,
+        limits: Limits,
+        cases: &mut Vec<Case>,
+    ) -> Result<()> {
         let mut base = Benchmark::new(guest.clone()).calls(self.calls.unwrap_or(1));
         base.variant = one("variant", &self.variant, Variant::from_str)?;
         let mode = self.mode.iter().map(|mode| ("mode", mode));
@@ -176,8 +187,15 @@ impl Entry {
             seeds.push(Benchmark::DEFAULT_SEED);
         }
 
+        let count = values::combinations([devices.len(), clocks.len(), sizes.len()]);
+        if count > CASE_LIMIT - cases.len() || seeds.len() > SEED_LIMIT {
+            return Err(Error::Usage(format!(
+                "a gate has at most {CASE_LIMIT} benchmarks, counting each device, clock and size, \
+                 and each at most {SEED_LIMIT} seeds; split it"
+            )));
+        }
+
         let limits = with_limits(limits, &self.limits)?;
-        let mut cases = Vec::new();
         for machine in values::machines(&devices, &clocks) {
             base.platform.settings.machine = machine;
             for size in values::or_unset(&sizes) {
@@ -185,6 +203,6 @@ impl Entry {
                 cases.push(Case { benchmark: base.clone(), seeds: seeds.clone(), limits });
             }
         }
-        Ok(cases)
+        Ok(())
     }
 }

@@ -33,7 +33,7 @@ fn built_in_cases(limits: Limits) -> Result<Vec<Case>> {
     for algorithm in Catalogue::built_in().algorithms() {
         let guest = Guest::built_in(&algorithm.name)?;
         for variant in algorithm.variants() {
-            cases.extend(file::Entry::of_variant(variant).cases(&guest, limits)?);
+            file::Entry::of_variant(variant).add_cases(&guest, limits, &mut cases)?;
         }
     }
     Ok(cases)

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -14,11 +15,15 @@ use sha2::{Digest, Sha256};
 use super::originals::Originals;
 use super::runs::{Record, Records, Shard, Task};
 use crate::report::number::counted;
-use crate::report::{self, SCHEMA};
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, json_file, report};
 
 /// The SHA-256 of the running program.
 fn build() -> Result<String> {
+    static BUILD: LazyLock<Result<String, String>> = LazyLock::new(hash_program);
+    BUILD.clone().map_err(Error::Failed)
+}
+
+fn hash_program() -> Result<String, String> {
     let hash = || -> std::io::Result<_> {
         let (mut file, mut hash) =
             (BufReader::new(File::open(std::env::current_exe()?)?), Sha256::new());
@@ -29,7 +34,7 @@ fn build() -> Result<String> {
         }
         Ok(hex::encode(hash.finalize()))
     };
-    hash().map_err(|error| Error::Failed(format!("bench-runner cannot read its own file: {error}")))
+    hash().map_err(|error| format!("bench-runner cannot read its own file: {error}"))
 }
 
 /// A folder with a file for each run.
@@ -75,6 +80,12 @@ struct ShardFile {
     build: String,
     shard: Shard,
     runs: BTreeMap<String, Record>,
+    /// A report shows only figures that were simulated, never ones that were edited or damaged.
+    runs_sha256: String,
+}
+
+fn hash_of(runs: &BTreeMap<String, Record>) -> String {
+    hex::encode(Sha256::digest(serde_json::to_vec(runs).expect("runs are plain data")))
 }
 
 impl Shard {
@@ -84,7 +95,9 @@ impl Shard {
 
     pub(crate) fn json(self, records: Records, originals: &Originals) -> Result<String> {
         let runs = records.0.into_iter().map(|(command, it)| (originals.identify(&command), it));
-        Ok(report::json(ShardFile { build: build()?, shard: self, runs: runs.collect() }))
+        let runs = runs.collect();
+        let runs_sha256 = hash_of(&runs);
+        Ok(report::json(ShardFile { build: build()?, shard: self, runs, runs_sha256 }))
     }
 }
 
@@ -130,13 +143,14 @@ fn shard_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 fn read_shard(path: &Path) -> Result<ShardFile> {
-    let refuse = |why: String| Error::file(path, format!("not a whole file from --shard: {why}"));
-    let json: serde_json::Value =
-        serde_json::from_str(&files::read_text(path)?).map_err(|it| refuse(it.to_string()))?;
-    if json["schema"] != SCHEMA {
-        return Err(refuse(format!("its schema is {}, not {SCHEMA}", json["schema"])));
+    let refuse = |why: &str| {
+        Error::file(path, format!("not a whole file from --shard ({why}); run that shard again"))
+    };
+    let file: ShardFile = json_file::parse(&files::read_text(path)?).map_err(|why| refuse(&why))?;
+    match file.runs_sha256.trim().eq_ignore_ascii_case(&hash_of(&file.runs)) {
+        true => Ok(file),
+        false => Err(refuse("its runs have been changed")),
     }
-    serde_json::from_value(json).map_err(|it| refuse(it.to_string()))
 }
 
 fn incomplete(missing: usize, shards: &[Shard]) -> Error {

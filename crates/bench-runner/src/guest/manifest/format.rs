@@ -17,8 +17,7 @@ const ALGORITHM_LIMIT: usize = 64;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
-    #[serde(rename = "version")]
-    _version: u32,
+    version: Option<u32>,
     pub(super) sha256: Option<String>,
     /// Names from the catalogue or, with a `shape`, any.
     pub(super) algorithms: Vec<String>,
@@ -124,20 +123,10 @@ fn with_plain_keys<T>(table: BTreeMap<String, T>) -> BTreeMap<String, T> {
 
 impl Manifest {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: Option<i64>,
+        let mut manifest: Self = toml_file::parse(text, VERSION)?;
+        if manifest.version.is_none() {
+            return Err(format!("a manifest starts with `version = {VERSION}`"));
         }
-
-        // The version comes first, since a later one may have keys that this one lacks.
-        match toml_file::parse::<Versioned>(text)?.version {
-            Some(version) if version == i64::from(VERSION) => {}
-            Some(other) => {
-                return Err(format!("this bench-runner reads version {VERSION}, not {other}"));
-            }
-            None => return Err(format!("a manifest starts with `version = {VERSION}`")),
-        }
-        let mut manifest: Self = toml_file::parse(text)?;
         if !(1..=ALGORITHM_LIMIT).contains(&manifest.algorithms.len()) {
             return Err(format!("`algorithms` takes 1 to {ALGORITHM_LIMIT} names"));
         }
