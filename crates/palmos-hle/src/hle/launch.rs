@@ -195,7 +195,7 @@ impl Os {
             if let Some(code) = stored.and_then(|stored| stored.resource(FourCc::CODE, 1)) {
                 self.heaps.unlock_fully(code);
             }
-            self.ticker.delay = 0;
+            self.ticker.sleep_for(0);
         }
     }
 

@@ -8,6 +8,7 @@ use crate::system::{HOST_TRAP, Pace};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SYSTEM_TRAP: u8 = 15;
+const TICK_LEVEL: u8 = 6;
 
 /// `None` if the guest just goes on.
 type Answer = Result<Option<Event>, FaultKind>;
@@ -22,7 +23,7 @@ impl Os {
         self.settle_call();
         loop {
             let stop = match pace {
-                _ if self.ticker.delay > 0 => self.machine.idle(deadline),
+                _ if self.ticker.is_idle() => self.machine.idle(deadline),
                 Pace::Free => self.machine.run(deadline),
                 Pace::Observed(observer) => self.machine.run_observed(deadline, *observer),
                 Pace::Step => self.machine.step(deadline),
@@ -53,7 +54,7 @@ impl Os {
             }
             Stop::Exception(exception) => Err(FaultKind::explain(exception, &self.machine)),
             Stop::Interrupt(level) if self.guest_handles(Exception::Interrupt(level)) => {
-                self.enter(Exception::Interrupt(level))
+                self.enter_interrupt(level, pc)
             }
             Stop::Interrupt(level) => self.service_interrupt(level, pace),
             Stop::StackLimit => self.check_stack(pc),
@@ -75,6 +76,11 @@ impl Os {
         if pc == stubs::INTERRUPT_HANDLER {
             self.pass_over(pc);
             return self.service_interrupt(self.machine.cpu().registers.interrupt_mask(), pace);
+        }
+        if let Some(sleeper) = self.ticker.sleeper.take_if(|_| pc == stubs::SLEEP) {
+            self.uncounted_instructions += 1;
+            self.machine.cpu_mut().jump(sleeper);
+            return Ok(None);
         }
         let trap = self.dispatch(pc)?;
         if let Pace::Observed(observer) = pace {
@@ -109,6 +115,15 @@ impl Os {
     fn enter(&mut self, exception: Exception) -> Answer {
         self.machine.take(exception)?;
         Ok(None)
+    }
+
+    /// A handler that masks the tick must run even while the task sleeps, or no tick would wake it.
+    fn enter_interrupt(&mut self, level: u8, pc: Address) -> Answer {
+        if self.ticker.is_idle() && level >= TICK_LEVEL {
+            self.ticker.sleeper = Some(pc);
+            self.machine.cpu_mut().jump(stubs::SLEEP);
+        }
+        self.enter(Exception::Interrupt(level))
     }
 
     fn service_interrupt(&mut self, level: u8, pace: &mut Pace) -> Answer {

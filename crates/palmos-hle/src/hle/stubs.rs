@@ -20,10 +20,12 @@ pub(super) const LIBRARY_INSTALLED: Address = Address(ROUTINES_END);
 pub(super) const INTERRUPT_HANDLER: Address = Address(ROUTINES_END + 2);
 /// The handler of all other exceptions.
 pub(super) const CRASH_HANDLER: Address = Address(ROUTINES_END + 6);
+/// Where the guest's own handler returns to, if its interrupt came while the task slept.
+pub(super) const SLEEP: Address = Address(ROUTINES_END + 10);
 
 pub(super) static FLASH: LazyLock<Arc<[u8]>> = LazyLock::new(|| {
     let routines = TRAP_15.repeat(Trap::SYSTEM_CALLS);
-    [&routines[..], &TRAP_15, &TRAP_15, &RTE, &ILLEGAL, &ILLEGAL].concat().into()
+    [&routines[..], &TRAP_15, &TRAP_15, &RTE, &ILLEGAL, &ILLEGAL, &TRAP_15].concat().into()
 });
 
 /// The address at which a system call can be reached with `JSR`.

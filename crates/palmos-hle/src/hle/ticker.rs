@@ -1,5 +1,6 @@
 //! What Palm OS does on the timer's and the real-time clock's interrupts.
 
+use emu_core::Address;
 use mc68ez328::{Cost, Dismissed};
 
 use super::costs::{COSTS, Term};
@@ -13,7 +14,9 @@ pub(super) struct Ticker {
     /// What `TimGetTicks` returns.
     pub(super) ticks: u32,
     /// How many more ticks the task sleeps.
-    pub(super) delay: u32,
+    delay: u32,
+    /// Where the sleeping task will go on, while a handler of the guest's runs in its place.
+    pub(super) sleeper: Option<Address>,
     /// 0 for never.
     pub(super) auto_off_seconds: u16,
     pub(super) ticks_since_input: u64,
@@ -33,6 +36,7 @@ impl Ticker {
         Self {
             ticks: 0,
             delay: 0,
+            sleeper: None,
             auto_off_seconds: settings.auto_off_seconds,
             ticks_since_input,
             first_ticks_since_input: ticks_since_input,
@@ -45,6 +49,16 @@ impl Ticker {
         self.ticks_since_input = self.first_ticks_since_input;
         self.ticks_since_battery_check = 0;
         self.switching_off = self.is_past_auto_off();
+    }
+
+    pub(super) fn sleep_for(&mut self, ticks: u32) {
+        (self.delay, self.sleeper) = (ticks, None);
+    }
+
+    /// Whether the CPU has nothing to execute.
+    #[inline]
+    pub(super) fn is_idle(&self) -> bool {
+        self.delay > 0 && self.sleeper.is_none()
     }
 
     fn is_past_auto_off(&self) -> bool {

@@ -12,6 +12,7 @@ on_both_systems! {
     random_numbers_follow_their_seed,
     a_throw_lands_in_its_try_frame,
     traps_can_be_patched_and_called_directly,
+    a_hooked_tick_ends_a_sleep,
 }
 
 fn dates_are_converted(system: System) {
@@ -76,6 +77,23 @@ fn traps_can_be_patched_and_called_directly(system: System) {
     assert_eq!(call!(guest, StrLen(text)).word, 5);
     call!(guest, SysSetTrapAddress(word, original));
     assert_eq!(call!(guest, StrLen(text)).word, 4);
+}
+
+/// Puts a handler before the system's at this level, and returns the word in which it counts.
+fn hook_interrupt(guest: &mut Guest, level: u32) -> Address {
+    let (vector, count) = (Address(4 * (24 + level)), guest.place(&[0; 2]));
+    // addq.w #1,count; jmp original
+    let hook = guest.place(&bytes(&words![0x5279_u16, count, 0x4EF9_u16, guest.long(vector)]));
+    guest.system.write(vector, &hook.0.to_be_bytes()).unwrap();
+    count
+}
+
+fn a_hooked_tick_ends_a_sleep(system: System) {
+    let mut guest = Guest::new(system);
+    let count = hook_interrupt(&mut guest, 6);
+    let before = call!(guest, TimGetTicks()).long;
+    call!(guest, SysTaskDelay(5));
+    assert_eq!((guest.word(count), call!(guest, TimGetTicks()).long - before), (5, 5));
 }
 
 #[test]

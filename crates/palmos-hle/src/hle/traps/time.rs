@@ -71,7 +71,7 @@ fn date_to_seconds(os: &mut Os, date: Address) -> Outcome<u32> {
 }
 
 fn delay(os: &mut Os, ticks: i32) -> Outcome {
-    os.ticker.delay = ticks.max(0) as u32;
+    os.ticker.sleep_for(ticks.max(0) as u32);
     Ok(())
 }
 
