@@ -94,6 +94,16 @@ impl Os {
         Ok(text)
     }
 
+    /// The name of a library or a file. The host compares it with many others, so it must be short.
+    pub(super) fn name(&self, address: Address) -> Outcome<Vec<u8>> {
+        const LONGEST: usize = 255;
+        let name = self.string_within(address, LONGEST + 1)?;
+        if name.len() > LONGEST {
+            return Err(Abort::Misuse(format!("the name is longer than {LONGEST} bytes")));
+        }
+        Ok(name)
+    }
+
     /// Writes a string and its zero, and returns its address.
     pub(super) fn write_string(&mut self, address: Address, text: &[u8]) -> Outcome<Address> {
         self.write(address, &[text, &[0]].concat())?;

@@ -16,6 +16,8 @@ const EXCLUSIVE: u16 = 0x0008;
 
 /// Look-ups take the host longer with each database.
 const MAX_DATABASES: usize = 256;
+/// The dynamic heap is full sooner, unless the guest frees the references' chunks.
+const MAX_OPENINGS: usize = 10_000;
 /// What a database's header and an open reference take in their heaps.
 const HEADER_BYTES: u32 = 84;
 const REFERENCE_BYTES: u32 = 20;
@@ -239,6 +241,9 @@ impl Os {
             } else if other.mode & mode & WRITE != 0 {
                 return Err(Code::DmAlreadyOpenForWrites);
             }
+        }
+        if self.store.open.len() == MAX_OPENINGS {
+            return Err(Code::DmMemError);
         }
         let ram = self.machine.ram_mut();
         let reference = self.heaps.new_fixed(ram, Heap::Dynamic, REFERENCE_BYTES, SYSTEM);

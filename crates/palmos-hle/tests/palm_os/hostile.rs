@@ -1,10 +1,11 @@
-//! No guest and no file can make the host panic.
+//! No guest and no file can make the host panic, or fill its memory.
 
 use emu_core::{Address, Clocks};
 use mc68ez328::Device;
 use palmos_hle::{Database, FaultKind, FourCc, Segment, System};
 
-use crate::guest::{CREATOR, Guest, NAME, SYSTEM_CALL, application, bytes, settings, stand_in};
+use crate::guest::{CREATOR, Guest, NAME, NULL, SYSTEM_CALL};
+use crate::guest::{application, assert_fault, bytes, settings, stand_in, trap};
 
 #[test]
 fn calls_survive_random_arguments() {
@@ -87,4 +88,37 @@ fn damaged_applications_are_refused_or_run() {
         }
     }
     assert!(refused > 50 && ran > 50, "{refused} {ran}");
+}
+
+#[test]
+fn features_run_out() {
+    let mut guest = Guest::on(Device::Ideal);
+    // 1: addq.w #1,4(sp); beq 2f; FtrSet; bra 1b
+    let every_number = [0x526F, 4, 0x6706, SYSTEM_CALL, trap("FtrSet"), 0x60F4];
+    guest.with_arguments(&every_number, &words![CREATOR, 0_u16, 7]).unwrap();
+    assert_eq!(call!(guest, FtrSet(FourCc::CODE, 1_u16, 7)).word, 0x0102);
+    assert_eq!(call!(guest, FtrSet(CREATOR, 1_u16, 8)).word, 0, "an old one may still change");
+}
+
+#[test]
+fn openings_run_out_though_their_chunks_are_freed() {
+    let mut guest = Guest::on(Device::Ideal);
+    let (kind, mode) = (FourCc::APPLICATION, 1_u16);
+    let opened = (0..20_000).take_while(|_| {
+        let reference = call!(guest, DmOpenDatabaseByTypeCreator(kind, CREATOR, mode)).pointer;
+        reference != NULL && call!(guest, MemChunkFree(reference)).word == 0
+    });
+    assert_eq!(opened.count(), 9_999);
+    assert_eq!(guest.last_error(), 0x0201);
+}
+
+#[test]
+fn names_that_are_looked_up_are_short() {
+    let mut guest = Guest::on(Device::Ideal);
+    let [longest, too_long] = [255, 256].map(|length| guest.text(&"n".repeat(length)));
+    let (out, mode) = (guest.buffer(2), guest.text("w"));
+    assert_eq!(call!(guest, SysLibFind(longest, out)).word, 0x050A);
+    assert_ne!(call!(guest, HostControl(0x0308_u16, longest, mode)).pointer, NULL);
+    assert_fault(try_call!(guest.clone(), SysLibFind(too_long, out)), "longer than 255 bytes");
+    assert_fault(try_call!(guest, HostControl(0x0308_u16, too_long, mode)), "longer than 255");
 }

@@ -19,6 +19,9 @@ routines! {
     FtrPtrFree: free_pointer,
 }
 
+/// More than a device has room for. Here they take none of the guest's memory, only the host's.
+const MAX_FEATURES: usize = 1 << 16;
+
 pub(super) type Features = BTreeMap<(FourCc, u16), u32>;
 
 /// The system's own: its version, the processor, and the ciphers that it has.
@@ -35,7 +38,11 @@ fn get(os: &mut Os, creator: FourCc, number: u16, value_out: Address) -> Outcome
 }
 
 fn set(os: &mut Os, creator: FourCc, number: u16, value: u32) -> Outcome {
-    os.services.features.insert((creator, number), value);
+    let features = &mut os.services.features;
+    if features.len() == MAX_FEATURES && !features.contains_key(&(creator, number)) {
+        return Err(Code::MemNotEnoughSpace.into());
+    }
+    features.insert((creator, number), value);
     Ok(())
 }
 

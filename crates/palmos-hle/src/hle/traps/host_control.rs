@@ -70,7 +70,8 @@ fn dispatch(os: &mut Os) -> Outcome {
 }
 
 fn open(os: &mut Os, name: Address, mode: Address) -> Outcome<Address> {
-    let (name, mode) = (strings::text(os, name)?, os.string(mode)?.first().copied());
+    let (name, mode) = (os.name(name)?, os.string_within(mode, 1)?.pop());
+    os.charge(Term::TextByte, name.len());
     let files = &mut os.services.files;
     let exists = files.contents.contains_key(&name);
     let is_full = files.streams.len() == MAX_FILES || !exists && files.contents.len() == MAX_FILES;

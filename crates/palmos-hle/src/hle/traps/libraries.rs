@@ -135,7 +135,7 @@ fn load(os: &mut Os, kind: FourCc, creator: FourCc, reference_out: Address) -> O
 
 /// The name is the one in the dispatch table, which may differ from the database's.
 fn find(os: &mut Os, name: Address, reference_out: Address) -> Outcome {
-    let name = os.string(name)?;
+    let name = os.name(name)?;
     for reference in FIRST_SLOT..SLOTS {
         if let Some(table) = dispatch_table(os, reference)
             && os.string_within(table + os.load::<u16>(table)?.into(), name.len() + 1)? == name
