@@ -12,6 +12,11 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     bytes.iter().map(|&byte| in_block(byte).unwrap_or(byte.into())).collect()
 }
 
+/// A guest's text, made safe for a terminal.
+pub(crate) fn decode_printable(bytes: &[u8]) -> String {
+    decode(bytes).replace(char::is_control, " ")
+}
+
 /// `None` if a character has no code.
 pub(crate) fn encode(text: &str) -> Option<Vec<u8>> {
     let code = |character: char| match BLOCK.iter().position(|&other| other == character) {

@@ -232,7 +232,7 @@ impl Core {
 
 /// The positions of the ones in a register mask, lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut mask: u16) -> impl Iterator<Item = u8> {
+fn set_bits(mut mask: u16) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         let position = mask.trailing_zeros() as u8;
         mask &= mask.checked_sub(1)?;

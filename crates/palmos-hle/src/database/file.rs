@@ -132,17 +132,15 @@ impl Database {
     pub fn to_bytes(&self) -> Result<Vec<u8>, DatabaseError> {
         let mut file = self.check()?;
         file.resize(NAME_BYTES, 0);
-        let has_resources = matches!(self.entries, Entries::Resources(_));
         let count = self.contents().len();
-        let gap_start = HEADER_BYTES + count * entry_bytes(has_resources);
+        let gap_start = HEADER_BYTES + count * entry_bytes(self.has_resources());
         let mut data = vec![0; GAP_BYTES];
         let mut place = |item: &[u8]| {
             data.extend(item);
             (gap_start + data.len() - item.len()) as u32
         };
 
-        let attributes = self.attributes & !RESOURCE_ATTRIBUTE | u16::from(has_resources);
-        file.extend([attributes, self.version].map(u16::to_be_bytes).as_flattened());
+        file.extend([self.stored_attributes(), self.version].map(u16::to_be_bytes).as_flattened());
         file.extend(self.dates.map(u32::to_be_bytes).as_flattened());
         let [app_info, sort_info] = [&self.app_info, &self.sort_info]
             .map(|block| if block.is_empty() { 0 } else { place(block) });

@@ -10,6 +10,10 @@ pub(crate) const START_OF_2001: u32 = 3_061_152_000;
 pub(crate) const NAME_BYTES: usize = 32;
 /// The attribute that marks a resource database.
 pub(crate) const RESOURCE_ATTRIBUTE: u16 = 0x0001;
+/// The attribute of a database that is open.
+pub(crate) const OPEN_ATTRIBUTE: u16 = 0x8000;
+/// The attribute of a record that an application holds.
+pub(crate) const BUSY_ATTRIBUTE: u8 = 0x20;
 
 const PREFERENCES: FourCc = FourCc(*b"pref");
 /// The stack of an application that asks for none.
@@ -135,6 +139,12 @@ impl Database {
 
     pub(crate) fn has_resources(&self) -> bool {
         matches!(self.entries, Entries::Resources(_))
+    }
+
+    /// Its attributes with the resource flag, as a file or a device holds them.
+    pub(crate) fn stored_attributes(&self) -> u16 {
+        let flag = if self.has_resources() { RESOURCE_ATTRIBUTE } else { 0 };
+        self.attributes & !RESOURCE_ATTRIBUTE | flag
     }
 
     /// Its resources: none, if it holds records.

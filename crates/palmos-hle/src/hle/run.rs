@@ -4,11 +4,10 @@ use emu_core::{Address, Clocks, Exception};
 use mc68ez328::Event as Stop;
 
 use super::{Os, stubs};
-use crate::system::{HOST_TRAP, Pace};
+use crate::system::{HOST_TRAP, Pace, TICK_LEVEL};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SYSTEM_TRAP: u8 = 15;
-const TICK_LEVEL: u8 = 6;
 
 /// `None` if the guest just goes on.
 type Answer = Result<Option<Event>, FaultKind>;

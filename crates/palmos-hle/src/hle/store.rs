@@ -176,11 +176,10 @@ impl Os {
         let id = local_id(self.new_storage(HEADER_BYTES)?);
         let [created, modified, backed_up] = from.dates;
         let (changes, kind, creator) = (from.modification_number, from.kind, from.creator);
-        let has_resources = matches!(from.entries, Entries::Resources(_));
         let mut stored = Stored {
             id,
             name,
-            attributes: from.attributes & !RESOURCE_ATTRIBUTE | u16::from(has_resources),
+            attributes: from.stored_attributes(),
             version: from.version,
             details: [created, modified, backed_up, changes, 0, 0, kind.into(), creator.into()],
             entries: Vec::new(),

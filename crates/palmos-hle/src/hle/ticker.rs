@@ -5,9 +5,7 @@ use mc68ez328::{Cost, Dismissed};
 
 use super::costs::{COSTS, Term};
 use crate::Settings;
-
-pub(super) const TICKS_PER_SECOND: u16 = 100;
-const TICKS_PER_BATTERY_CHECK: u32 = 500;
+use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ticker {

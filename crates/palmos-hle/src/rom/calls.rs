@@ -30,6 +30,14 @@ pub(super) enum Argument<'a> {
     Out,
 }
 
+/// The only memory card.
+pub(super) const CARD: Argument = Argument::Word(0);
+pub(super) const NULL: Argument = Argument::Long(0);
+/// A database's open mode.
+pub(super) const READ_WRITE: Argument = Argument::Word(3);
+/// A record's index, for `DmNewRecord` and `DmAttachRecord` to append at.
+pub(super) const AT_END: Argument = Argument::Data(&[0xFF; 2]);
+
 #[derive(Clone, Debug)]
 pub(super) struct Returned {
     trap: Trap,

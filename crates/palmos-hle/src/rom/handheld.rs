@@ -142,8 +142,7 @@ pub(super) fn fatal_alert(machine: &Machine, exception: Exception) -> Option<Str
     let text = |offset| {
         let start = Address(stacked(machine, offset));
         let bytes = (0..LONGEST).map(|index| read::<1>(machine, start + index)[0]);
-        let text = charset::decode(&bytes.take_while(|&byte| byte != 0).collect::<Vec<u8>>());
-        text.replace(char::is_control, " ")
+        charset::decode_printable(&bytes.take_while(|&byte| byte != 0).collect::<Vec<u8>>())
     };
     match trap_of(machine, exception)? {
         FATAL_ALERT => Some(text(0)),

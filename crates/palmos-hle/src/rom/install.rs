@@ -3,19 +3,13 @@
 use emu_core::Address;
 
 use super::calls::Argument::{self, Byte, Data, Long, Text, Word};
-use super::calls::{ILLEGAL, PATIENCE, reached};
+use super::calls::{AT_END, CARD, ILLEGAL, NULL, PATIENCE, READ_WRITE, reached};
 use super::{BootError, Handheld};
-use crate::database::RESOURCE_ATTRIBUTE;
+use crate::database::{BUSY_ATTRIBUTE, OPEN_ATTRIBUTE};
 use crate::{Database, Entries, SetupError};
 
-const CARD: Argument = Word(0);
-const NULL: Argument = Long(0);
-const READ_WRITE: Argument = Word(3);
 const SYSTEM_OWNER: Argument = Word(0);
 const NORMAL_LAUNCH: Argument = Word(0);
-/// Only Palm OS may say that a database is open, or that a record is busy.
-const OPEN_ATTRIBUTE: u16 = 0x8000;
-const BUSY_RECORD: u8 = 0x20;
 
 /// A database in storage.
 #[derive(Clone, Debug)]
@@ -53,6 +47,7 @@ impl Handheld {
         Ok(Stored { id, handles: filled? })
     }
 
+    /// Only Palm OS may say that a database is open, or that a record is busy.
     fn fill(
         &mut self,
         id: u32,
@@ -66,12 +61,12 @@ impl Handheld {
         }
         if let Entries::Records(records) = &database.entries {
             for record in records {
-                let place = [open, Data(&u16::MAX.to_be_bytes())];
+                let place = [open, AT_END];
                 let Some(handle) = self.new_chunk("DmNewRecord", &place, &record.data, database)?
                 else {
                     continue;
                 };
-                let attributes = Data(&[0, record.attributes & !BUSY_RECORD]);
+                let attributes = Data(&[0, record.attributes & !BUSY_ATTRIBUTE]);
                 let index = Word(handles.len() as u16);
                 self.call("DmReleaseRecord", &[open, index, Byte(0)])?.ok()?;
                 let unique_id = Data(&record.unique_id.to_be_bytes());
@@ -87,8 +82,7 @@ impl Handheld {
             })
         };
         let (app_info, sort_info) = (block_id(&database.app_info)?, block_id(&database.sort_info)?);
-        let attributes = database.attributes & !OPEN_ATTRIBUTE
-            | if database.has_resources() { RESOURCE_ATTRIBUTE } else { 0 };
+        let attributes = database.stored_attributes() & !OPEN_ATTRIBUTE;
         let [created, modified, backed_up] = database.dates.map(u32::to_be_bytes);
         let fields: [&[u8]; 8] = [
             &attributes.to_be_bytes(),

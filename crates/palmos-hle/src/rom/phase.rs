@@ -5,10 +5,9 @@ use emu_core::Clocks;
 use super::calls::Argument::Word;
 use super::calls::{ILLEGAL, PATIENCE, STUB, reached};
 use super::{BootError, Handheld};
+use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 use crate::{Settings, Trap};
 
-pub(super) const TICKS_PER_SECOND: u32 = 100;
-pub(super) const TICKS_PER_BATTERY_CHECK: u32 = 500;
 /// In Palm OS 3.3 a battery check executes for 50,000 clocks, and no other tick for over 10,000.
 pub(super) const LONG_HANDLER: Clocks = Clocks(25_000);
 /// By then the last tap and its click are forgotten.

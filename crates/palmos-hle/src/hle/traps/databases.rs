@@ -2,12 +2,12 @@
 
 use emu_core::Address;
 
-use crate::database::{NAME_BYTES, RESOURCE_ATTRIBUTE};
+use crate::database::{NAME_BYTES, OPEN_ATTRIBUTE, RESOURCE_ATTRIBUTE};
 use crate::hle::Os;
 use crate::hle::abi::{NULL, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
-use crate::hle::store::{Stored, WRITE};
+use crate::hle::store::{Entry, Stored, WRITE};
 use crate::{Database, Entries, FourCc};
 
 routines! {
@@ -35,6 +35,21 @@ pub(super) fn writable(os: &mut Os, reference: Address) -> Outcome<&mut Stored> 
         return Err(Code::DmReadOnly.into());
     }
     os.store.by_reference(reference)
+}
+
+/// The entries of an open database, if they are of the kind that a call works on.
+pub(super) type Access = fn(&mut Os, Address) -> Outcome<&mut Vec<Entry>>;
+
+/// Removes a record or a resource, and frees its chunk.
+pub(super) fn remove_entry(os: &mut Os, database: Address, index: u16, all: Access) -> Outcome {
+    writable(os, database)?;
+    let (entries, index) = (all(os, database)?, usize::from(index));
+    if index >= entries.len() {
+        return Err(Code::DmIndexOutOfRange.into());
+    }
+    let handle = entries.remove(index).handle;
+    os.heaps.free_handle(handle);
+    Ok(())
 }
 
 /// A name for the database `id`, which no other may have.
@@ -141,7 +156,6 @@ fn info(
     attributes_out: Address,
     version_out: Address,
 ) -> Outcome {
-    const OPEN_ATTRIBUTE: u16 = 0x8000;
     let open = if os.store.openings(id).next().is_some() { OPEN_ATTRIBUTE } else { 0 };
     let stored = os.store.by_id(id)?;
     let (name, details) = (stored.name.clone(), stored.details);

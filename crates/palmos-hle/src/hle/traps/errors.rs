@@ -23,10 +23,8 @@ const RETURN_ADDRESS: u32 = 20;
 const FRAME_BUFFER: u32 = 4;
 const FRAME_CODE: u32 = 52;
 
-/// The guest's text, made safe for a terminal.
 fn message(os: &Os, text: Address) -> String {
-    let text = charset::decode(&os.string_within(text, 500).unwrap_or_default());
-    text.replace(char::is_control, " ")
+    charset::decode_printable(&os.string_within(text, 500).unwrap_or_default())
 }
 
 fn fatal(text: String) -> Outcome {

@@ -2,8 +2,9 @@
 
 use emu_core::Address;
 
-use super::databases::writable;
+use super::databases::{remove_entry, writable};
 use super::{blocks, memory, resources};
+use crate::database::BUSY_ATTRIBUTE as BUSY;
 use crate::hle::Os;
 use crate::hle::abi::{Abort, NULL, Outcome};
 use crate::hle::codes::Code;
@@ -16,7 +17,7 @@ routines! {
     DmGetRecord: get,
     DmReleaseRecord: release,
     DmResizeRecord: resize,
-    DmRemoveRecord: remove,
+    DmRemoveRecord: |os: &mut Os, database, index| remove_entry(os, database, index, all),
     DmRecordInfo: info,
     DmNewHandle: new_handle,
     DmAttachRecord: attach,
@@ -28,7 +29,6 @@ routines! {
 
 const DELETED: u8 = 0x80;
 const DIRTY: u8 = 0x40;
-const BUSY: u8 = 0x20;
 
 fn all(os: &mut Os, database: Address) -> Outcome<&mut Vec<Entry>> {
     let stored = os.store.by_reference(database)?;
@@ -108,14 +108,6 @@ fn resize(os: &mut Os, database: Address, index: u16, size: u32) -> Outcome<Addr
     writable(os, database)?;
     let handle = live(os, database, index)?.handle;
     resources::resize(os, handle, size)
-}
-
-fn remove(os: &mut Os, database: Address, index: u16) -> Outcome {
-    writable(os, database)?;
-    let handle = at(os, database, index)?.handle;
-    all(os, database)?.remove(index.into());
-    os.heaps.free_handle(handle);
-    Ok(())
 }
 
 fn info(

@@ -2,7 +2,7 @@
 
 use emu_core::Address;
 
-use super::databases::writable;
+use super::databases::{remove_entry, writable};
 use super::{memory, nothing};
 use crate::FourCc;
 use crate::hle::Os;
@@ -22,7 +22,7 @@ routines! {
     DmResourceInfo: info,
     DmNewResource: add,
     DmResizeResource: resize,
-    DmRemoveResource: remove,
+    DmRemoveResource: |os: &mut Os, database, index| remove_entry(os, database, index, all),
 }
 
 fn all(os: &mut Os, database: Address) -> Outcome<&mut Vec<Entry>> {
@@ -102,12 +102,4 @@ fn add(os: &mut Os, database: Address, kind: FourCc, id: u16, size: u32) -> Outc
 
 pub(super) fn resize(os: &mut Os, handle: Address, size: u32) -> Outcome<Address> {
     memory::resize(os, handle, size).map(|()| handle)
-}
-
-fn remove(os: &mut Os, database: Address, index: u16) -> Outcome {
-    writable(os, database)?;
-    let handle = at(os, database, index)?.handle;
-    all(os, database)?.remove(index.into());
-    os.heaps.free_handle(handle);
-    Ok(())
 }

@@ -7,18 +7,14 @@ use super::loops::LENGTH;
 use super::probe::{CREATOR, Outcome, Probe, TABLE, minus, slope};
 use super::probe::{LIBRARY_FUNCTION, LIBRARY_NAME, LIBRARY_OPEN};
 use crate::rom::calls::Argument::{self, Byte, Data, Long, Out, Text, Word};
+use crate::rom::calls::{AT_END, CARD, NULL, READ_WRITE};
 use crate::{FourCc, Trap};
 
 const SIZE: Argument = Long(1024);
 const SMALLER: Argument = Long(512);
-const CARD: Argument = Word(0);
 const DYNAMIC_HEAP: Argument = Word(0);
 const FIRST: Argument = Word(0);
-const NULL: Argument = Long(0);
-const READ_WRITE: Argument = Word(3);
 const ROOM: Argument = Data(&[0; 64]);
-/// A record's index, for `DmNewRecord` and `DmAttachRecord` to append at.
-const AT_END: Argument = Data(&[0xFF; 2]);
 
 pub(super) fn measure(probe: &mut Probe) -> Outcome {
     [memory, libraries, system, features, texts, drawing, records, resources]

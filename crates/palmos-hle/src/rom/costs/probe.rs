@@ -98,7 +98,7 @@ impl Probe {
             LIBRARY_CODE.into_iter().flat_map(u16::to_be_bytes).collect();
         library_code.extend(LIBRARY_NAME.bytes().chain([0]));
         let library = Database::new(LIBRARY_NAME, FourCc::LIBRARY, CREATOR);
-        let application = Database::new("Probe", FourCc(*b"appl"), CREATOR);
+        let application = Database::new("Probe", FourCc::APPLICATION, CREATOR);
         let application = (1..RESOURCES)
             .fold(application.with_resource(FourCc::CODE, 1, RTS.to_be_bytes()), |database, id| {
                 database.with_resource(TABLE, id, [0; 256])
