@@ -8,36 +8,67 @@ use crate::{BootError, DatabaseError, FourCc, Trap};
 /// Why a system cannot be built, or cannot install or launch something.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum SetupError {
+    /// The machine cannot be built.
     #[error(transparent)]
     Machine(#[from] ConfigError),
+    /// Palm OS could not hold the database.
     #[error(transparent)]
     Database(#[from] DatabaseError),
+    /// The ROM did not do what was asked of it.
     #[error(transparent)]
     Boot(#[from] BootError),
+    /// Storage has no room for a database.
     #[error("{name:?} does not fit the storage left on {device}")]
-    StorageFull { name: String, device: Device },
+    StorageFull {
+        /// The database's name.
+        name: String,
+        /// The device.
+        device: Device,
+    },
+    /// The database of this name is open or protected.
     #[error("{0:?} is in use, and cannot be replaced")]
     InUse(String),
+    /// No database has this name.
     #[error("no database named {0:?} is installed")]
     NotInstalled(String),
+    /// The database of this name holds records, and cannot be launched.
     #[error("{0:?} is a record database, not an application")]
     RecordDatabase(String),
+    /// The database of this name is a library, and cannot be launched.
     #[error("{0:?} is a shared library, not an application")]
     Library(String),
+    /// The database of this name has no code to launch.
     #[error("{0:?} is not an application: it has no code in a resource 'code' 1")]
     NoCode(String),
+    /// The dynamic heap has no room for something that a launch needs.
     #[error("{what} of {bytes} bytes does not fit the dynamic heap of {device}")]
-    HeapFull { what: &'static str, bytes: u64, device: Device },
+    HeapFull {
+        /// That thing, such as "a stack".
+        what: &'static str,
+        /// Its size.
+        bytes: u64,
+        /// The device.
+        device: Device,
+    },
+    /// A program's segment lies beyond RAM.
     #[error(
         "the program's {size} bytes at {address} lie outside the {megabytes} MB of RAM of \
          {device}; link it lower, as with -Wl,-Ttext=0x4000",
         megabytes = device.ram_size() >> 20
     )]
-    OutsideRam { address: Address, size: u32, device: Device },
+    OutsideRam {
+        /// Where the segment starts.
+        address: Address,
+        /// Its size in memory.
+        size: u32,
+        /// The device.
+        device: Device,
+    },
+    /// A program's segments leave no gap for its stack.
     #[error("the program leaves no room for a stack in the RAM of {0}")]
     NoRoomForStack(Device),
+    /// A program cannot start at this address.
     #[error("the entry point {0} is odd, or lies outside the program")]
     BadEntry(Address),
 }
@@ -71,32 +102,55 @@ pub struct Fault {
 /// What a [`Fault`] consists of.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum FaultKind {
+    /// An exception for which the guest has no handler.
     #[error("{0}")]
     Exception(Exception),
+    /// An instruction of a later processor raised an exception.
     #[error("{exception}: this is {name}, which a 68000 lacks; use -m68000, and no libgcc")]
-    NewerInstruction { exception: Exception, name: &'static str },
+    NewerInstruction {
+        /// What the 68000 raised.
+        exception: Exception,
+        /// The instruction, such as "the 68020's long multiply".
+        name: &'static str,
+    },
+    /// A write to this address in protected storage.
     #[error("bus error (vector 2) writing to {0}: storage is write-protected; use DmWrite")]
     StorageWrite(Address),
+    /// The CPU halted.
     #[error(transparent)]
     DoubleFault(#[from] DoubleFault),
+    /// The stack pointer went below the stack.
     #[error("stack overflow: the stack has {stack_bytes} bytes")]
-    StackOverflow { stack_bytes: u32 },
+    StackOverflow {
+        /// The stack's size.
+        stack_bytes: u32,
+    },
+    /// A system call that the stand-in lacks.
     #[error(
         "the system call {name}(0x{word:04X}) is not emulated",
         name = .0.name().map(|name| format!("{name} ")).unwrap_or_default(),
         word = .0.0
     )]
     UnknownTrap(Trap),
+    /// A call whose arguments would crash a device.
     #[error("{trap} (0x{word:04X}): {reason}", word = trap.0)]
-    BadCall { trap: Trap, reason: String },
+    BadCall {
+        /// The call.
+        trap: Trap,
+        /// What is wrong with them.
+        reason: String,
+    },
+    /// A fatal alert, with this text.
     #[error("fatal alert: {0}")]
     Fatal(String),
+    /// The CPU has stopped for good, in a run without a deadline.
     #[error("the CPU has stopped, and no interrupt can wake it")]
     Asleep,
+    /// A reset, with its cause.
     #[error("the device was reset by {0}")]
     Reset(&'static str),
+    /// The system was run before any launch.
     #[error("nothing has been launched")]
     NotLaunched,
 }

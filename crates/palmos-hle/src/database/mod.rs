@@ -80,18 +80,28 @@ pub struct Database {
 /// Why bytes are no database, or a database is none that Palm OS could hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum DatabaseError {
+    /// The file is something else, for this reason.
     #[error("not a PRC or PDB file: {0}")]
     NotADatabase(&'static str),
+    /// Its list of entries does not fit the file, in this way.
     #[error("a PRC or PDB file that is cut short or damaged: {0}; copy it again")]
     Damaged(String),
+    /// The file was copied as text.
     #[error("a PRC file whose line ends were converted as if it were text; copy it in binary mode")]
     LineEnds,
+    /// The name is empty, too long, or outside Palm's character set.
     #[error("{0:?} cannot name a database: a name has 1 to 31 Latin characters")]
     Name(String),
+    /// A part is larger than [`Database::MAX_ENTRY_BYTES`].
     #[error("{what} has {bytes} bytes, and Palm OS allows 65,505")]
-    TooLarge { what: String, bytes: usize },
+    TooLarge {
+        /// Which resource, record or block.
+        what: String,
+        /// Its size.
+        bytes: usize,
+    },
+    /// It has too many entries, or too many bytes in all.
     #[error("a database has at most 65,535 entries and 16 MB")]
     TooMuch,
 }
