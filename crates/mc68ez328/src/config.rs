@@ -37,8 +37,8 @@ pub enum Device {
 }
 
 impl Device {
-    /// The four standard devices.
-    pub const ALL: [Self; 4] = [Self::PalmV, Self::PalmIIIc, Self::OneWait, Self::Ideal];
+    /// Every device.
+    pub const ALL: &[Self] = &[Self::PalmV, Self::PalmIIIc, Self::OneWait, Self::Ideal];
 
     /// The name on the command line and in results.
     pub fn name(self) -> &'static str {
@@ -48,6 +48,10 @@ impl Device {
             Self::OneWait => "one-wait",
             Self::Ideal => "ideal",
         }
+    }
+
+    fn names() -> String {
+        Self::ALL.iter().map(|device| device.name()).collect::<Vec<_>>().join(", ")
     }
 
     /// The real device whose board this one has.
@@ -99,7 +103,7 @@ impl fmt::Display for Device {
 
 /// A name that no [`Device`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown device {0:?}: choose one of {names}", names = Device::ALL.map(Device::name).join(", "))]
+#[error("unknown device {0:?}: choose one of {names}", names = Device::names())]
 pub struct UnknownDevice(String);
 
 impl FromStr for Device {
@@ -108,7 +112,7 @@ impl FromStr for Device {
     /// Ignores letter case, spaces, hyphens and underscores.
     fn from_str(text: &str) -> Result<Self, UnknownDevice> {
         let bare = |name: &str| name.trim().replace([' ', '-', '_'], "").to_ascii_lowercase();
-        let found = Self::ALL.into_iter().find(|device| bare(device.name()) == bare(text));
+        let found = Self::ALL.iter().copied().find(|device| bare(device.name()) == bare(text));
         found.ok_or_else(|| UnknownDevice(text.to_owned()))
     }
 }

@@ -227,7 +227,7 @@ fn every_image_counts_the_same_on_both_engines() {
 
     assert!(Engine::Translator.is_available());
     for_every_image(|subject| {
-        let devices = if subject.is_default() { &Device::ALL[..] } else { &Device::ALL[..1] };
+        let devices = if subject.is_default() { Device::ALL } else { &Device::ALL[..1] };
         for &device in devices {
             let run = |engine| subject.small().device(device).calls(2).engine(engine).run();
             let (interpreted, translated) = (run(Engine::Interpreter)?, run(Engine::Translator)?);

@@ -92,7 +92,7 @@ impl Case {
     }
 
     fn device(&mut self) -> Device {
-        pick(&mut self.random, &Device::ALL)
+        pick(&mut self.random, Device::ALL)
     }
 
     /// Mostly the interpreter, since translating takes far longer than a short run.

@@ -149,7 +149,7 @@ fn timing_model() -> Result<String> {
     let name = "programs/runtime";
     let probe = Program::new(name.as_ref(), bench_roms::get(name).expect("it is built in"))?;
     let mut hash = Sha256::new_with_prefix(driver::IMAGE.code());
-    for device in Device::ALL {
+    for &device in Device::ALL {
         let mut platform = Platform::default();
         platform.settings.machine = Config::new(device);
         let parts = probe.execute(&platform, &mut Unwatched)?.breakdown.parts();

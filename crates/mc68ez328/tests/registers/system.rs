@@ -103,7 +103,7 @@ fn device_names_forgive_case_and_spacing() {
 fn random_register_traffic_neither_panics_nor_stalls_time() {
     let mut random = fastrand::Rng::with_seed(328);
     for round in 0..200 {
-        let device = Device::ALL[round % 4];
+        let device = Device::ALL[round % Device::ALL.len()];
         let mut rig = Rig::running(Config::new(device));
         rig.send_serial(b"noise");
         for _ in 0..200 {

@@ -109,9 +109,6 @@ pub struct Rom {
 }
 
 impl Rom {
-    /// The size of the largest dump.
-    pub const MAX_BYTES: usize = FLASH_SIZE as usize;
-
     /// Reads a dump, with or without the small ROM.
     pub fn parse(bytes: &[u8]) -> Result<Self, RomError> {
         let first = Header::at(bytes, 0)?;
@@ -124,7 +121,7 @@ impl Rom {
         } else {
             (big_rom, first.size())
         };
-        if bytes.len().max(expected) > Self::MAX_BYTES - start {
+        if bytes.len().max(expected) > FLASH_SIZE as usize - start {
             return Err(RomError::OtherBoard);
         }
         if bytes.len() < expected {

@@ -1,7 +1,7 @@
 //! Telling ROM dumps from other files.
 
 use emu_core::Address;
-use mc68ez328::{Device, FLASH_BASE};
+use mc68ez328::{Device, FLASH_BASE, FLASH_SIZE};
 use palmos_hle::{BootError, Handheld, Rom, RomError};
 
 const BIG_ROM: usize = 0x8000;
@@ -48,7 +48,7 @@ fn other_files_are_named_for_what_they_are() {
     let mut swapped = whole_flash();
     swapped.chunks_mut(2).for_each(<[u8]>::reverse);
     let mut oversized = whole_flash();
-    oversized.resize(Rom::MAX_BYTES + 1, 0xFF);
+    oversized.resize(FLASH_SIZE as usize + 1, 0xFF);
     let cut = BIG_ROM + 0x300;
     for (bytes, expected) in [
         (vec![], RomError::NotARom),

@@ -28,7 +28,8 @@ fn without_waits(change: impl FnOnce(&mut Settings)) -> Guest {
 #[test]
 fn wait_states_apply_to_calls() {
     let clocks = |device| call!(Guest::on(device), TimGetTicks()).clocks;
-    assert_eq!(Device::ALL.map(clocks), [284 + 32 + 3 * 33, 284 + 32 + 2 * 33, 284 + 65, 284]);
+    let devices = [Device::PalmV, Device::PalmIIIc, Device::OneWait, Device::Ideal];
+    assert_eq!(devices.map(clocks), [284 + 32 + 3 * 33, 284 + 32 + 2 * 33, 284 + 65, 284]);
 }
 
 #[test]
@@ -69,7 +70,7 @@ fn auto_off_slows_a_program_once_its_time_has_passed() {
 
 #[test]
 fn ticks_come_a_hundred_times_a_second() {
-    for device in Device::ALL {
+    for &device in Device::ALL {
         let mut guest = Guest::on(device);
         guest.system.restart_phase();
         let (start, first) = (guest.system.now(), call!(guest, TimGetTicks()).long);
