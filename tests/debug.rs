@@ -173,7 +173,7 @@ fn registers_and_code_can_be_changed() {
     assert_eq!(gdb.ask(&format!("G00000029{}", &registers[8..])), "OK");
     // ADDQ.L #1,D0, over an instruction that is already in the prefetch queue.
     assert_eq!(gdb.ask("M4000,2:5280"), "OK");
-    for refused in ["m50000000,2", "Mfffff600,2:0000", "Mffffffff,2:0000"] {
+    for refused in ["m50000000,2", "mfffff600,2000", "Mfffff600,2:0000", "Mffffffff,2:0000"] {
         assert!(gdb.ask(refused).starts_with('E'), "{refused}");
     }
     assert_eq!(gdb.ask("c"), "W00");

@@ -11,8 +11,10 @@ use crate::support::{Ran, Scratch};
 const LONG: [&str; 4] = [" replay ", " explore", " debug ", " leakage all"];
 const TIMED_OUT: i32 = 124;
 
-/// Files that users bring. A command that names one must get as far as missing it.
-const BROUGHT: [&str; 6] = ["file.bin", "palmv.rom", "Lib.prc", "lib.prc", "app.prc", "originals"];
+/// Files that users bring, or that a long command would have made. A command that names one must get
+/// as far as missing it.
+const BROUGHT: [&str; 7] =
+    ["file.bin", "palmv.rom", "Lib.prc", "App.prc", "originals", "crypto_aead", "shards"];
 
 #[test]
 fn completions_know_the_options() {
@@ -41,11 +43,12 @@ fn pages() -> Vec<PathBuf> {
     pages
 }
 
-/// The lines of a page's shell blocks that run the program.
+/// The lines of a page's code blocks that run the program.
 fn commands(page: &str) -> Vec<String> {
     let page = page.replace("\\\n", " ").replace("cargo run --release -- ", "bench-runner ");
-    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let lines = blocks.flat_map(str::lines).filter(|line| line.starts_with("bench-runner "));
+    let lines = page.split("```").skip(1).step_by(2).flat_map(str::lines);
+    let lines = lines.map(|line| line.trim_start_matches("$ "));
+    let lines = lines.filter(|line| line.starts_with("bench-runner "));
     lines.map(|line| line.replace(" NAME", " arc4")).collect()
 }
 
@@ -94,5 +97,5 @@ fn the_commands_in_the_docs_work() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(count > 20, "only {count} commands were found");
+    assert!(count > 60, "only {count} commands were found");
 }

@@ -127,8 +127,10 @@ impl SingleThreadBase for Debuggee {
     }
 
     fn read_addrs(&mut self, start: u32, bytes: &mut [u8]) -> TargetResult<usize, Self> {
+        // `gdbstub` would go on to the next piece, and overflow its address.
+        let end = start.checked_add(bytes.len() as u32).ok_or(TargetError::NonFatal)?;
         let cpu = self.system.machine().cpu();
-        let read = bytes.iter_mut().zip(start..=u32::MAX).map_while(|(byte, address)| {
+        let read = bytes.iter_mut().zip(start..end).map_while(|(byte, address)| {
             *byte = cpu.peek(Address(address & !1))?.to_be_bytes()[address as usize % 2];
             Some(())
         });

@@ -30,7 +30,8 @@ impl Library for BuiltIn {
         let entry = algorithm.image(*variant, &inputs.options).ok_or_else(|| {
             Error::Usage(format!(
                 "{} has no {variant} variant with {}",
-                algorithm.name, inputs.options
+                algorithm.name,
+                algorithm.changes(&inputs.options)
             ))
         })?;
         let bytes = bench_roms::get(&entry.rom_name());

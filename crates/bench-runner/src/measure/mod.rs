@@ -116,6 +116,7 @@ pub(crate) fn references<'a>(
         }
     }
     let noun = crate::report::number::counted(count as u64, "known answer");
-    let answers = (count > 0).then(|| format!("{noun} from {}", sources.join(", ")));
+    let separator = if sources.iter().any(|source| source.contains(',')) { "; " } else { ", " };
+    let answers = (count > 0).then(|| format!("{noun} from {}", sources.join(separator)));
     oracle.into_iter().chain(answers.as_deref()).collect::<Vec<_>>().join("; ")
 }
