@@ -11,8 +11,6 @@ use crate::{Database, Fault, FourCc, Rom, Settings, SetupError, Trap};
 
 /// The `TRAP` with which a guest calls the host.
 pub(crate) const HOST_TRAP: u8 = 13;
-/// The timer's interrupt level.
-pub(crate) const TICK_LEVEL: u8 = 6;
 pub(crate) const TICKS_PER_SECOND: u32 = 100;
 pub(crate) const TICKS_PER_BATTERY_CHECK: u32 = 500;
 

@@ -4,7 +4,7 @@ use emu_core::{Address, Clocks, Exception};
 use mc68ez328::Event as Stop;
 
 use super::{Os, stubs};
-use crate::system::{HOST_TRAP, Pace, TICK_LEVEL};
+use crate::system::{HOST_TRAP, Pace};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SYSTEM_TRAP: u8 = 15;
@@ -116,9 +116,9 @@ impl Os {
         Ok(None)
     }
 
-    /// A handler that masks the tick must run even while the task sleeps, or no tick would wake it.
+    /// The guest's handler runs even while its task sleeps.
     fn enter_interrupt(&mut self, level: u8, pc: Address) -> Answer {
-        if self.ticker.is_idle() && level >= TICK_LEVEL {
+        if self.ticker.is_idle() {
             self.ticker.sleeper = Some(pc);
             self.machine.cpu_mut().jump(stubs::SLEEP);
         }

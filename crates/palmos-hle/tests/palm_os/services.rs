@@ -13,6 +13,7 @@ on_both_systems! {
     a_throw_lands_in_its_try_frame,
     traps_can_be_patched_and_called_directly,
     a_hooked_tick_ends_a_sleep,
+    a_hooked_clock_is_served_during_a_sleep,
 }
 
 fn dates_are_converted(system: System) {
@@ -94,6 +95,13 @@ fn a_hooked_tick_ends_a_sleep(system: System) {
     let before = call!(guest, TimGetTicks()).long;
     call!(guest, SysTaskDelay(5));
     assert_eq!((guest.word(count), call!(guest, TimGetTicks()).long - before), (5, 5));
+}
+
+fn a_hooked_clock_is_served_during_a_sleep(system: System) {
+    let mut guest = Guest::new(system);
+    let count = hook_interrupt(&mut guest, 4);
+    call!(guest, SysTaskDelay(350));
+    assert_eq!(guest.word(count), 3);
 }
 
 #[test]

@@ -8,8 +8,9 @@ use crate::Settings;
 use crate::rom::calls::{PATIENCE, STUB, reached};
 use crate::rom::phase::{LONG_HANDLER, NAP};
 use crate::rom::{BootError, Handheld};
-use crate::system::{TICK_LEVEL, TICKS_PER_BATTERY_CHECK};
+use crate::system::TICKS_PER_BATTERY_CHECK;
 
+const TICK_LEVEL: u8 = 6;
 const RTC_LEVEL: u8 = 4;
 
 pub(super) fn measure(probe: &mut Probe) -> Outcome {
