@@ -81,6 +81,20 @@ fn a_glib_may_compute_something_outside_the_catalogue() {
 }
 
 #[test]
+fn known_answers_vouch_only_for_their_own_mode() {
+    // From FIPS 197, appendix C.1.
+    let outside = r#"["mine"]
+        shape = { kind = "block", key_bytes = 16, block_bytes = 16 }
+        answers = [{ source = "FIPS 197", key = "000102030405060708090a0b0c0d0e0f", input = "00112233445566778899aabbccddeeff", output = "69c4e0d86a7b0430d8cdb78070b4c55a" }]"#;
+    let scratch = scratch();
+    scratch.write("aes.toml", AES.replace(r#"["aes-128"]"#, outside));
+    for (mode, is_verified) in [("ecb", true), ("cbc", false)] {
+        let result = scratch.result(&format!("run aes.prc --manifest aes.toml --mode {mode}"));
+        assert_eq!(result["verified"], is_verified, "{mode}");
+    }
+}
+
+#[test]
 fn a_function_without_a_length_is_called_for_each_piece() {
     let scratch = scratch();
     scratch.write("block.toml", AES.replace("long length", "long 16") + "piece_bytes = 16");

@@ -44,6 +44,16 @@ pub(crate) fn check(job: &Job, include_slow: bool) -> Result<Vec<&KnownAnswer>> 
     Ok(checked)
 }
 
+/// Whether an answer is of the function that `job` computes. One in ECB says nothing of CBC.
+pub(super) fn vouches_for(answer: &KnownAnswer, job: &Job) -> bool {
+    let algorithm = &job.guest.algorithm;
+    let theirs = algorithm.default_options().with(&answer.set);
+    let is_length = |name: &str| matches!(name, "key-bytes" | "associated-bytes");
+    let mut shaping =
+        algorithm.options.iter().filter(|(name, it)| !it.same_output && !is_length(name));
+    shaping.all(|(name, _)| theirs.0.get(name) == job.options().0.get(name))
+}
+
 pub(crate) fn check_one(trial: &Job, answer: &KnownAnswer) -> Result<()> {
     let mut found = Vec::new();
     host::run(trial, &mut Unwatched, Some(&mut found))?;

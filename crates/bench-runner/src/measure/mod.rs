@@ -29,7 +29,7 @@ pub(crate) fn measure(
     // The known answers come second, so that a monitor can watch a broken guest go wrong.
     let seen = host::run(job, monitor, output)?;
     let answers = if job.binding.defect.is_none() { answers::check(job, false)? } else { vec![] };
-    let verified_by = verified_by(job, &answers);
+    let verified_by = verified_by(job, answers);
 
     let (algorithm, code) = (&job.guest.algorithm, &job.binding.code);
     let machine = &job.platform.settings.machine;
@@ -98,8 +98,9 @@ fn real_cycles(job: &Job) -> Result<u64> {
     Ok(samples::summarise(&seen.samples).0.breakdown.total())
 }
 
-fn verified_by(job: &Job, answers: &[&KnownAnswer]) -> Option<String> {
-    let references = references(job.oracle.map(|oracle| oracle.by), answers.iter().copied());
+fn verified_by(job: &Job, mut answers: Vec<&KnownAnswer>) -> Option<String> {
+    answers.retain(|answer| job.oracle.is_some() || answers::vouches_for(answer, job));
+    let references = references(job.oracle.map(|oracle| oracle.by), answers.into_iter());
     Some(references).filter(|text| !text.is_empty())
 }
 

@@ -190,7 +190,12 @@ impl<'a, 'w> Transfer<'a, 'w> {
     /// Fails unless every output was seen.
     pub(super) fn into_outputs(self) -> Result<Outputs> {
         if self.finished < self.expected() {
-            return Err(self.wrong("a function that must give its output is missing"));
+            let functions = match self.kind() {
+                Kind::Stream | Kind::Block => "guest_process",
+                Kind::Operation => "guest_operate and guest_finish",
+                _ => "guest_process and guest_finish",
+            };
+            return Err(self.wrong(&format!("it gave no output; it must define {functions}")));
         }
         Ok(self.outputs)
     }

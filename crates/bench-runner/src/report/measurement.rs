@@ -104,11 +104,13 @@ fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
     rows
 }
 
-fn verdict(it: &Measurement) -> String {
+pub(crate) fn verdict(it: &Measurement) -> String {
     match (&it.defect, &it.verified_by) {
         (Some(defect), _) => format!("KNOWN DEFECT, the output is wrong: {defect}"),
         (None, Some(by)) => format!("Verified against {by}."),
-        (None, None) => "UNVERIFIED: there is no reference to check the output against.".into(),
+        (None, None) => {
+            "UNVERIFIED: no host implementation or known answer covers this output.".into()
+        }
     }
 }
 
