@@ -12,6 +12,7 @@ pub(crate) fn map<T: Sync, R: Send>(
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
     let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let jobs = jobs.min(jobs_that_fit());
     let next = AtomicUsize::new(0);
     let worker = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -29,4 +30,20 @@ pub(crate) fn map<T: Sync, R: Send>(
     });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Under `ulimit -v`, more would end in a failed allocation, which aborts.
+#[cfg(unix)]
+fn jobs_that_fit() -> usize {
+    use rustix::process::{Resource, getrlimit};
+
+    /// A job has up to two threads, and glibc reserves 64 MB for each.
+    const ADDRESS_SPACE_A_JOB: u64 = 256 << 20;
+    let limit = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
+    usize::try_from(limit / ADDRESS_SPACE_A_JOB).unwrap_or(usize::MAX)
+}
+
+#[cfg(not(unix))]
+fn jobs_that_fit() -> usize {
+    usize::MAX
 }
