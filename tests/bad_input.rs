@@ -63,6 +63,7 @@ fn input_past_a_limit_is_refused() {
         (64 << 20, "exec file", 1, "limit of 64 MB"),
         (16 << 20, "compare file file", 1, "limit of 16 MB"),
         (2 << 20, "check --baseline file", 1, "limit of 2 MB"),
+        (1 << 30, "check file --update", 1, "limit of 2 MB"),
         (1 << 30, "run arc4 --input file", 2, "at most 1 GB"),
     ] {
         File::create(scratch.path("file")).unwrap().set_len(bytes + 1).unwrap();
@@ -143,4 +144,35 @@ fn a_kill_or_a_full_disk_leaves_the_old_file_whole_and_no_other() {
         assert_eq!(scratch.read_text("out"), "old");
         assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn an_output_replaces_no_input_no_other_output_and_no_read_only_file() {
+    let scratch = Scratch::new();
+    scratch.write("kept", "old");
+    for line in [
+        "run md5 --input kept --output ./kept",
+        "run kept --size 1,2 --plot kept",
+        "run md5 --output new --report json=new",
+        "check --baseline kept --report json=kept",
+        "check kept --report json=kept",
+        "compare kept kept --report json=kept",
+        "build a.c --answers kept -o kept",
+        "boot --rom kept --screenshot kept",
+    ] {
+        scratch.run(line).fails(2, &["would be lost"]);
+    }
+    let mut permissions = fs::metadata(scratch.path("kept")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(scratch.path("kept"), permissions).unwrap();
+    scratch.run("run md5 --output kept").fails(1, &["read-only"]);
+    assert_eq!(scratch.read_text("kept"), "old");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_jobs_keep_within_a_memory_cap() {
+    let script = "ulimit -v 1048576; exec \"$0\" run arc4 md5 --size 1..8KB --clock 16m,20m -j 64";
+    let mut shell = std::process::Command::new("sh");
+    Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_bench-runner")])).exits(0);
 }

@@ -77,7 +77,14 @@ fn compiler_takes_a_c_file_to_a_verified_count() {
     scratch.run("build my.c -o slow.elf -- -O0").exits(0).shows(&["UNVERIFIED"]);
     scratch.run("run slow.elf my.elf").exits(0).shows(&["slow.elf", "my.elf"]);
     scratch.write("my.c", MY_ARC4.replace("at_x + at_y", "at_x - at_y"));
-    scratch.run("build my.c --like arc4").fails(1, &["wrong result"]);
+    scratch.run("build my.c --like arc4").fails(1, &["wrong result", "wrote my.failed.elf"]);
+    assert_eq!(scratch.result("run my.elf"), built);
+
+    scratch.write("шифр.c", MY_ARC4).run("build шифр.c").exits(0);
+    assert_eq!(scratch.result("run шифр.elf")["benchmark"], "guest");
+    scratch.run("build my.c --program").fails(1, &["`main' not defined"]);
+    scratch.write("my.c", MY_ARC4.replace("guest_process", "guest_proces"));
+    scratch.run("build my.c").fails(1, &["must define guest_process"]);
 }
 
 #[test]

@@ -189,6 +189,7 @@ fn a_mistake_in_a_gate_is_named() {
         (format!("{GATE}limits.time = 1"), "'time' is none of"),
         (format!("{GATE}flags = [\"-O3\"]"), "only `sources`"),
         (format!("version = 2\nnew = 1\n{GATE}"), "version 1 of the format, not 2"),
+        (GATE.replace("arc4", "mod-add"), "no `size`"),
         (GATE.repeat(2), "twice"),
         (String::new(), "neither"),
     ] {
@@ -212,6 +213,8 @@ fn compare_pairs_results_by_name_or_else_in_order() {
     );
     scratch.run("compare d c").exits(0).shows(&["-> arc4 link=bundled", "improved", "cycles"]);
     assert_eq!(scratch.json("compare b d")["results"].as_array().unwrap().len(), 3);
+    save("f", "run arc4 --size 64 --lcd-off");
+    scratch.run("compare d f").exits(0).shows(&["-> arc4 paper palm-v (the LCD off) 64B"]);
     scratch.write("e", "cycles 5").run("compare a e").fails(1, &["no saved result"]);
 }
 
@@ -238,7 +241,7 @@ fn an_update_replaces_a_damaged_baseline_but_no_other_file() {
 #[test]
 fn a_baseline_may_come_through_a_pipe() {
     let scratch = recorded(GATE);
-    for line in ["check --baseline /dev/stdin", "compare /dev/stdin bench-baseline.toml"] {
+    for line in ["check --baseline -", "compare /dev/stdin bench-baseline.toml"] {
         let (reader, mut writer) = std::io::pipe().unwrap();
         std::io::Write::write_all(&mut writer, &scratch.read(BASELINE)).unwrap();
         drop(writer);

@@ -56,6 +56,7 @@ fn a_guest_with_globals_and_no_reference_runs_unverified() {
     let scratch = Scratch::new();
     scratch.write_image("fnv.elf", "fixtures/fnv_relocated").write("text", "foobar");
     scratch.run("run fnv.elf").exits(0).shows(&["UNVERIFIED"]);
+    scratch.run("run fnv.elf --format junit").exits(0).shows(&["UNVERIFIED"]);
     for link in ["library", "bundled"] {
         let result =
             scratch.result(&format!("run fnv.elf --input text --calls 2 --set link={link}"));

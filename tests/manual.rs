@@ -29,6 +29,8 @@ fn every_command_has_a_man_page() {
     scratch.run("man").exits(0).shows(&[".TH bench-runner 1", r"bench\-runner\-run(1)"]);
     scratch.run("man --out pages").exits(0);
     assert!(scratch.read_text("pages/bench-runner-run.1").contains(r"\-\-clock"));
+    let example = r"\&  bench\-runner costs \-\-rom palmv.rom";
+    assert!(scratch.read_text("pages/bench-runner-costs.1").lines().any(|line| line == example));
 }
 
 fn project() -> PathBuf {

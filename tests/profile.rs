@@ -147,6 +147,7 @@ fn a_difference_is_of_two_runs_or_saved_profiles() {
     }
     let both = scratch.run("profile arc4 --device palm-v,ideal").exits(0);
     both.shows(&["before: arc4", "gone  [refresh]", "guest_process"]);
+    scratch.run("profile old.JSON old.JSON --phase bulk").fails(2, &["not run again"]);
 }
 
 #[test]

@@ -110,10 +110,10 @@ fn a_file_is_encrypted_and_decrypted() {
     assert_eq!(scratch.read("secret"), b"\xBB\xF3\x16\xE8\xD9\x40\xAF\x0A\xD3");
 
     let long: Vec<_> = (0..40_001u32).map(|i| ((i * i) >> 3) as u8).collect();
-    scratch.write("long", &long).run("run ssc2 --input long --output long --calls 2").exits(0);
-    assert_ne!(scratch.read("long"), long);
-    scratch.run("run ssc2 --input long --output long --set direction=decrypt").exits(0);
-    assert_eq!(scratch.read("long"), long);
+    scratch.write("long", &long).run("run ssc2 --input long --output secret --calls 2").exits(0);
+    assert_ne!(scratch.read("secret"), long);
+    scratch.run("run ssc2 --input secret --output plain --set direction=decrypt").exits(0);
+    assert_eq!(scratch.read("plain"), long);
 }
 
 #[test]
@@ -127,6 +127,9 @@ fn mistakes_are_named_with_their_remedy() {
     let scratch = Scratch::new();
     for (arguments, words) in [
         ("scc2", "did you mean 'ssc2'?"),
+        ("ssc2,arc4", "spaces between names"),
+        ("ssc2 --output -", "name a file"),
+        ("ssc2 --size 1,2 --plot a.png", "ends in .svg"),
         ("ssc2 --set from=portable", "did you mean 'form'?"),
         ("ssc2 --set form=tiny", "big-endian, portable, keystream"),
         ("ssc2 --set form=keystream --set direction=decrypt", "no inverse"),

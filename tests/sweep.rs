@@ -28,6 +28,7 @@ fn a_crossing_is_found_and_drawn() {
     let either_side =
         scratch.json(&format!("run seal des --device ideal --size {},{}", near - 16, near + 16));
     assert_eq!(either_side["crossings"].as_array().unwrap().len(), 1);
+    assert!(either_side["fits"][0]["worst_error"].is_null());
 
     scratch.run(&format!("{line} --plot sweep.svg")).exits(0).shows(&["fixed cycles", "overtakes"]);
     assert_eq!(scratch.read_text("sweep.svg").matches("<circle").count(), 14);

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 const FILE_LIMIT: u64 = 64 << 20;
 /// Parsed text takes many times the memory of its file.
 const TEXT_LIMIT: u64 = 16 << 20;
+pub(crate) const STANDARD_INPUT: &str = "-";
 const A_FOLDER: &str = "a folder; name a file";
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -25,15 +26,21 @@ fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
     // A pipe has no length to ask for.
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::file(path, error))?;
+    let read = match path == Path::new(STANDARD_INPUT) {
+        true => io::stdin().take(limit + 1).read_to_end(&mut bytes),
+        false => File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)),
+    };
+    read.map_err(|error| Error::file(path, error))?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Text in UTF-8 or, as Windows PowerShell redirects it, in UTF-16 with a byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    match encoding_rs::UTF_8.decode(&read_within(path, TEXT_LIMIT)?) {
+    read_text_within(path, TEXT_LIMIT)
+}
+
+/// Text in UTF-8 or, as Windows PowerShell redirects it, in UTF-16 with a byte-order mark.
+pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<String> {
+    match encoding_rs::UTF_8.decode(&read_within(path, limit)?) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(Error::file(path, "not text in UTF-8; save it in that encoding")),
     }
@@ -70,6 +77,10 @@ impl Draft {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(Error::file(path, A_FOLDER));
+        }
+        // Renaming over it would succeed all the same.
+        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+            return Err(Error::file(path, "read-only; make it writable, or name another file"));
         }
         let special = existing.is_some_and(|existing| !existing.is_file());
         // A link stays a link.

@@ -3,9 +3,9 @@
 use bench_guest::catalogue::{Options, Variant};
 use mc68ez328::Device;
 
-use crate::Measurement;
 use crate::job::Job;
 use crate::report::number::size;
+use crate::{Hardware, Measurement};
 
 #[derive(Debug)]
 pub(crate) struct Identity<'a> {
@@ -15,6 +15,8 @@ pub(crate) struct Identity<'a> {
     variant: Variant,
     device: &'a str,
     clock_hz: u32,
+    hardware: Option<Hardware>,
+    has_rom: bool,
     bytes: u64,
     calls: u32,
 }
@@ -31,7 +33,16 @@ impl Identity<'_> {
         let is_own_clock =
             self.device.parse().is_ok_and(|it: Device| it.clock().0 == self.clock_hz);
         let clock = if is_own_clock { String::new() } else { format!("{}Hz", self.clock_hz) };
-        joined([self.label(), self.variant.to_string(), self.device.to_owned(), clock])
+        let hardware = self.hardware.map(|it| format!("({it})")).unwrap_or_default();
+        let rom = if self.has_rom { "(ROM)" } else { "" }.to_owned();
+        joined([
+            self.label(),
+            self.variant.to_string(),
+            self.device.to_owned(),
+            clock,
+            hardware,
+            rom,
+        ])
     }
 
     /// `arc4 paper palm-v 2KB x10`. Baselines and CI histories are keyed by it.
@@ -56,6 +67,8 @@ impl Measurement {
             variant: self.variant,
             device: &self.device,
             clock_hz: self.clock_hz,
+            hardware: self.what_if.map(|it| it.hardware),
+            has_rom: self.provenance.os_rom_sha256.is_some(),
             bytes: self.bytes,
             calls: self.calls,
         }
@@ -72,6 +85,8 @@ impl Job {
             variant: self.variant,
             device: machine.device.name(),
             clock_hz: machine.clock.0,
+            hardware: self.platform.what_if,
+            has_rom: self.platform.rom.is_some(),
             bytes: self.message.len(),
             calls: self.calls,
         }

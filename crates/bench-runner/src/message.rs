@@ -23,11 +23,10 @@ impl Message {
     pub(crate) const USUAL_BYTES: u64 = 2048;
 
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
-        let metadata = fs::metadata(path).map_err(|error| Error::file(path, error))?;
         // A pipe cannot be read again for the next call.
-        Ok(match metadata.is_file() {
-            true => Self::File(path.to_owned(), metadata.len()),
-            false => Self::Bytes(files::read(path)?.into()),
+        Ok(match fs::metadata(path) {
+            Ok(found) if found.is_file() => Self::File(path.to_owned(), found.len()),
+            _ => Self::Bytes(files::read(path)?.into()),
         })
     }
 

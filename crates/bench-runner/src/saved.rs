@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use crate::comparison::Metrics;
 use crate::gate::Baseline;
 use crate::program::Execution;
-use crate::{Error, Measurement, Result, files, json_file};
+use crate::{Error, Measurement, Result, files, json_file, report};
 
 #[derive(Debug)]
 pub(crate) struct Saved {
@@ -47,7 +47,7 @@ fn of_json(text: &str) -> Result<Vec<Saved>, String> {
     if results.first().is_some_and(|it| it.d0.is_some()) {
         let Document::<Execution> { results } = json_file::parse(text)?;
         let saved = results.iter().map(|it| Saved {
-            name: format!("{} {}", it.program, it.device),
+            name: format!("{} {}", it.program, report::device(&it.device, it.what_if)),
             metrics: Metrics::from_values([
                 it.cycles,
                 it.stack_bytes.into(),

@@ -21,8 +21,9 @@ pub(crate) struct Fit {
     pub(crate) fixed_cycles: f64,
     /// The cycles that each byte adds.
     pub(crate) cycles_per_byte: f64,
-    /// The line's largest distance from a measured count, as a share of that count.
-    pub(crate) worst_error: f64,
+    /// The line's largest distance from a measured count, as a share of that count. Two
+    /// sizes give none, since a line always meets both.
+    pub(crate) worst_error: Option<f64>,
 }
 
 /// Two series on one device change places between two measured sizes.
@@ -70,7 +71,7 @@ impl Series<'_> {
             sum(&|x, y| (x - mean_x) * (y - mean_y)) / sum(&|x, _| (x - mean_x) * (x - mean_x));
         let fixed_cycles = mean_y - slope * mean_x;
         let errors = points().map(|(x, y)| ((fixed_cycles + slope * x) / y - 1.0).abs());
-        let worst_error = errors.fold(0.0, f64::max);
+        let worst_error = errors.reduce(f64::max).filter(|_| self.runs.len() > 2);
         Fit { name: self.name.clone(), fixed_cycles, cycles_per_byte: slope, worst_error }
     }
 

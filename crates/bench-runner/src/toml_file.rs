@@ -1,11 +1,19 @@
 //! TOML files that people write: gates, baselines and manifests.
 
+use std::path::Path;
+
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
+use crate::{Result, files};
+
 /// Room for a baseline of several thousand benchmarks. Dense TOML takes 250 times its size to parse.
 pub(crate) const LIMIT: usize = 2 << 20;
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    files::read_text_within(path, LIMIT as u64)
+}
 
 /// Keys are read in lower case and with `_` for `-`. Keys and strings lose their stray spaces.
 ///

@@ -189,6 +189,7 @@ impl Builder {
             .current_dir(self.sdk.path().join("link"))
             .args(["--nmagic", "--gc-sections", "--emit-relocs", "--no-warn-rwx-segments"])
             .args(["-z", "noexecstack", "-T", script])
+            .args((recipe.target == Target::Program).then_some("--require-defined=main"))
             .args(objects)
             .arg(self.runtime(recipe)?)
             .arg("-o")

@@ -1,7 +1,7 @@
 //! The groups of arguments that several commands take.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bench_guest::catalogue::{Kind, Variant};
@@ -105,6 +105,10 @@ pub(crate) struct PlatformArgs {
 }
 
 impl PlatformArgs {
+    pub(super) fn names_a_machine(&self) -> bool {
+        !self.device.is_empty() || !self.clock.is_empty()
+    }
+
     /// One for each device at each clock.
     pub(crate) fn platforms(&self) -> Result<Vec<Platform>> {
         check_combinations([self.device.len(), self.clock.len()])?;
@@ -135,6 +139,11 @@ fn check_combinations<const N: usize>(lengths: [usize; N]) -> Result<()> {
             "these lists make {count} combinations, and the limit is {COMBINATION_LIMIT}; split them"
         ))),
     }
+}
+
+/// A name in the catalogue hides a file.
+pub(super) fn is_built_in(name: &Path) -> bool {
+    Guest::find_algorithm(&name.to_string_lossy()).is_ok()
 }
 
 /// The one combination that `what` takes.
@@ -193,7 +202,7 @@ pub(crate) struct BenchmarkArgs {
     #[arg(long, value_name = "HEX", value_parser = values::hex)]
     extra: Option<Hex>,
 
-    /// The message [default: drawn from the seed]
+    /// The message, or - for standard input [default: drawn from the seed]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
 
@@ -254,6 +263,16 @@ impl BenchmarkArgs {
         only(self.benchmarks()?, what)
     }
 
+    /// The files that it reads.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let named = self.names.iter().filter(|name| !is_built_in(name));
+        named
+            .chain(&self.manifest)
+            .chain(&self.input)
+            .chain(&self.rom)
+            .chain(&self.platform.install)
+    }
+
     /// The first flag that was given and means nothing to a program.
     pub(super) fn benchmark_flag(&self) -> Option<&'static str> {
         let flags = [
@@ -283,8 +302,7 @@ impl BenchmarkArgs {
     }
 
     fn guests(&self, names: &[PathBuf]) -> Result<Vec<Guest>> {
-        let is_built_in = |name: &PathBuf| Guest::built_in(&name.to_string_lossy()).is_ok();
-        let is_source = |name| !is_built_in(name) && Source::accepts(name);
+        let is_source = |name: &PathBuf| !is_built_in(name) && Source::accepts(name);
         if self.like.is_some() && !names.iter().any(is_source) {
             return Err(Error::Usage("--like goes with a source file or folder".into()));
         }

@@ -8,7 +8,7 @@ use palmos_hle::Handheld;
 use serde::Serialize;
 
 use super::arguments::{Format, FormatArgs};
-use super::{Outcome, print, print_json};
+use super::{Outcome, outputs, print, print_json};
 use crate::platform::{RomFile, read_database};
 use crate::report::Results;
 use crate::report::number::grouped;
@@ -79,6 +79,10 @@ struct Boot {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    outputs::check(
+        args.screenshot.iter().chain(&args.serial_out),
+        args.install.iter().chain([&args.rom]),
+    )?;
     let file = RomFile::read(&args.rom)?;
     let databases = args.install.iter().map(|path| read_database(path));
     let databases = databases.collect::<Result<Vec<_>>>()?;

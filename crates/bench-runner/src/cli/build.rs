@@ -1,12 +1,12 @@
 //! `bench-runner build`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bench_guest::catalogue::Kind;
 use serde::Serialize;
 
 use super::arguments::{Format, FormatArgs, VariantName};
-use super::{Outcome, note, print, print_json};
+use super::{Outcome, note, outputs, print, print_json};
 use crate::source::Lengths;
 use crate::values;
 use crate::{Benchmark, Error, Guest, Measurement, Result, Source, files, report};
@@ -118,6 +118,15 @@ struct Document<'a> {
 }
 
 impl Args {
+    /// A file's own name is kept, though a guest's name may have lost its accents.
+    fn usual_output(&self, source: &Source) -> PathBuf {
+        let first = &self.sources[0];
+        match first.file_name().filter(|_| self.name.is_none() && first.is_file()) {
+            Some(file) => Path::new(file).with_extension("elf"),
+            None => format!("{}.elf", source.name()).into(),
+        }
+    }
+
     fn source(&self) -> Source {
         let Computation { kind, key_bytes, iv_bytes, block_bytes, result_bytes, .. } =
             self.computation;
@@ -138,7 +147,8 @@ impl Args {
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let source = args.source();
-    let path = args.output.clone().unwrap_or_else(|| format!("{}.elf", source.name()).into());
+    let path = args.output.clone().unwrap_or_else(|| args.usual_output(&source));
+    outputs::check([&path], &args.computation.answers)?;
     if Source::accepts(&path) {
         return Err(Error::Usage(format!("{} is a source; write to a .elf file", path.display())));
     }
@@ -146,12 +156,15 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     if !built.warnings.is_empty() {
         note(built.warnings.trim_end());
     }
-    // Written before the trial, so that a guest that fails it can be traced and debugged.
-    files::write(&path, built.image.bytes())?;
+    let image = built.image.bytes().to_vec();
+    let trial = || Benchmark::new(Guest::from_image(built.image)?).run();
+    let trial = (!args.program).then(trial).transpose();
+    // A guest that fails is kept to be traced and debugged, but replaces none that works.
+    let path = if trial.is_ok() { path } else { path.with_extension("failed.elf") };
+    files::write(&path, image)?;
     note(&format!("wrote {}", path.display()));
 
-    let trial = || Benchmark::new(Guest::from_image(built.image)?).run();
-    let results = Vec::from_iter((!args.program).then(trial).transpose()?);
+    let results = Vec::from_iter(trial?);
     match args.format.format {
         Format::Table => print(&report::measurement::text(&results)),
         Format::Json => {

@@ -1,11 +1,11 @@
 //! `bench-runner check`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Outcome;
 use super::arguments::{EngineArgs, JobsArgs};
 use super::ci_format::CiFormatArgs;
 use super::progress::Progress;
+use super::{Outcome, outputs};
 use crate::comparison::{Limit, Status};
 use crate::gate::{self, Baseline, Findings};
 use crate::report::comparison::Layout;
@@ -61,6 +61,7 @@ fn limit(text: &str) -> Result<(usize, Limit), String> {
 const LAYOUT: Layout = Layout { sides: ["baseline", "now"], unchanged: false };
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    outputs::check(args.format.files(), gate_file(args).iter().chain([&args.baseline]))?;
     if args.update {
         return update(args);
     }
@@ -90,12 +91,12 @@ fn update(args: &Args) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-fn gate_file(args: &Args) -> Option<&Path> {
-    args.gate.as_deref().or(Some(Path::new(DEFAULT_GATE)).filter(|path| path.exists()))
+fn gate_file(args: &Args) -> Option<PathBuf> {
+    args.gate.clone().or(Some(PathBuf::from(DEFAULT_GATE)).filter(|path| path.exists()))
 }
 
 fn measure(args: &Args) -> Result<Findings> {
-    let (engine, mut cases) = (args.engine.engine()?, gate::cases(gate_file(args))?);
+    let (engine, mut cases) = (args.engine.engine()?, gate::cases(gate_file(args).as_deref())?);
     for case in &mut cases {
         case.benchmark.platform.settings.engine = engine;
         args.limit.iter().for_each(|&(metric, limit)| case.limits[metric] = Some(limit));

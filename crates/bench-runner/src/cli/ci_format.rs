@@ -69,6 +69,10 @@ impl Forms<'_> {
 }
 
 impl CiFormatArgs {
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.report.iter().map(|(_, path)| path)
+    }
+
     /// A closed pipe is no reason to change the exit code, which a gate depends on.
     pub(super) fn write(&self, forms: &Forms) -> Result<()> {
         for (format, path) in &self.report {

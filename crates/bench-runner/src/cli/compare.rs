@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
 use super::ci_format::CiFormatArgs;
+use super::{Outcome, outputs};
 use crate::Result;
 use crate::comparison::Comparison;
 use crate::report::comparison::Layout;
@@ -30,6 +30,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    outputs::check(args.format.files(), [&args.a, &args.b])?;
     let comparison = Comparison::between(&Saved::read(&args.a)?, &Saved::read(&args.b)?);
     let title = format!("From A, {}, to B, {}", args.a.display(), args.b.display());
     args.format.write_comparison(

@@ -19,10 +19,20 @@ pub(super) struct Args {
 }
 
 fn page(command: &clap::Command) -> Result<(String, String)> {
-    let man = Man::new(command.clone()).source(format!("bench-runner {}", crate::VERSION));
+    let bare = command.clone().after_help(None::<&str>);
+    let man = Man::new(bare).source(format!("bench-runner {}", crate::VERSION));
     let mut roff = Vec::new();
     man.render(&mut roff).map_err(Error::failed)?;
-    Ok((man.get_filename(), String::from_utf8_lossy(&roff).into_owned()))
+    let examples = command.get_after_help().map(|text| unfilled(&text.to_string()));
+    let examples = examples.map(|text| format!(".SH USE\n{text}")).unwrap_or_default();
+    Ok((man.get_filename(), String::from_utf8_lossy(&roff).into_owned() + &examples))
+}
+
+/// Roff that keeps the lines and the characters, so that a command can be copied.
+fn unfilled(text: &str) -> String {
+    let text = text.replace('\\', r"\e").replace('-', r"\-").replace('\'', r"\(aq");
+    let lines: String = text.replace('~', r"\(ti").lines().map(|it| format!("\\&{it}\n")).collect();
+    format!(".nf\n{lines}.fi\n")
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {

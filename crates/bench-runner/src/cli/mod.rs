@@ -15,6 +15,7 @@ mod export;
 mod leakage;
 mod list;
 mod man;
+mod outputs;
 mod profile;
 mod progress;
 mod replay;

@@ -85,10 +85,16 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     };
     let top = args.top.rows();
     let is_plain = args.annotate.is_none() && matches!(args.format, Format::Table | Format::Json);
+    let shapes_a_run = args.phase.phase().is_some()
+        || args.subjects.benchmark_flag().is_some()
+        || args.subjects.platform.names_a_machine();
     let refuse = |problem: &str| Err(Error::Usage(problem.into()));
     match &sources[..] {
         [Source::Saved(_)] => {
             refuse("a saved profile needs a second one, or a run, to differ from")
+        }
+        [Source::Saved(_), Source::Saved(_)] if shapes_a_run => {
+            refuse("saved profiles are not run again; leave out the flags that would shape a run")
         }
         [only] => show(&profile(only)?, args, top),
         [_, _] if !is_plain => refuse("a difference can be shown as a table or as JSON only"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::{BenchmarkArgs, JobsArgs};
 use super::ci_format::{CiFormatArgs, Forms};
 use super::progress::Progress;
-use super::{Outcome, complain};
+use super::{Outcome, complain, outputs};
 use crate::comparison::{Comparison, Metrics, Row};
 use crate::files::{self, Draft};
 use crate::job::Job;
@@ -43,6 +43,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    let written = args.output.iter().chain(&args.plot).chain(args.format.files());
+    outputs::check(written, args.benchmarks.files())?;
     let outcomes = match &args.output {
         Some(path) => vec![Ok(measure_into(args, path)?)],
         None => measure_all(args)?,
@@ -64,7 +66,10 @@ fn show(args: &Args, results: &[Measurement]) -> Result<()> {
     let series = sweep::series(results);
     let fits = series.iter().map(sweep::Series::fit).collect();
     let runs = Runs { results, fits, crossings: sweep::crossings(&series) };
-    let rows = results.iter().map(|it| Row::measured(it.identity().name(), Metrics::of(it)));
+    let rows = results.iter().map(|it| Row {
+        notes: Vec::from_iter((!it.verified).then(|| report::measurement::verdict(it))),
+        ..Row::measured(it.identity().name(), Metrics::of(it))
+    });
     args.format.write(&Forms {
         table: report::measurement::text(results)
             + &report::sweep::text(&runs.fits, &runs.crossings),
@@ -89,6 +94,10 @@ fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
     let jobs = jobs.into_iter().collect::<Result<Vec<_>>>()?;
     if args.plot.is_some() && jobs.iter().all(|job| job.message.len() == jobs[0].message.len()) {
         return Err(Error::Usage("--plot needs several sizes, such as --size 16..16KB".into()));
+    }
+    let plot_type = args.plot.as_deref().and_then(Path::extension);
+    if plot_type.is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
+        return Err(Error::Usage("--plot draws SVG; name a file that ends in .svg".into()));
     }
     let progress = Progress::new(jobs.len());
     Ok(batch::map(&jobs, args.jobs.jobs, |job| measure(job, &mut progress.share(), None)))

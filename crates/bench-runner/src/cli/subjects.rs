@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::arguments::BenchmarkArgs;
+use super::arguments::{BenchmarkArgs, is_built_in};
 use crate::guest::Phase;
 use crate::program::Program;
 use crate::subject::Subject;
-use crate::{Error, Guest, Result};
+use crate::{Error, Result};
 
 impl BenchmarkArgs {
     /// Every combination for these names, which may also be programs.
@@ -35,10 +35,8 @@ impl BenchmarkArgs {
     }
 }
 
-/// As for `run`, a name in the catalogue hides a file.
 fn program(name: &Path) -> Option<Program> {
-    let is_built_in = Guest::built_in(&name.to_string_lossy()).is_ok();
-    (!is_built_in && name.is_file()).then(|| Program::from_file(name).ok()).flatten()
+    (!is_built_in(name) && name.is_file()).then(|| Program::from_file(name).ok()).flatten()
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

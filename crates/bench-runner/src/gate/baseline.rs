@@ -92,13 +92,13 @@ impl Baseline {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        if !path.exists() {
+        if !path.exists() && path != Path::new(files::STANDARD_INPUT) {
             return Err(Error::file(
                 path,
                 "there is no baseline; record one with `bench-runner check --update`",
             ));
         }
-        Self::parse(&files::read_text(path)?).map_err(|problem| Error::file(path, problem))
+        Self::parse(&toml_file::read_text(path)?).map_err(|problem| Error::file(path, problem))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
@@ -122,7 +122,7 @@ impl Baseline {
         if !path.is_file() {
             return Ok(None);
         }
-        let text = files::read_text(path)?;
+        let text = toml_file::read_text(path)?;
         if !text.trim().is_empty() && !Self::resembles(&text) {
             let problem = "not a baseline, so it is not replaced; delete it, or name another file \
                            with --baseline";

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use bench_guest::catalogue::Variant;
+use bench_guest::catalogue::{Kind, Variant};
 use mc68ez328::Device;
 use serde::Deserialize;
 
@@ -13,7 +13,7 @@ use crate::comparison::{Limit, Limits};
 use crate::message::Message;
 use crate::source::Lengths;
 use crate::toml_file::{self, Text, Texts};
-use crate::{Benchmark, Error, Guest, Result, Source, files, values};
+use crate::{Benchmark, Error, Guest, Result, Source, values};
 
 const VERSION: u32 = 1;
 /// Their baseline fits the limit of a TOML file.
@@ -69,8 +69,8 @@ pub(super) struct Entry {
 
 /// Builds what the file names. A file that names nothing sets limits for the built-in guests.
 pub(super) fn read(path: &Path) -> Result<Vec<Case>> {
-    let file: GateFile =
-        toml_file::parse(&files::read_text(path)?, VERSION).map_err(|it| Error::file(path, it))?;
+    let file: GateFile = toml_file::parse(&toml_file::read_text(path)?, VERSION)
+        .map_err(|it| Error::file(path, it))?;
     let in_file = |error| match error {
         Error::Usage(problem) => Error::file(path, problem),
         other => other,
@@ -182,6 +182,9 @@ impl Entry {
             devices = vec![Device::PalmV, Device::PalmIIIc];
         }
         let sizes = each("size", &self.size, |text| values::sizes(text).map(|it| it.0))?.concat();
+        if guest.algorithm.kind == Kind::Operation && !sizes.is_empty() {
+            return Err(Error::Usage(format!("{} takes no message, so no `size`", guest.name())));
+        }
         let mut seeds = each("seeds", &self.seeds, |seed| seed.parse::<u32>().map(u64::from))?;
         if seeds.is_empty() {
             seeds.push(Benchmark::DEFAULT_SEED);

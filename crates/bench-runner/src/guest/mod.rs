@@ -64,7 +64,10 @@ impl Guest {
         catalogue.find(name.trim()).ok_or_else(|| {
             let names =
                 catalogue.algorithms().flat_map(|it| [&it.name].into_iter().chain(&it.aliases));
-            let hint = suggestion(name, names.map(String::as_str));
+            let hint = match name.contains(',') {
+                true => "; put spaces between names".to_owned(),
+                false => suggestion(name, names.map(String::as_str)),
+            };
             Error::Usage(format!(
                 "no benchmark is called '{name}'{hint}\n`bench-runner list` shows them all"
             ))

@@ -18,7 +18,7 @@ pub(crate) fn text(fits: &[Fit], crossings: &[Crossing]) -> String {
             fit.name.clone(),
             fixed,
             figure(fit.cycles_per_byte),
-            format!("{:.1}%", 100.0 * fit.worst_error),
+            fit.worst_error.map_or("untested".into(), |it| format!("{:.1}%", 100.0 * it)),
         ]
     });
     let crossings = crossings.iter().map(|it| {

@@ -98,7 +98,8 @@ impl Source {
             };
             let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
             let name: String = name.chars().map(plain).collect();
-            name[name.len().saturating_sub(31)..].trim_start_matches('-').to_owned()
+            let name = name[name.len().saturating_sub(31)..].trim_matches('-');
+            if name.is_empty() { "guest" } else { name }.to_owned()
         })
     }
 
@@ -189,8 +190,9 @@ impl Source {
             let problem = || Error::Usage("api.h settles all lengths; leave them out".into());
             return if has_lengths { Err(problem()) } else { Ok(shape) };
         }
-        let needed =
-            |what| Error::Usage(format!("say what it computes, with --like NAME or {what}"));
+        let needed = |what| {
+            Error::Usage(format!("say what it computes, with --like NAME or with `build {what}`"))
+        };
         let kind = match kind {
             Some(kind) => kind,
             None if image.defines("guest_operate") => Kind::Operation,

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Binding, Buffer, Code, Guest, Library, Linkage, Request};
 use crate::oracle::{Inputs, Oracle};
-use crate::{Error, Result, files};
+use crate::{Error, Result, toml_file};
 use format::Manifest;
 
 /// The option that chooses among a library's algorithms.
@@ -46,7 +46,9 @@ pub(super) fn load(path: &Path, bytes: &[u8], manifest_path: Option<&Path>) -> R
     let linkage = linkage(&database).map_err(|problem| Error::file(path, problem))?;
     let sha256 = hex::encode(Sha256::digest(bytes));
     let manifest = match manifest_path {
-        Some(path) => Manifest::parse(&files::read_text(path)?).map_err(|it| Error::file(path, it)),
+        Some(path) => {
+            Manifest::parse(&toml_file::read_text(path)?).map_err(|it| Error::file(path, it))
+        }
         None => built_in().find(|it| it.sha256.as_ref() == Some(&sha256)).ok_or_else(|| {
             let problem = "no built-in manifest has this library's hash; say how to call it with \
                            --manifest FILE";

@@ -1,7 +1,7 @@
 //! Points over two axes.
 
 use super::scale::{Scale, tick_label};
-use super::{Axis, CENTRED, Canvas, Chart, FLUSH_RIGHT, GRID, LINE_HEIGHT, MARGIN, WIDTH};
+use super::{Axis, CENTRED, Canvas, Chart, FLUSH_RIGHT, GRID, LINE_HEIGHT, MARGIN, WIDTH, stroke};
 
 const LEFT: f64 = 66.0;
 const RIGHT: f64 = WIDTH - MARGIN - 12.0;
@@ -38,11 +38,11 @@ pub(super) fn draw(chart: &Chart, axis: &Axis, joined: bool, canvas: &mut Canvas
         canvas.line(&[(LEFT, bottom), (RIGHT, top)], "stroke=\"#666\" stroke-dasharray=\"4 3\"");
     }
 
-    for (series, colour) in chart.coloured() {
+    for (index, (series, colour)) in chart.coloured().enumerate() {
         let points: Vec<_> =
             series.points.iter().map(|it| (x.place(it.0), y.place(it.1))).collect();
         if joined {
-            canvas.line(&points, &format!("stroke=\"{colour}\" stroke-width=\"2\""));
+            canvas.line(&points, &stroke(index, colour));
         }
         points.into_iter().for_each(|point| canvas.dot(point, colour));
     }

@@ -16,6 +16,8 @@ const COLOURS: [&str; 9] = [
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#333333",
     "#bbbbbb",
 ];
+/// What tells lines apart once the colours come round again.
+const DASHES: [&str; 4] = ["none", "6 3", "1.5 2.5", "8 2 2 2"];
 const REFERENCE_COLOUR: &str = "#999999";
 
 #[derive(Clone, Debug)]
@@ -92,13 +94,19 @@ impl Chart {
             return y + 6.0;
         }
         let mut x = MARGIN;
-        for (series, colour) in self.coloured() {
-            let width = 26.0 + text_width(&series.name);
+        let has_lines = matches!(self.shape, Shape::Lines(_));
+        let sample = if has_lines { 22.0 } else { 10.0 };
+        for (index, (series, colour)) in self.coloured().enumerate() {
+            let width = sample + 16.0 + text_width(&series.name);
             if x + width > WIDTH {
                 (x, y) = (MARGIN, y + LINE_HEIGHT);
             }
-            canvas.rectangle((x, y + 3.0), (10.0, 10.0), colour);
-            canvas.text((x + 14.0, y + 8.0), "", &series.name);
+            if has_lines {
+                canvas.line(&[(x, y + 8.0), (x + sample, y + 8.0)], &stroke(index, colour));
+            } else {
+                canvas.rectangle((x, y + 3.0), (sample, sample), colour);
+            }
+            canvas.text((x + sample + 4.0, y + 8.0), "", &series.name);
             x += width;
         }
         y + LINE_HEIGHT + 8.0
@@ -121,6 +129,12 @@ impl Axis {
     fn caption(&self) -> String {
         format!("{}{}", self.label, if self.logarithmic { " (log scale)" } else { "" })
     }
+}
+
+/// The attributes of a series' line.
+fn stroke(index: usize, colour: &str) -> String {
+    let dashes = DASHES[index / COLOURS.len() % DASHES.len()];
+    format!("stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\"")
 }
 
 fn text_width(text: &str) -> f64 {
