@@ -186,3 +186,35 @@ impl Benchmark {
 fn option_name(typed: &str) -> String {
     typed.trim().to_lowercase().replace('_', "-")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arc4() -> Benchmark {
+        Benchmark::new(Guest::built_in("arc4").unwrap()).size(16)
+    }
+
+    /// The command line refuses these before they get here.
+    #[test]
+    fn a_senseless_request_is_an_error() {
+        let changed = |change: fn(&mut Hardware)| {
+            let mut hardware = Hardware::default();
+            change(&mut hardware);
+            arc4().hardware(hardware)
+        };
+        for (benchmark, words) in [
+            (arc4().clock(Hertz(0)), "clock"),
+            (arc4().size(u64::MAX), "at most 1 GB"),
+            (arc4().calls(0), "calls"),
+            (changed(|it| it.ram_waits = Some(255)), "0 to 15"),
+            (changed(|it| it.rom_waits = Some(16)), "0 to 15"),
+            (changed(|it| it.shift_clocks = Some(0)), "4 clocks"),
+            (changed(|it| it.multiply_clocks = Some(3)), "4 clocks"),
+        ] {
+            let message = benchmark.run().unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
+        }
+        assert!(arc4().max_cycles(u64::MAX).run().unwrap().verified);
+    }
+}

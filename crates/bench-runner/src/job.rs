@@ -45,6 +45,7 @@ impl Job {
             }
             _ => benchmark.message.clone(),
         };
+        benchmark.platform.what_if.unwrap_or_default().check().map_err(Error::Usage)?;
         let variant = variant(benchmark).map_err(refuse)?;
         let options = options(benchmark).map_err(refuse)?;
         check_amounts(benchmark, &options, message.len()).map_err(refuse)?;

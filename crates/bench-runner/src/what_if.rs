@@ -14,16 +14,34 @@ use crate::report::number::counted;
 #[non_exhaustive]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hardware {
-    /// The clocks added to each bus cycle in RAM.
+    /// The clocks added to each bus cycle in RAM, 0 to 15.
     pub ram_waits: Option<u8>,
-    /// The clocks added to each bus cycle in flash.
+    /// The clocks added to each bus cycle in flash, 0 to 15.
     pub rom_waits: Option<u8>,
     /// The LCD controller takes no time from the CPU.
     pub lcd_off: bool,
-    /// The clocks of every shift and rotate of a register, without wait states.
+    /// The clocks of every shift and rotate of a register, without wait states: 4 or more.
     pub shift_clocks: Option<u8>,
-    /// The clocks of `MULU` and `MULS` on registers, without wait states.
+    /// The clocks of `MULU` and `MULS` on registers, without wait states: 4 or more.
     pub multiply_clocks: Option<u8>,
+}
+
+impl Hardware {
+    /// With more, the tick's handler would leave a slow clock no time for the guest.
+    pub(crate) const MOST_WAITS: u8 = 15;
+    /// An instruction cannot be quicker than its prefetch.
+    pub(crate) const LEAST_CLOCKS: u8 = 4;
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let (most, least) = (Self::MOST_WAITS, Self::LEAST_CLOCKS);
+        if self.ram_waits.max(self.rom_waits) > Some(most) {
+            Err(format!("memory has 0 to {most} wait states"))
+        } else if self.shift_clocks.iter().chain(&self.multiply_clocks).any(|&it| it < least) {
+            Err(format!("an instruction takes at least {least} clocks"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// How a run on changed hardware compares with the same run on the real device.

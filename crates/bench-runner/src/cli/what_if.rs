@@ -4,8 +4,8 @@ use clap::{Args, value_parser};
 
 use crate::Hardware;
 
-/// With more, the tick's handler would leave a slow clock no time for the guest.
-const MOST_WAITS: i64 = 15;
+const MOST_WAITS: i64 = Hardware::MOST_WAITS as i64;
+const LEAST_CLOCKS: i64 = Hardware::LEAST_CLOCKS as i64;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "What-if hardware")]
@@ -23,11 +23,11 @@ pub(super) struct HardwareArgs {
     lcd_off: bool,
 
     /// Every shift and rotate of a register takes this many clocks, 4 or more
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(4..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(LEAST_CLOCKS..))]
     shift_clocks: Option<u8>,
 
     /// Every multiply takes this many clocks, 4 or more
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(4..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(LEAST_CLOCKS..))]
     multiply_clocks: Option<u8>,
 }
 
