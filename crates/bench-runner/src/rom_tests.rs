@@ -16,9 +16,13 @@ fn toy_rom() -> Rom {
 }
 
 fn launched(code: &[u16]) -> System {
+    launched_under(&toy_rom(), code)
+}
+
+fn launched_under(rom: &Rom, code: &[u16]) -> System {
     let code: Vec<u8> = code.iter().flat_map(|word| word.to_be_bytes()).collect();
     let application = Database::new("Test", FourCc::APPLICATION, FourCc(*b"Test"));
-    let mut system = System::with_rom(Settings::new(Config::default()), &toy_rom()).unwrap();
+    let mut system = System::with_rom(Settings::new(Config::default()), rom).unwrap();
     system.install(&application.with_resource(FourCc::CODE, 1, code)).unwrap();
     system.launch("Test", None).unwrap();
     system
@@ -51,6 +55,19 @@ fn a_slow_rom_without_a_launcher_is_given_up_in_time() {
     assert_eq!(handheld.finish_setup(), Err(palmos_hle::BootError::NoLauncher));
     let seconds = handheld.machine().now().0 / u64::from(handheld.machine().clock().0);
     assert!((20..45).contains(&seconds), "{seconds}");
+}
+
+#[test]
+fn a_rom_whose_calls_crawl_is_given_up() {
+    let mut rom = Image::parse(bench_roms::get("firmware/toy_os").unwrap()).unwrap().code();
+    // TimGetTicks now counts D0 down through 65,536 values, and so always answers 0.
+    let at = rom.windows(6).position(|code| code == [0x20, 0x38, 0x01, 0x00, 0x4E, 0x75]).unwrap();
+    rom[at..at + 4].copy_from_slice(&[0x53, 0x40, 0x66, 0xFC]);
+    let mut system = launched_under(&Rom::parse(&rom).unwrap(), &[0x4E75]);
+    let fault = system.run(Clocks::NEVER).unwrap_err();
+    assert!(fault.to_string().contains("never comes to rest"), "{fault}");
+    let seconds = system.machine().now().0 / u64::from(system.machine().clock().0);
+    assert!(seconds < 30, "{seconds}");
 }
 
 #[test]

@@ -53,6 +53,9 @@ pub enum BootError {
     /// An awaited interrupt does not come.
     #[error("the tick, the battery check or the clock does not interrupt as in Palm OS 3.3")]
     NoTick,
+    /// Waiting for ticks keeps the CPU busy for far longer than they should take.
+    #[error("Palm OS never comes to rest between ticks: the ROM may be damaged")]
+    NeverIdle,
     /// A system call gave no pointer or handle.
     #[error("Palm OS answered {0} with a null pointer")]
     Null(Trap),

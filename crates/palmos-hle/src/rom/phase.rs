@@ -41,11 +41,18 @@ impl Handheld {
     }
 
     fn idle_for(&mut self, ticks: u32) -> Result<(), BootError> {
+        // Each call has its own patience, but thousands of slow ones would take hours. Twice
+        // the time asked for, at no less than the usual clock, is more than any handlers need.
+        let clock = self.machine.clock().0.max(self.machine.config().device.clock().0);
+        let allowance = 2 * u64::from(ticks) * u64::from(clock / TICKS_PER_SECOND);
         let start = self.ticks()?;
+        let limit = self.executed() + Clocks(allowance);
         // Should the tick have been stopped, the naps run out.
         for _ in 0..2 * ticks {
             if self.ticks()?.wrapping_sub(start) >= ticks {
                 break;
+            } else if self.executed() > limit {
+                return Err(BootError::NeverIdle);
             }
             self.nap()?;
         }
@@ -58,12 +65,15 @@ impl Handheld {
 
     /// Waits for an interrupt, and returns how long its handler executed.
     fn nap(&mut self) -> Result<Clocks, BootError> {
-        let executed = |handheld: &Self| handheld.machine.cpu().backplane.timeline.execution();
-        let before = executed(self);
+        let before = self.executed();
         let woke = self.aside(|handheld| {
             handheld.enter_stub(&NAP)?;
             handheld.run_until(PATIENCE, |machine, raised| reached(machine, raised, STUB + 4))
         })?;
-        woke.then(|| executed(self) - before).ok_or(BootError::NoTick)
+        woke.then(|| self.executed() - before).ok_or(BootError::NoTick)
+    }
+
+    fn executed(&self) -> Clocks {
+        self.machine.cpu().backplane.timeline.execution()
     }
 }
