@@ -129,10 +129,12 @@ pub struct Config {
     pub ram_wait_states: Option<u8>,
     /// The clocks added to each flash cycle, or `None` to follow the registers.
     pub rom_wait_states: Option<u8>,
-    /// The clocks that one DRAM refresh takes from the CPU.
+    /// The clocks for which one refresh holds the DRAM.
     pub refresh_clocks: u8,
-    /// The clocks that fetching one display line takes, or `None` to follow the registers.
+    /// The clocks for which one display line's bursts hold the bus, or `None` to follow the registers.
     pub lcd_line_clocks: Option<u16>,
+    /// The bits a pixel for which the display's bursts are timed, or `None` to follow the registers.
+    pub lcd_bits_per_pixel: Option<u8>,
 }
 
 impl Config {
@@ -141,7 +143,7 @@ impl Config {
 
     /// The device as it was sold.
     pub fn new(device: Device) -> Self {
-        // No figure is published for the EZ. The MC68306's manual (page 5-13) gives up to 4.
+        // 14.1.2: a cycle that collides with a refresh is delayed by 1 to 4 clocks.
         const REFRESH_CLOCKS: u8 = 4;
         let fixed = device.fixed_wait_states();
         Self {
@@ -151,6 +153,7 @@ impl Config {
             rom_wait_states: fixed,
             refresh_clocks: if fixed.is_some() { 0 } else { REFRESH_CLOCKS },
             lcd_line_clocks: fixed.map(|_| 0),
+            lcd_bits_per_pixel: None,
         }
     }
 
