@@ -1,4 +1,4 @@
-//! Counts the cycles that cryptographic code takes on an emulated Palm V or IIIc.
+//! Counts the cycles that cryptographic code takes on an emulated Palm V, Vx, IIIx or IIIc.
 //!
 //! ```
 //! use bench_runner::{Benchmark, Device, Guest};

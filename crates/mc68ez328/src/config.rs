@@ -34,11 +34,16 @@ pub enum Device {
     OneWait,
     /// A Palm V without any delay: the counts of the 68000's manual.
     Ideal,
+    /// A Palm Vx: a Palm V with a faster clock and 8 MB of RAM.
+    PalmVx,
+    /// A Palm IIIx: a Palm V's clock, 4 MB of RAM and a slower display.
+    PalmIIIx,
 }
 
 impl Device {
     /// Every device.
-    pub const ALL: &[Self] = &[Self::PalmV, Self::PalmIIIc, Self::OneWait, Self::Ideal];
+    pub const ALL: &[Self] =
+        &[Self::PalmV, Self::PalmIIIc, Self::OneWait, Self::Ideal, Self::PalmVx, Self::PalmIIIx];
 
     /// The name on the command line and in results.
     pub fn name(self) -> &'static str {
@@ -47,6 +52,8 @@ impl Device {
             Self::PalmIIIc => "palm-iiic",
             Self::OneWait => "one-wait",
             Self::Ideal => "ideal",
+            Self::PalmVx => "palm-vx",
+            Self::PalmIIIx => "palm-iiix",
         }
     }
 
@@ -57,8 +64,8 @@ impl Device {
     /// The real device whose board this one has.
     pub fn board(self) -> Self {
         match self {
-            Self::PalmIIIc => Self::PalmIIIc,
-            Self::PalmV | Self::OneWait | Self::Ideal => Self::PalmV,
+            Self::OneWait | Self::Ideal => Self::PalmV,
+            Self::PalmV | Self::PalmVx | Self::PalmIIIx | Self::PalmIIIc => self,
         }
     }
 
@@ -84,14 +91,19 @@ impl Device {
 
     fn fixed_wait_states(self) -> Option<u8> {
         match self {
-            Self::PalmV | Self::PalmIIIc => None,
+            Self::PalmV | Self::PalmVx | Self::PalmIIIx | Self::PalmIIIc => None,
             Self::OneWait => Some(1),
             Self::Ideal => Some(0),
         }
     }
 
     pub(crate) fn wiring(self) -> &'static Wiring {
-        if self.board() == Self::PalmIIIc { &board::PALM_IIIC } else { &board::PALM_V }
+        match self {
+            Self::PalmV | Self::OneWait | Self::Ideal => &board::PALM_V,
+            Self::PalmVx => &board::PALM_VX,
+            Self::PalmIIIx => &board::PALM_IIIX,
+            Self::PalmIIIc => &board::PALM_IIIC,
+        }
     }
 }
 

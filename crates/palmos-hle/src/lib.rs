@@ -1,4 +1,4 @@
-//! Palm OS 3.x on an emulated Palm V or IIIc.
+//! Palm OS 3.x on an emulated Palm V, Vx, IIIx or IIIc.
 //!
 //! A [`System`] installs [`Database`]s and runs an application or a bare program. The host stands
 //! in for each system call, and charges the guest what the real routine costs.

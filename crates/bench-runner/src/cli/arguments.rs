@@ -77,7 +77,8 @@ pub(crate) struct PlatformArgs {
     #[arg(long, value_name = "FREQ", value_delimiter = ',', value_parser = values::clock)]
     clock: Vec<Clock>,
 
-    /// palm-v [default], palm-iiic, one-wait or ideal; --clock then sets only the clock
+    /// palm-v [default], palm-vx, palm-iiix, palm-iiic, one-wait or ideal; --clock then sets only
+    /// the clock
     #[arg(long, value_delimiter = ',')]
     device: Vec<Device>,
 

@@ -29,11 +29,11 @@ Examples:
   bench-runner boot --rom palmv.rom --screenshot launcher.png
   bench-runner boot --rom palmv.rom --do 'tap 76,28; tap 20,60' --screenshot calc.png")]
 pub(super) struct Args {
-    /// A dump of a Palm V's or a Palm IIIc's flash
+    /// A dump of the device's flash
     #[arg(long, value_name = "FILE")]
     rom: PathBuf,
 
-    /// The device that the ROM is from: palm-v or palm-iiic
+    /// The device that the ROM is from: palm-v, palm-vx, palm-iiix or palm-iiic
     #[arg(long, default_value_t)]
     device: Device,
 

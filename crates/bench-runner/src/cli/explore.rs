@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "KEY=VALUE", value_parser = values::setting)]
     set: Vec<(String, String)>,
 
-    /// palm-v [default], palm-iiic, one-wait or ideal
+    /// palm-v [default], palm-vx, palm-iiix, palm-iiic, one-wait or ideal
     #[arg(long)]
     device: Option<Device>,
 

@@ -35,7 +35,7 @@ use serde::Serialize;
 use crate::report::{self, printable};
 use crate::{Error, Result};
 
-/// Counts the cycles that cryptographic code takes on an emulated Palm V or IIIc
+/// Counts the cycles that cryptographic code takes on an emulated Palm V, Vx, IIIx or IIIc
 #[derive(Debug, Parser)]
 #[command(name = "bench-runner", version, after_help = AFTER_HELP)]
 struct Cli {

@@ -14,9 +14,9 @@ use emu_core::Address;
 use crate::peripherals::ports::{Levels, Pin, Port, Ports};
 use converter::Converter;
 use sed1375::Sed1375;
-pub(crate) use wiring::{PALM_IIIC, PALM_V, Wiring};
+pub(crate) use wiring::{PALM_IIIC, PALM_IIIX, PALM_V, PALM_VX, Wiring};
 
-/// Where both boards' ROMs place the flash.
+/// Where every board's ROM places the flash.
 pub const FLASH_BASE: Address = Address(0x10C0_0000);
 /// The bytes of flash fitted.
 pub const FLASH_SIZE: u32 = 2 << 20;

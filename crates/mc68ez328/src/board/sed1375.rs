@@ -1,7 +1,7 @@
 //! The Palm IIIc's SED1375 display controller, as far as a boot needs it (Palm, `SED1375Hwr.h`).
 //!
 //! Not modelled: the second screen, portrait mode, its GPIO pins, and true frame timing: the
-//! blanking flag follows a nominal 64 Hz. No IIIc ROM has been run against it.
+//! blanking flag follows a nominal 64 Hz.
 
 use crate::picture::{Picture, packed_pixel};
 use crate::register::{Write, field, flag};

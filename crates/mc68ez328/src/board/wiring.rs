@@ -1,4 +1,4 @@
-//! How the two boards differ. Pins are from Palm's `HardwareEZ.h` and `HardwareAustin.h`.
+//! How the boards differ. Pins are from Palm's `HardwareEZ.h` and `HardwareAustin.h`.
 
 use crate::peripherals::ports::{Pin, Port};
 
@@ -16,34 +16,56 @@ pub(crate) struct Wiring {
     pub(crate) firmware: Firmware,
 }
 
-/// The registers that the two ROMs set differently.
+/// The registers that differ between the boards while an application runs. Each value was read
+/// from the emulated board under its own ROM.
 #[derive(Debug)]
 pub(crate) struct Firmware {
     pub(crate) pllfsr: u16,
     pub(crate) csgbb: u16,
     pub(crate) csb: u16,
     pub(crate) csd: u16,
+    pub(crate) lpxcd: u8,
     pub(crate) lckcon: u8,
 }
 
-/// The settings are those of Palm OS 3.3 while an application runs.
-pub(crate) static PALM_V: Wiring = Wiring {
+pub(crate) const PALM_V: Wiring = Wiring {
     ram_size: 2 << 20,
     id: 0xB,
     sub_id: 2,
     key_rows: [Pin(Port::F, 4), Pin(Port::F, 5), Pin(Port::F, 6)],
     converter_select: Pin(Port::G, 5),
     has_sed1375: false,
-    firmware: Firmware { pllfsr: 0x0123, csgbb: 0, csb: 0, csd: 0x329D, lckcon: 0x86 },
+    firmware: Firmware { pllfsr: 0x0123, csgbb: 0, csb: 0, csd: 0x329D, lpxcd: 0, lckcon: 0x86 },
 };
 
-/// The settings were read from the boot code of Palm OS 3.5, which has not been run here.
-pub(crate) static PALM_IIIC: Wiring = Wiring {
+pub(crate) const PALM_VX: Wiring = Wiring {
+    ram_size: 8 << 20,
+    sub_id: 4,
+    firmware: Firmware { pllfsr: 0x012B, csd: 0x329F, ..PALM_V.firmware },
+    ..PALM_V
+};
+
+pub(crate) const PALM_IIIX: Wiring = Wiring {
+    ram_size: 4 << 20,
+    id: 0xD,
+    sub_id: 0,
+    firmware: Firmware { csd: 0x369F, lpxcd: 2, ..PALM_V.firmware },
+    ..PALM_V
+};
+
+pub(crate) const PALM_IIIC: Wiring = Wiring {
     ram_size: 8 << 20,
     id: 0x9,
     sub_id: 0,
     key_rows: [Pin(Port::C, 0), Pin(Port::C, 1), Pin(Port::C, 2)],
     converter_select: Pin(Port::B, 1),
     has_sed1375: true,
-    firmware: Firmware { pllfsr: 0x012B, csgbb: 0xF800, csb: 0x11F1, csd: 0x3A8F, lckcon: 0 },
+    firmware: Firmware {
+        pllfsr: 0x012B,
+        csgbb: 0xF800,
+        csb: 0x11F1,
+        csd: 0x3A8F,
+        lpxcd: 0,
+        lckcon: 0,
+    },
 };

@@ -9,8 +9,15 @@ impl Machine {
     /// map with the storage area write-protected, display, 100 Hz tick and 1 Hz RTC interrupt.
     /// The CPU's registers and the display's address are left to the caller.
     pub fn apply_firmware_settings(&mut self) {
-        let board = &self.config().device.wiring().firmware;
-        // Observed under Palm OS 3.3 on the emulated Palm V.
+        let wiring = self.config().device.wiring();
+        let board = &wiring.firmware;
+        // Observed on each emulated board under its own ROM.
+        let panel = [
+            (Register::LVPW, 10),
+            (Register::LXMAX, 160),
+            (Register::LYMAX, 159),
+            (Register::LPICF, 0x08),
+        ];
         let settings = [
             (Register::SCR, 0xF8),
             (Register::WATCHDOG, 0),
@@ -25,10 +32,7 @@ impl Machine {
             (Register::DRAMC, 0x8767),
             (Register::CSGBD, 0),
             (Register::CSD, board.csd.into()),
-            (Register::LVPW, 10),
-            (Register::LXMAX, 160),
-            (Register::LYMAX, 159),
-            (Register::LPICF, 0x08),
+            (Register::LPXCD, board.lpxcd.into()),
             (Register::LRRA, 0xFE),
             (Register::LCKCON, board.lckcon.into()),
             (Register::RTCCTL, 0x0080),
@@ -37,7 +41,8 @@ impl Machine {
             (Register::ICR, 0x0800),
             (Register::IMR, 0xFFE6_F0E9),
         ];
-        for (register, value) in settings {
+        let panel = panel.into_iter().filter(|_| !wiring.has_sed1375);
+        for (register, value) in panel.chain(settings) {
             self.write_register(register, value);
         }
         self.start_tick();

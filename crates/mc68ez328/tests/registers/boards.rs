@@ -1,4 +1,5 @@
-use mc68ez328::{Device, Key, Point, Register as R};
+use emu_core::Address;
+use mc68ez328::{Device, Hertz, Key, Point, Register as R};
 
 use crate::rig::{Access::*, BUS_ERROR, Rig, SECOND, source};
 
@@ -7,7 +8,12 @@ const SED1375: u32 = VIDEO + 0x1_FFE0;
 
 #[test]
 fn the_straps_name_the_board() {
-    for (device, columns, port_e) in [(Device::PalmV, 0x4, 0b101), (Device::PalmIIIc, 0x6, 0b111)] {
+    for (device, columns, port_e) in [
+        (Device::PalmV, 0x4, 0b101),
+        (Device::PalmVx, 0x4, 0b011),
+        (Device::PalmIIIx, 0x2, 0b111),
+        (Device::PalmIIIc, 0x6, 0b111),
+    ] {
         let mut rig = Rig::quiet(device);
         rig.set(&[(R::PDPOL, 0x0F)]);
         assert_eq!(rig.get(R::PDDATA), 0xF0, "no key is down and the power is good");
@@ -17,11 +23,31 @@ fn the_straps_name_the_board() {
 }
 
 #[test]
+fn each_board_has_its_clock_and_reaches_all_its_memory() {
+    for (device, hertz, megabytes) in [
+        (Device::PalmV, 16_580_608, 2),
+        (Device::PalmVx, 20_250_624, 8),
+        (Device::PalmIIIx, 16_580_608, 4),
+        (Device::PalmIIIc, 20_250_624, 8),
+    ] {
+        let mut rig = Rig::quiet(device);
+        assert_eq!((rig.clock(), rig.config().clock), (Hertz(hertz), Hertz(hertz)), "{device}");
+        assert_eq!(device.ram_size(), megabytes << 20, "{device}");
+        let last_word = device.ram_size() - 2;
+        rig.ram_mut().write(Address(last_word), &[0xAB, 0xCD]).unwrap();
+        assert_eq!(rig.read(ReadWord, last_word), 0xABCD, "{device}");
+    }
+}
+
+#[test]
 fn a_key_shows_in_its_column_only_while_its_row_is_driven() {
     let keys = [(Key::Memo, 0, 0x8), (Key::Down, 1, 0x2), (Key::Power, 2, 0x1)];
-    for (device, select, direction, first_row) in
-        [(Device::PalmV, R::PFSEL, R::PFDIR, 0x10), (Device::PalmIIIc, R::PCSEL, R::PCDIR, 0x01)]
-    {
+    for (device, select, direction, first_row) in [
+        (Device::PalmV, R::PFSEL, R::PFDIR, 0x10),
+        (Device::PalmVx, R::PFSEL, R::PFDIR, 0x10),
+        (Device::PalmIIIx, R::PFSEL, R::PFDIR, 0x10),
+        (Device::PalmIIIc, R::PCSEL, R::PCDIR, 0x01),
+    ] {
         for (key, row, column) in keys {
             let mut rig = Rig::quiet(device);
             rig.set(&[(R::PDPOL, 0x0F), (select, 0xFF)]);

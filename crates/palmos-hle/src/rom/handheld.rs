@@ -16,7 +16,7 @@ pub(super) const REACTION: Duration = Duration::from_millis(1500);
 const FATAL_ALERT: Trap = Trap(0xA0AD);
 const FAILED_ASSERTION: Trap = Trap(0xA084);
 
-/// A Palm V or Palm IIIc running a ROM. All its durations are emulated time.
+/// A device running a ROM. All its durations are emulated time.
 #[derive(Clone, Debug)]
 pub struct Handheld {
     pub(super) machine: Machine,

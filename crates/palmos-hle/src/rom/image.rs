@@ -32,11 +32,12 @@ pub enum RomError {
     #[error("the bytes of each word in this ROM are swapped: `dd conv=swab` puts them right")]
     Swapped,
     /// It is for this other processor.
-    #[error("this ROM is for {0}, not the MC68EZ328: use a Palm V or Palm IIIc ROM")]
+    #[error("this ROM is for {0}, not the MC68EZ328: use the ROM of a Palm V, Vx, IIIx or IIIc")]
     OtherChip(&'static str),
     /// It is larger than the flash, or belongs at another address.
     #[error(
-        "this ROM does not fit the 2 MB of flash at {FLASH_BASE}: use a Palm V or Palm IIIc ROM"
+        "this ROM does not fit the 2 MB of flash at {FLASH_BASE}: use the ROM of a Palm V, \
+         Vx, IIIx or IIIc"
     )]
     OtherBoard,
     /// It has no operating system.
@@ -104,8 +105,8 @@ impl<'a> Header<'a> {
 #[derive(Clone)]
 pub struct Rom {
     pub(super) flash: Arc<[u8]>,
-    /// The Palm V and the Palm IIIc, each at its launcher.
-    booted: Arc<[OnceLock<Result<Handheld, BootError>>; 2]>,
+    /// Each board at its launcher, by its place among the devices.
+    booted: Arc<[OnceLock<Result<Handheld, BootError>>; Device::ALL.len()]>,
 }
 
 impl Rom {
@@ -121,7 +122,11 @@ impl Rom {
         } else {
             (big_rom, first.size())
         };
-        if bytes.len().max(expected) > FLASH_SIZE as usize - start {
+        // Some dumps of the big ROM are padded to the size of the whole flash.
+        let room = FLASH_SIZE as usize - start;
+        let (bytes, excess) = bytes.split_at(bytes.len().min(room));
+        let is_padding = |byte: &u8| [0, ERASED].contains(byte);
+        if expected > room || excess.len() > start || !excess.iter().all(is_padding) {
             return Err(RomError::OtherBoard);
         }
         if bytes.len() < expected {
@@ -140,7 +145,7 @@ impl Rom {
             let mut handheld = Handheld::power_on(self, device.board())?;
             handheld.finish_setup().map(|()| handheld)
         };
-        self.booted[usize::from(device.board() == Device::PalmIIIc)].get_or_init(boot).clone()
+        self.booted[device.board() as usize].get_or_init(boot).clone()
     }
 }
 
