@@ -1,4 +1,4 @@
-//! The on-chip registers, under Motorola's names (Linux, `MC68EZ328.h`).
+//! The on-chip registers, under the manual's names (table 1-3).
 
 use emu_core::Address;
 

@@ -1,10 +1,11 @@
-//! The four chip-select groups.
+//! The four chip-select groups (section 4).
 //!
 //! Not modelled: the emulation chip select, and flash write strobes. What A29 to A31 do is not
 //! known; here no group answers unless they are zero.
 
 use crate::register::{Write, at, field};
 
+// 4.2.2: CSA to CSD.
 const READ_ONLY: u16 = 0x8000;
 const PROTECTED_IS_SUPERVISOR_ONLY: u16 = 0x4000;
 const PROTECTED_IS_READ_ONLY: u16 = 0x2000;
@@ -12,13 +13,13 @@ const DRAM: u16 = 0x0200;
 const SIXTEEN_BITS: u16 = 0x0080;
 const ENABLE: u16 = 0x0001;
 
-/// The value of the wait field that hands the cycle to the DTACK pin.
+/// 4.2.2: the value of the wait field that hands the cycle to the DTACK pin.
 const EXTERNAL_DTACK: u8 = 7;
 
-/// The bits that CSA to CSD have.
+/// 4.2.2: the bits that CSA to CSD have.
 const WRITABLE: [u16; 4] = [0x81FF, 0xF9FF, 0xF9FF, 0xFFFF];
 
-/// The bytes at the bottom of a group that its protection bits leave alone.
+/// 4.1.1: the bytes at the bottom of a group that its protection bits leave alone.
 pub(crate) fn unprotected_size(control: u16) -> u32 {
     (32 * 1024) << field(control, 12, 11)
 }
@@ -46,13 +47,14 @@ pub(crate) struct ChipSelects {
     bases: [u16; 4],
     controls: [u16; 4],
     emulation: u16,
-    /// Until CSA is first enabled it answers everywhere, which brings the reset vectors from flash.
+    /// 4: until CSA is first enabled it answers everywhere, so the reset vectors come from flash.
     booting: bool,
 }
 
 impl Default for ChipSelects {
     fn default() -> Self {
-        Self { bases: [0; 4], controls: [0x00E0, 0, 0, 0], emulation: 0x0060, booting: true }
+        // Table 1-3. 4.2.2 gives CSA as 0, but 2.13 has it start with six waits.
+        Self { bases: [0; 4], controls: [0x00E0, 0, 0, DRAM], emulation: 0x0060, booting: true }
     }
 }
 

@@ -1,10 +1,10 @@
-//! The interrupt controller. It has no in-service latch: acknowledging clears nothing.
+//! The interrupt controller (section 6). It has no in-service latch: acknowledging clears nothing.
 //!
 //! Not modelled: the level-7 emulator interrupt.
 
 use crate::register::{Write, at, flag, half, in_half};
 
-/// The bits of IMR, ISR and IPR.
+/// 6.6.3 to 6.6.5: the bits of IMR, ISR and IPR.
 pub(crate) mod source {
     pub(crate) const SPI: u32 = 1 << 0;
     pub(crate) const TIMER: u32 = 1 << 1;
@@ -24,6 +24,7 @@ pub(crate) mod source {
 }
 use source::*;
 
+/// 6: the sources of each level.
 const LEVELS: [(u8, u32); 6] = [
     (6, TIMER | PWM | IRQ6),
     (5, IRQ5),
@@ -33,7 +34,7 @@ const LEVELS: [(u8, u32); 6] = [
     (1, IRQ1),
 ];
 
-/// Each IRQ pin, with its polarity bit and its edge-mode bit in ICR.
+/// 6.6.2: each IRQ pin, with its polarity bit and its edge-mode bit in ICR.
 const PINS: [(u32, u16, u16); 5] = [
     (IRQ1, 0x8000, 0x0800),
     (IRQ2, 0x4000, 0x0400),
@@ -43,6 +44,7 @@ const PINS: [(u32, u16, u16); 5] = [
 ];
 
 const SOURCES: u32 = 0x00FF_FFFF;
+/// 6.6.1: the vector until IVR is written.
 const UNINITIALISED_VECTOR: u8 = 15;
 
 /// The IRQ pins, in the bit layout of IPR.
@@ -104,6 +106,7 @@ impl Interrupts {
                 self.set_pins(self.pins);
             }
             (_, at::IMR) => write.store_half(offset, &mut self.mask, !0),
+            // 6.6.4: writing 1 clears an edge.
             (_, at::ISR) => self.latched &= !in_half(offset, write.ones()),
             _ => {}
         }
@@ -138,6 +141,7 @@ impl Interrupts {
         LEVELS.into_iter().find(|(_, sources)| status & sources != 0).map_or(0, |(level, _)| level)
     }
 
+    /// 6.5: the chip supplies every vector.
     pub(crate) fn vector(&self, level: u8) -> u8 {
         self.vector_base.map_or(UNINITIALISED_VECTOR, |base| base | level)
     }

@@ -1,4 +1,4 @@
-//! Parallel ports A to G, and the interrupts of port D.
+//! Parallel ports A to G (section 7), and the interrupts of port D.
 //!
 //! Not modelled: pull resistors (the board gives every input a level), and the signals of
 //! dedicated functions other than the IRQ inputs.
@@ -24,9 +24,13 @@ pub(crate) struct Pin(pub(crate) Port, pub(crate) u8);
 /// The level of every pin, by port.
 pub(crate) type Levels = [u8; 7];
 
-/// Port D's INT0 to INT3.
+/// 7.2.4: port D's INT0 to INT3.
 const INT_PINS: u8 = 0x0F;
 
+/// 7.2.7: port G has six pins.
+const PORT_G_PINS: u8 = 0x3F;
+
+/// 7.2.4, 7.2.6.
 const IRQ_PINS: [(Pin, u32); 5] = [
     (Pin(Port::D, 4), source::IRQ1),
     (Pin(Port::D, 5), source::IRQ2),
@@ -35,6 +39,7 @@ const IRQ_PINS: [(Pin, u32); 5] = [
     (Pin(Port::F, 1), source::IRQ5),
 ];
 
+/// 7.1.
 #[derive(Clone, Copy, Debug)]
 struct Registers {
     /// 1 for an output.
@@ -45,6 +50,8 @@ struct Registers {
     select: u8,
     /// The pins without a select bit, which are always port pins.
     fixed: u8,
+    /// The pins that exist.
+    pins: u8,
 }
 
 impl Registers {
@@ -73,7 +80,15 @@ pub(crate) struct Ports {
 
 impl Default for Ports {
     fn default() -> Self {
-        let port = |pull, select, fixed| Registers { direction: 0, latch: 0, pull, select, fixed };
+        // 7.2.1 to 7.2.7. PDDIR is 0 as in table 1-3 and 6.3: 7.2.4 would start it as outputs.
+        let port = |pull, select, fixed| Registers {
+            direction: 0,
+            latch: 0,
+            pull,
+            select,
+            fixed,
+            pins: 0xFF,
+        };
         Self {
             ports: [
                 port(0xFF, 0x00, 0xFF),
@@ -82,7 +97,7 @@ impl Default for Ports {
                 port(0xFF, 0xF0, INT_PINS),
                 port(0xFF, 0xFF, 0),
                 port(0xFF, 0x00, 0),
-                port(0x3D, 0x08, 0),
+                Registers { pins: PORT_G_PINS, ..port(0x3D, 0x08, 0) },
             ],
             inputs: [0xFF; 7],
             polarity: 0,
@@ -113,8 +128,10 @@ impl Ports {
         let (high, low, writable) = match (offset, offset % 8, self.ports.get_mut(index)) {
             (at::PDPOL, ..) => (&mut self.polarity, &mut self.interrupt_enable, [INT_PINS; 2]),
             (at::PDKBEN, ..) => (&mut self.keyboard_enable, &mut self.edge_mode, [!0, INT_PINS]),
-            (_, 0, Some(port)) => (&mut port.direction, &mut port.latch, [!0; 2]),
-            (_, 2, Some(port)) => (&mut port.pull, &mut port.select, [!0, !port.fixed]),
+            (_, 0, Some(port)) => (&mut port.direction, &mut port.latch, [port.pins; 2]),
+            (_, 2, Some(port)) => {
+                (&mut port.pull, &mut port.select, [port.pins, port.pins & !port.fixed])
+            }
             _ => return,
         };
         *high = write.high().unwrap_or(*high) & writable[0];
@@ -126,11 +143,17 @@ impl Ports {
 
     fn levels(&self, index: usize) -> u8 {
         let port = &self.ports[index];
-        port.latch & port.outputs() | self.inputs[index] & !port.outputs()
+        port.latch & port.outputs() | self.inputs[index] & port.pins & !port.outputs()
     }
 
-    fn port_d_data(&self) -> u8 {
+    /// 7.2.4: PDPOL inverts a pin on its way in.
+    fn port_d_levels(&self) -> u8 {
         self.levels(Port::D as usize) ^ self.polarity
+    }
+
+    /// 7.2.4: a bit in edge mode shows its captured edge in place of its pin.
+    fn port_d_data(&self) -> u8 {
+        self.port_d_levels() & !self.edge_mode | self.latched
     }
 
     pub(crate) fn drives_low(&self, Pin(port, bit): Pin) -> bool {
@@ -141,7 +164,7 @@ impl Ports {
     /// Takes the board's levels. Call it after every write too, as it detects edges.
     pub(crate) fn set_inputs(&mut self, inputs: Levels) {
         self.inputs = inputs;
-        let active = self.port_d_data() & INT_PINS;
+        let active = self.port_d_levels() & INT_PINS;
         self.latched = (self.latched | active & !self.active) & self.edge_mode;
         self.active = active;
     }
@@ -157,6 +180,7 @@ impl Ports {
 
     pub(crate) fn requests(&self) -> u32 {
         let raised = (self.latched | self.active & !self.edge_mode) & self.interrupt_enable;
+        // 7.2.4: the keyboard interrupt sees any chosen input that is low.
         let low_inputs = !self.inputs[Port::D as usize] & !self.ports[Port::D as usize].direction;
         (u32::from(raised) * source::INT0)
             | flag(low_inputs & self.keyboard_enable != 0, source::KEYBOARD)

@@ -1,18 +1,21 @@
-//! The pulse-width modulator: its counter, sample FIFO and interrupt.
+//! The pulse-width modulator (section 8): its counter, sample FIFO and interrupt.
 //!
-//! Not modelled: the output pin. Samples take their time, but make no sound.
+//! Not modelled: the output pin. Samples take their time, but make no sound. REPEAT reads back:
+//! 8.2.1 calls it write-only, but does not say what a read gives.
 
 use super::{Ticks, divide};
 use crate::register::{Write, at, field, flag};
 
+// 8.2.1: PWMC.
 const FROM_CRYSTAL: u16 = 0x8000;
 const IRQ: u16 = 0x0080;
 const IRQ_ENABLE: u16 = 0x0040;
 const FIFO_HAS_ROOM: u16 = 0x0020;
 const ENABLE: u16 = 0x0010;
 
+/// 8.1.1.
 const FIFO_SIZE: u64 = 5;
-/// The interrupt asks for more when no more than this many samples are left.
+/// 8.1.1: the interrupt asks for more when no more than this many samples are left.
 const FIFO_LOW: u64 = 1;
 
 #[derive(Clone, Debug)]
@@ -44,6 +47,7 @@ impl Pwm {
         }
     }
 
+    /// 8.2.1: reading IRQ clears it.
     pub(crate) fn control_read(&mut self, lanes: u16) {
         self.control &= !(lanes & IRQ);
     }
@@ -51,9 +55,13 @@ impl Pwm {
     pub(crate) fn write(&mut self, offset: u16, write: Write) {
         match offset {
             at::PWMC => {
-                self.control |= flag(write.ones() & !self.control & ENABLE != 0, IRQ);
+                // 8.2.1: enabling raises IRQ, and so does writing 1 to it.
+                let enabling = write.ones() & !self.control & ENABLE != 0;
+                self.control |= flag(enabling, IRQ) | write.ones() & IRQ;
                 write.store(&mut self.control, !(IRQ | FIFO_HAS_ROOM));
             }
+            // 8.2.1: the other registers ignore writes while it is off.
+            _ if self.control & ENABLE == 0 => {}
             at::PWMS => {
                 write.store(&mut self.last_samples, !0);
                 self.queued = FIFO_SIZE.min(self.queued + u64::from(write.lanes.count_ones() / 8));
@@ -66,10 +74,12 @@ impl Pwm {
         }
     }
 
+    /// 8.2.1: PRESCALER and CLKSEL.
     fn count_clocks(&self) -> u64 {
         u64::from(field(self.control, 14, 8) + 1) * (2 << field(self.control, 1, 0))
     }
 
+    /// 8.2.3.
     fn period_counts(&self) -> u64 {
         (u64::from(self.period) + 2).min(256)
     }

@@ -1,7 +1,7 @@
-//! The real-time clock, with its alarm, stopwatch, sampling timer and watchdog.
+//! The real-time clock (section 13), with its alarm, stopwatch, sampling timer and watchdog.
 //!
-//! Not modelled: 38.4 kHz crystals. Whether a flag rises while its enable bit is clear is not
-//! known; here it does not.
+//! Not modelled: 38.4 kHz crystals. The alarm matches the day too (13.1.2, 13.2.9), although
+//! 13.2.5 has it repeat daily.
 
 use super::interrupts::source;
 use super::power::CRYSTAL_HZ;
@@ -10,14 +10,14 @@ use crate::register::{Write, at, flag, half};
 
 const SECOND: u64 = CRYSTAL_HZ as u64;
 const DAY_SECONDS: u64 = 86_400;
-/// DAYR has nine bits.
+/// 13.2.8: DAYR has nine bits.
 const CALENDAR_SECONDS: u64 = 512 * DAY_SECONDS;
 const TIME_FIELDS: u32 = 0x1F3F_003F;
 
-/// RTCCTL.ENABLE.
+/// 13.2.4: RTCCTL.EN.
 const ENABLE: u16 = 0x0080;
 
-// RTCISR and RTCIENR.
+// 13.2.5, 13.2.6: RTCISR and RTCIENR.
 const STOPWATCH: u16 = 0x0001;
 const ALARM: u16 = 0x0004;
 /// The minute, day, second and hour flags, with their periods in seconds.
@@ -26,14 +26,16 @@ const PERIODIC: [(u16, u64); 4] =
 const CLOCK_FLAGS: u16 = 0x003F;
 const SAMPLING_FLAGS: u16 = 0xFF00;
 
+/// 13.1.5: the stopwatch ends at -1.
 const STOPWATCH_EXPIRED: u16 = 0x3F;
 
+// 13.2.3: WATCHDOG.
 const WATCHDOG_ENABLE: u16 = 0x0001;
 const WATCHDOG_INTERRUPTS: u16 = 0x0002;
 const WATCHDOG_FLAG: u16 = 0x0080;
 const WATCHDOG_SECONDS: u64 = 2;
 
-/// The sampling flags, 4 Hz to 512 Hz, with their periods in crystal clocks.
+/// Table 13-1: the sampling flags, 4 Hz to 512 Hz, with their periods in crystal clocks.
 fn sampling_rates() -> impl Iterator<Item = (u16, u64)> {
     (0..8).map(|rate| (0x0100 << rate, SECOND / (4 << rate)))
 }
@@ -57,6 +59,7 @@ pub(crate) struct Rtc {
     status: u16,
     enabled: u16,
     stopwatch: u16,
+    stopwatch_runs: bool,
     watchdog: u16,
     watchdog_count: u64,
     /// The watchdog has timed out, and is set to reset the chip.
@@ -72,10 +75,12 @@ impl Default for Rtc {
             day: 0,
             alarm_time: 0,
             alarm_day: 0,
-            control: 0,
+            // 13.2.4 and 13.2.7. Table 1-3 gives 0 for RTCCTL and STPWCH.
+            control: ENABLE,
             status: 0,
             enabled: 0,
-            stopwatch: 0,
+            stopwatch: STOPWATCH_EXPIRED,
+            stopwatch_runs: false,
             watchdog: WATCHDOG_ENABLE,
             watchdog_count: 0,
             demands_reset: false,
@@ -85,7 +90,7 @@ impl Default for Rtc {
 }
 
 impl Rtc {
-    /// The state after a reset, which leaves the time alone.
+    /// 13.2.1, 13.2.8: the state after a reset, which leaves the time alone.
     pub(crate) fn after_reset(&self) -> Self {
         Self { time: self.time, day: self.day, phase: self.phase, ..Self::default() }
     }
@@ -112,12 +117,20 @@ impl Rtc {
             (at::WATCHDOG, _) => {
                 self.watchdog &= !(write.ones() & WATCHDOG_FLAG);
                 write.store(&mut self.watchdog, WATCHDOG_ENABLE | WATCHDOG_INTERRUPTS);
-                self.watchdog_count = 0;
+                // 13.1.3: the count lies in the high byte, and any write there clears it.
+                if write.high().is_some() {
+                    self.watchdog_count = 0;
+                }
             }
             (at::RTCCTL, _) => write.store(&mut self.control, 0x00A0),
             (at::RTCISR, _) => self.status &= !write.ones(),
             (at::RTCIENR, _) => write.store(&mut self.enabled, CLOCK_FLAGS | SAMPLING_FLAGS),
-            (at::STPWCH, _) => write.store(&mut self.stopwatch, 0x003F),
+            (at::STPWCH, _) => {
+                write.store(&mut self.stopwatch, 0x003F);
+                // 13.2.7: 0 does not start it.
+                self.stopwatch_runs = self.stopwatch != STOPWATCH_EXPIRED
+                    && (self.stopwatch_runs || self.stopwatch != 0);
+            }
             (at::DAYR, _) => write.store(&mut self.day, 0x01FF),
             (at::DAYALARM, _) => write.store(&mut self.alarm_day, 0x01FF),
             _ => {}
@@ -133,6 +146,7 @@ impl Rtc {
     }
 
     pub(crate) fn advance(&mut self, crystal: u64) {
+        // 13.1.4: the sampling timer needs the clock or the watchdog.
         if crystal == 0 || !(self.clock_runs() || self.watchdog_runs()) {
             return;
         }
@@ -141,6 +155,7 @@ impl Rtc {
         }
         let seconds = divide(&mut self.phase, crystal, SECOND);
         if seconds > 0 && self.clock_runs() {
+            // 13.2.5: a flag rises only if it is enabled.
             self.status |= self.count_seconds(seconds) & self.enabled;
         }
         if self.watchdog_runs() && divide(&mut self.watchdog_count, seconds, WATCHDOG_SECONDS) > 0 {
@@ -162,11 +177,13 @@ impl Rtc {
             let ahead = (alarm + 2 * CALENDAR_SECONDS - before - 1) % CALENDAR_SECONDS + 1;
             flags |= flag(seconds >= ahead, ALARM);
         }
-        if self.stopwatch != STOPWATCH_EXPIRED {
+        if self.stopwatch_runs {
             let left = u64::from(self.stopwatch).checked_sub(passed(60));
             self.stopwatch = left.map_or(STOPWATCH_EXPIRED, |minutes| minutes as u16);
-            flags |= flag(left.is_none(), STOPWATCH);
+            self.stopwatch_runs = left.is_some();
         }
+        // 13.2.6: a stopwatch that is already at -1 flags the next minute as well.
+        flags |= flag(self.stopwatch == STOPWATCH_EXPIRED && passed(60) > 0, STOPWATCH);
         self.time = to_time(after);
         self.day = (after % CALENDAR_SECONDS / DAY_SECONDS) as u16;
         flags
@@ -187,7 +204,7 @@ impl Rtc {
     }
 
     pub(crate) fn next_event(&self) -> Ticks {
-        let spent = flag(self.stopwatch == STOPWATCH_EXPIRED, STOPWATCH)
+        let spent = flag(self.stopwatch == 0 && !self.stopwatch_runs, STOPWATCH)
             | flag(self.alarm().is_none(), ALARM);
         let awaited = self.enabled & !self.status & !spent;
         let clock_is_awaited =

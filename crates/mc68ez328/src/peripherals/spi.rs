@@ -1,11 +1,13 @@
-//! The SPI master.
+//! The SPI master (section 10).
 //!
 //! Not modelled: clock phase and polarity. The device sees all bits as an exchange begins, and
-//! the result appears when it ends.
+//! the result appears when it ends. SPIMCONT takes its settings while the master is off, as in the
+//! example of 10.3, although 10.1 wants ENABLE set first.
 
 use super::Ticks;
-use crate::register::{Write, at, field};
+use crate::register::{Write, at, field, flag};
 
+// 10.2.2: SPIMCONT.
 const ENABLE: u16 = 0x0200;
 const EXCHANGE: u16 = 0x0100;
 const IRQ: u16 = 0x0080;
@@ -35,10 +37,15 @@ impl Spi {
 
     pub(crate) fn write(&mut self, offset: u16, write: Write) {
         match offset {
-            at::SPIMDATA => write.store(&mut self.data, !0),
+            // 10.2.1: data is ignored while the master is off or busy.
+            at::SPIMDATA if self.control & (ENABLE | EXCHANGE) == ENABLE => {
+                write.store(&mut self.data, !0);
+            }
             at::SPIMCONT => {
-                write.store(&mut self.control, 0xE27F);
-                self.control = self.control & !(write.zeros() & IRQ) | write.ones() & EXCHANGE;
+                // 10.1, 10.2.2: only a master that is already on starts an exchange.
+                self.control |= flag(self.control & ENABLE != 0, write.ones() & EXCHANGE);
+                // 10.2.2: IRQ can be written either way.
+                write.store(&mut self.control, 0xE2FF);
                 if self.control & ENABLE == 0 {
                     self.control &= !EXCHANGE;
                     self.exchange = None;
@@ -53,6 +60,7 @@ impl Spi {
         if self.control & EXCHANGE == 0 || self.exchange.is_some() {
             return;
         }
+        // 10.2.2: BIT COUNT and DATA RATE. 10.2.1: the top bit goes first.
         let length = field(self.control, 3, 0) + 1;
         let shift = |data: u16, _| data << 1 | u16::from(device(data >> (length - 1) & 1 != 0));
         self.exchange = Some(Exchange {

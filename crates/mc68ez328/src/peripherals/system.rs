@@ -1,23 +1,27 @@
-//! System control, the chip's identity, and the in-circuit emulation registers.
+//! System control (section 3), the chip's identity, and the emulation registers (15.2).
 //!
 //! Not modelled: the 8-bit system bus (WDTH8), and emulation breakpoints. Their registers only
-//! keep what is written.
+//! keep what is written. The manual gives no values for ID.
 
 use emu_core::BusError;
 
 use crate::register::{REGISTER_BASE, Write, at};
 
-/// SCR.BETEN: a violation ends its cycle with a bus error.
+/// 3.2.1: SCR.BETEN: a violation ends its cycle with a bus error.
 const BUS_ERRORS: u16 = 0x1000;
-/// SCR.SO.
+/// 3.2.1: SCR.SO.
 const SUPERVISOR_ONLY: u16 = 0x0800;
-/// SCR.DMAP: the registers answer whatever the top address byte is.
+/// 3.2.1: SCR.DMAP: the registers also answer at the top of a 24-bit address space.
 const DOUBLE_MAP: u16 = 0x0400;
+const SECOND_BASE: u32 = 0x00FF_F000;
+
+/// 15.2: the bits that can be set in each word from ICEMACR on. Only the chip sets ICEMSR's.
+const EMULATION_BITS: [u16; 8] = [!0, !0, !0, !0, 0x0003, 0x0003, 0x001F, 0];
 
 /// The EZ, in mask 1J83G. Palm OS picks a slower clock for masks 1 and 3.
 const CHIP_AND_MASK: u16 = 0x4505;
 
-/// A bus cycle that the chip refuses, as its flag in SCR.
+/// 3.2.1: a bus cycle that the chip refuses, as its flag in SCR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u16)]
 pub(crate) enum Violation {
@@ -55,7 +59,8 @@ impl System {
                 write.store(&mut self.control, 0x1D00);
             }
             at::ICEMACR..=at::ICEMSR => {
-                write.store(&mut self.emulation[usize::from(offset - at::ICEMACR) / 2], !0);
+                let word = usize::from(offset - at::ICEMACR) / 2;
+                write.store(&mut self.emulation[word], EMULATION_BITS[word]);
             }
             _ => {}
         }
@@ -64,8 +69,8 @@ impl System {
     /// The offset of the register word at `address`, if the registers answer there.
     #[inline]
     pub(crate) fn register_at(&self, address: u32) -> Option<u16> {
-        let ignored = if self.control & DOUBLE_MAP != 0 { 0xFF00_0000 } else { 0 };
-        (address | ignored >= REGISTER_BASE).then_some(address as u16 & 0xFFE)
+        let in_copy = address & !0xFFF == SECOND_BASE && self.control & DOUBLE_MAP != 0;
+        (address >= REGISTER_BASE || in_copy).then_some(address as u16 & 0xFFE)
     }
 
     pub(crate) fn is_supervisor_only(&self) -> bool {

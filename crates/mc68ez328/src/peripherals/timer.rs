@@ -1,15 +1,17 @@
-//! The general-purpose timer, which gives Palm OS its tick.
+//! The general-purpose timer (section 9), which gives Palm OS its tick.
 //!
-//! Not modelled: the TIN/TOUT pin, which neither board connects, and so capture. In restart mode
-//! the period is TCMP counts, as Palm OS assumes; one count more would be 18 parts in a million.
+//! Not modelled: the TIN/TOUT pin, which no board connects, and so capture. In restart mode the
+//! period is TCMP counts, as Palm OS assumes. 9.1 gives no formula, and the example in 5.1.4 hints
+//! at one count more, which would be 18 parts in a million.
 
 use super::{Ticks, divide};
 use crate::register::{Write, at, field};
 
+// 9.2.1: TCTL.
 const ENABLE: u16 = 0x0001;
 const INTERRUPT_ON_COMPARE: u16 = 0x0010;
 const FREE_RUN: u16 = 0x0100;
-/// TSTAT.COMP.
+/// 9.2.6: TSTAT.COMP.
 const COMPARED: u16 = 0x0001;
 
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub(crate) struct Timer {
     compare: u16,
     count: u16,
     status: u16,
-    /// A flag clears only if it was read as 1 before 0 is written.
+    /// 9.2.6: a flag clears only if it was read as 1 before 0 is written.
     status_seen: u16,
     /// Source clocks since the last count.
     phase: u64,
@@ -63,10 +65,11 @@ impl Timer {
     pub(crate) fn write(&mut self, offset: u16, write: Write) {
         match offset {
             at::TCTL => {
-                if write.ones() & !self.control & ENABLE != 0 {
+                write.store(&mut self.control, 0x01FF);
+                // 9.2.1: a disabled timer is held at zero.
+                if self.control & ENABLE == 0 {
                     (self.count, self.phase) = (0, 0);
                 }
-                write.store(&mut self.control, 0x03FF);
             }
             at::TPRER => write.store(&mut self.prescaler, 0x00FF),
             at::TCMP => write.store(&mut self.compare, !0),
@@ -78,7 +81,7 @@ impl Timer {
         }
     }
 
-    /// Whether it counts the crystal rather than the system clock, and how many to a count.
+    /// 9.2.1, 9.2.2: whether it counts the crystal rather than the system clock, and how many to a count.
     fn source(&self) -> Option<(bool, u64)> {
         let divider = u64::from(self.prescaler) + 1;
         match field(self.control, 3, 1) {

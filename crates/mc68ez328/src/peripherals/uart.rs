@@ -1,43 +1,47 @@
-//! The UART, with the host at the other end of the line.
+//! The UART (section 11), with the host at the other end of the line.
 //!
-//! Not modelled: IrDA, breaks, parity and framing errors, external clocks, and flow control. The
-//! host is always clear to send, and always at the guest's baud rate.
+//! Not modelled: IrDA, breaks, parity and framing errors, the UCLK pin, and flow control. The host
+//! is always clear to send, and always at the guest's baud rate.
 
 use std::collections::VecDeque;
 
 use super::Ticks;
 use crate::register::{LOW, Write, at, field, flag};
 
-// USTCNT.
+// 11.3.1: USTCNT.
 const UART_ON: u16 = 0x8000;
 const RECEIVER_ON: u16 = 0x4000;
 const TRANSMITTER_ON: u16 = 0x2000;
+const SYNCHRONOUS: u16 = 0x1000;
 const PARITY: u16 = 0x0800;
 const TWO_STOP_BITS: u16 = 0x0200;
 const EIGHT_BITS: u16 = 0x0100;
 
-// URX.
+// 11.3.3: URX.
 const RX_FULL: u16 = 0x8000;
 const RX_HALF: u16 = 0x4000;
 const RX_READY: u16 = 0x2000;
 const RX_OLD_DATA: u16 = 0x1000;
 const RX_OVERRUN: u16 = 0x0800;
 
-// UTX.
+// 11.3.4: UTX.
 const TX_EMPTY: u16 = 0x8000;
 const TX_HALF: u16 = 0x4000;
 const TX_HAS_ROOM: u16 = 0x2000;
 const TX_BUSY: u16 = 0x0400;
-const TX_CLEAR_TO_SEND: u16 = 0x0200;
+const TX_CTS_CHANGED: u16 = 0x0100;
 
-/// UMISC.LOOP.
+/// 11.3.5: UMISC.LOOP.
 const LOOPBACK: u16 = 0x1000;
-/// NIPR.PRESEL.
+/// 11.3.6: NIPR.PRESEL.
 const FRACTIONAL: u16 = 0x8000;
+/// 11.3.6: the value of NIPR.SELECT that stops the fractional prescaler.
+const NO_TAP: u32 = 7;
 
+// 11: the sizes of the FIFOs.
 const RX_FIFO: usize = 12;
 const TX_FIFO: usize = 8;
-/// Received data counts as old after this many quiet bit times.
+/// 11.2.2: received data counts as old after this many quiet bit times.
 const OLD_DATA_BITS: u64 = 30;
 /// The most bytes kept for a host that does not collect them. Later ones are lost.
 const HOST_BUFFER: usize = 1 << 20;
@@ -69,11 +73,11 @@ pub(crate) struct Uart {
     transmit_options: u16,
     options: u16,
     fraction: u16,
-    rx_fifo: VecDeque<u8>,
+    /// Each character with its status, as in URX.
+    rx_fifo: VecDeque<u16>,
     tx_fifo: VecDeque<u8>,
     arriving: Option<Frame>,
     leaving: Option<Frame>,
-    overrun: bool,
     clocks_until_old: u64,
     pub(crate) host: Host,
 }
@@ -90,7 +94,6 @@ impl Default for Uart {
             tx_fifo: VecDeque::new(),
             arriving: None,
             leaving: None,
-            overrun: false,
             clocks_until_old: 0,
             host: Host::default(),
         }
@@ -102,7 +105,7 @@ impl Uart {
         match offset {
             at::USTCNT => self.control,
             at::UBAUD => self.baud,
-            at::URX => self.receiver_status() | u16::from(*self.rx_fifo.front().unwrap_or(&0)),
+            at::URX => self.receiver_status() | self.rx_fifo.front().unwrap_or(&0),
             at::UTX => self.transmitter_status() | self.transmit_options,
             at::UMISC => self.options,
             at::NIPR => self.fraction,
@@ -111,9 +114,9 @@ impl Uart {
     }
 
     pub(crate) fn receiver_read(&mut self, lanes: u16) {
-        if lanes & LOW != 0 {
-            self.rx_fifo.pop_front();
-            self.overrun = false;
+        if lanes & LOW != 0 && self.rx_fifo.pop_front().is_some() {
+            // 11.3.3: reading a character clears OLD DATA.
+            self.clocks_until_old = self.clocks(OLD_DATA_BITS);
         }
     }
 
@@ -122,7 +125,8 @@ impl Uart {
             at::USTCNT => write.store(&mut self.control, !0),
             at::UBAUD => write.store(&mut self.baud, 0x2F3F),
             at::UTX => {
-                write.store(&mut self.transmit_options, 0x1800);
+                // 11.3.4: CTS DELTA can be written either way.
+                write.store(&mut self.transmit_options, 0x1800 | TX_CTS_CHANGED);
                 let has_room = self.tx_fifo.len() < TX_FIFO;
                 self.tx_fifo.extend(write.low().filter(|_| has_room));
             }
@@ -132,10 +136,13 @@ impl Uart {
         }
         if !self.is_on(RECEIVER_ON) {
             self.rx_fifo.clear();
-            (self.arriving, self.overrun) = (None, false);
+            self.arriving = None;
         }
+        // 11.2.1: clearing TXEN empties the FIFO, but the character on the line is completed.
         if !self.is_on(TRANSMITTER_ON) {
             self.tx_fifo.clear();
+        }
+        if self.control & UART_ON == 0 {
             self.leaving = None;
         }
         self.start_frames();
@@ -145,25 +152,29 @@ impl Uart {
         self.control & (UART_ON | part) == UART_ON | part
     }
 
+    /// 11.2.2, 11.3.5: the FIFO is "full" with one place left, and "half" with four.
     fn receiver_status(&self) -> u16 {
         let held = self.rx_fifo.len();
-        flag(held == RX_FIFO, RX_FULL)
-            | flag(held >= RX_FIFO / 2, RX_HALF)
+        flag(held >= RX_FIFO - 1, RX_FULL)
+            | flag(held >= RX_FIFO - 4, RX_HALF)
             | flag(held > 0, RX_READY)
             | flag(held > 0 && self.clocks_until_old == 0, RX_OLD_DATA)
-            | flag(self.overrun, RX_OVERRUN)
     }
 
+    /// 11.3.4. CTS STAT stays 0: it is the level of a pin that is low when clear to send (11.1.3).
     fn transmitter_status(&self) -> u16 {
         let held = self.tx_fifo.len();
-        let status = flag(held == 0, TX_EMPTY)
-            | flag(held <= TX_FIFO / 2, TX_HALF)
+        flag(held == 0, TX_EMPTY)
+            | flag(held < TX_FIFO / 2, TX_HALF)
             | flag(held < TX_FIFO, TX_HAS_ROOM)
-            | flag(self.leaving.is_some(), TX_BUSY);
-        status | TX_CLEAR_TO_SEND
+            | flag(held > 0 || self.leaving.is_some(), TX_BUSY)
     }
 
-    /// The system clocks that `bits` bit times take.
+    fn has_bit_clock(&self) -> bool {
+        self.fraction & FRACTIONAL == 0 || field(self.fraction, 10, 8) != NO_TAP
+    }
+
+    /// 11.2.3: the system clocks that `bits` bit times take.
     fn clocks(&self, bits: u64) -> u64 {
         const STEPS: u32 = 128;
         let prescaler_in_steps = if self.fraction & FRACTIONAL != 0 {
@@ -171,7 +182,9 @@ impl Uart {
         } else {
             STEPS * (65 - field(self.baud, 5, 0))
         };
-        bits * (16 << field(self.baud, 10, 8)) * u64::from(prescaler_in_steps) / u64::from(STEPS)
+        let samples = if self.control & SYNCHRONOUS != 0 { 1 } else { 16 };
+        let divider = samples << field(self.baud, 10, 8);
+        bits * divider * u64::from(prescaler_in_steps) / u64::from(STEPS)
     }
 
     fn frame(&self, byte: u8) -> Frame {
@@ -185,6 +198,9 @@ impl Uart {
 
     /// Puts the next byte on each line that is free.
     pub(crate) fn start_frames(&mut self) {
+        if !self.has_bit_clock() {
+            return;
+        }
         if self.leaving.is_none() {
             self.leaving = self.tx_fifo.pop_front().map(|byte| self.frame(byte));
         }
@@ -194,18 +210,29 @@ impl Uart {
     }
 
     fn receive(&mut self, byte: u8) {
-        if self.rx_fifo.len() == RX_FIFO {
-            self.overrun = true;
-        } else if self.is_on(RECEIVER_ON) {
-            self.rx_fifo.push_back(byte);
+        // 11.3.3: an overrun overwrites a character, here the newest, and marks what follows it.
+        let overrun = self.rx_fifo.len() == RX_FIFO;
+        self.rx_fifo.truncate(RX_FIFO - 1);
+        if self.is_on(RECEIVER_ON) {
+            self.rx_fifo.push_back(u16::from(byte) | flag(overrun, RX_OVERRUN));
         }
         self.clocks_until_old = self.clocks(OLD_DATA_BITS);
+    }
+
+    fn deliver(&mut self, byte: u8) {
+        // 11.3.5: loopback leaves TXD alone.
+        if self.options & LOOPBACK != 0 {
+            self.receive(byte);
+        }
+        if self.host.received.len() < HOST_BUFFER {
+            self.host.received.push(byte);
+        }
     }
 
     fn clocks_to_next_change(&self) -> Option<u64> {
         let frames = [self.arriving, self.leaving].into_iter().flatten();
         let ageing = Some(self.clocks_until_old).filter(|&clocks| clocks > 0);
-        frames.map(|frame| frame.clocks_left).chain(ageing).min()
+        frames.map(|frame| frame.clocks_left).chain(ageing).min().filter(|_| self.has_bit_clock())
     }
 
     pub(crate) fn advance(&mut self, mut clocks: u64) {
@@ -216,18 +243,14 @@ impl Uart {
             if let Some(byte) = finish(&mut self.arriving, step) {
                 self.receive(byte);
             }
-            match finish(&mut self.leaving, step) {
-                Some(byte) if self.options & LOOPBACK != 0 => self.receive(byte),
-                Some(byte) if self.host.received.len() < HOST_BUFFER => {
-                    self.host.received.push(byte)
-                }
-                _ => {}
+            if let Some(byte) = finish(&mut self.leaving, step) {
+                self.deliver(byte);
             }
             self.start_frames();
         }
     }
 
-    /// The request is the OR of the enabled conditions, and is not latched.
+    /// 11.3.1: the request is the OR of the enabled conditions, and is not latched.
     pub(crate) fn requests(&self) -> bool {
         if self.control & UART_ON == 0 {
             return false;
@@ -235,6 +258,7 @@ impl Uart {
         let (receiver, transmitter) = (self.receiver_status(), self.transmitter_status());
         // Arranged as their enable bits are in USTCNT.
         let conditions = field(receiver, 12, 12) << 7
+            | field(self.transmit_options, 8, 8) << 6
             | field(receiver, 15, 13) << 3
             | field(transmitter, 15, 13);
         conditions & u32::from(self.control) != 0

@@ -43,6 +43,17 @@ fn an_edge_interrupt_lasts_until_its_data_bit_is_written() {
 }
 
 #[test]
+fn in_edge_mode_the_data_bit_shows_the_edge_and_not_the_pin() {
+    let mut rig = scanning();
+    rig.set(&[(R::PDIQEG, 0x0F)]);
+    rig.set_key(Key::DateBook, true);
+    rig.set_key(Key::DateBook, false);
+    rig.set_key(Key::Memo, true);
+    rig.set(&[(R::PDDATA, 0x08)]);
+    assert_eq!(rig.get(R::PDDATA) & 0x0F, 0x01);
+}
+
+#[test]
 fn the_keyboard_interrupt_sees_any_selected_low_pin() {
     let mut rig = scanning();
     rig.set(&[(R::PDKBEN, 0x08)]);

@@ -1,6 +1,6 @@
 use mc68ez328::{Event, Register as R};
 
-use crate::rig::{Rig, SECOND, source};
+use crate::rig::{Access::WriteByte, Rig, SECOND, source};
 
 fn at(time: u32, enabled: u32) -> Rig {
     let mut rig = Rig::ideal();
@@ -42,6 +42,41 @@ fn the_stopwatch_flags_as_it_passes_zero() {
     rig.unmask(source::RTC);
     assert_eq!(rig.next_event(), (Event::Interrupt(4), 180 * SECOND));
     assert_eq!(rig.get(R::STPWCH), 0x3F);
+}
+
+#[test]
+fn a_stopwatch_that_has_run_out_flags_the_next_minute() {
+    let mut rig = at(15, 0x01);
+    rig.unmask(source::RTC);
+    assert_eq!(rig.next_event(), (Event::Interrupt(4), 45 * SECOND));
+}
+
+#[test]
+fn zero_does_not_start_the_stopwatch() {
+    let mut rig = at(0, 0x01);
+    rig.set(&[(R::STPWCH, 0)]);
+    rig.unmask(source::RTC);
+    rig.pass(200 * SECOND);
+    assert_eq!((rig.next_event(), rig.get(R::STPWCH)), ((Event::Asleep, 0), 0));
+}
+
+#[test]
+fn the_time_of_day_runs_on_through_a_reset() {
+    let mut rig = at(5, 0);
+    let _ = rig.reset();
+    rig.pass(SECOND / 2);
+    assert_eq!(rig.get(R::RTCTIME), 6, "a reset halves the system clock");
+}
+
+#[test]
+fn only_the_high_byte_clears_the_watchdog() {
+    for (byte, after) in [(0, 0x0001), (1, 0x0101)] {
+        let mut rig = at(0, 0);
+        rig.set(&[(R::WATCHDOG, 1)]);
+        rig.pass(SECOND);
+        rig.write(WriteByte, R::WATCHDOG.address().0 + byte, 1);
+        assert_eq!(rig.get(R::WATCHDOG), after);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@ use mc68ez328::{Device, Event, Point, Register as R};
 use crate::rig::{Rig, source};
 
 fn exchange(rig: &mut Rig, bits: u32, data: u32) -> u32 {
-    rig.set(&[(R::SPIMDATA, data), (R::SPIMCONT, 0x0300 | (bits - 1))]);
+    rig.set(&[(R::SPIMCONT, 0x0200), (R::SPIMDATA, data), (R::SPIMCONT, 0x0300 | (bits - 1))]);
     rig.pass(u64::from(4 * bits));
     rig.get(R::SPIMDATA)
 }
@@ -19,7 +19,7 @@ fn convert(rig: &mut Rig, channel: u32) -> u32 {
 #[test]
 fn an_exchange_takes_its_length_times_the_divider() {
     let mut rig = Rig::ideal();
-    rig.set(&[(R::SPIMCONT, 0x4347)]);
+    rig.set(&[(R::SPIMCONT, 0x0200), (R::SPIMCONT, 0x4347)]);
     rig.unmask(source::SPI);
     assert_eq!(rig.get(R::SPIMCONT), 0x4347);
     assert_eq!(rig.next_event(), (Event::Interrupt(4), 8 * 16));
@@ -34,6 +34,30 @@ fn nothing_is_exchanged_while_it_is_disabled() {
     rig.set(&[(R::SPIMCONT, 0x0147)]);
     rig.pass(1000);
     assert_eq!(rig.get(R::SPIMCONT), 0x0047);
+}
+
+#[test]
+fn the_write_that_enables_it_starts_no_exchange() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::SPIMCONT, 0x0347)]);
+    rig.pass(1000);
+    assert_eq!(rig.get(R::SPIMCONT), 0x0247);
+}
+
+#[test]
+fn data_is_ignored_while_it_is_off_or_busy() {
+    let mut rig = Rig::ideal();
+    for (control, data, kept) in [(0, 1, 0), (0x0200, 2, 2), (0x0300, 3, 2)] {
+        rig.set(&[(R::SPIMCONT, control), (R::SPIMDATA, data)]);
+        assert_eq!(rig.get(R::SPIMDATA), kept);
+    }
+}
+
+#[test]
+fn writing_one_to_its_flag_interrupts() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::SPIMCONT, 0x0200), (R::SPIMCONT, 0x02C0)]);
+    assert!(rig.requests(source::SPI));
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn registers_have_their_reset_values() {
         (R::SCR, 0x1C),
         (R::ID, 0x4505_0000),
         (R::CSA, 0x00E0),
+        (R::CSD, 0x0200),
         (R::EMUCS, 0x0060),
         (R::PLLCR, 0x2430),
         (R::PLLFSR, 0x0123),
@@ -36,9 +37,32 @@ fn registers_have_their_reset_values() {
         (R::LFRCM, 0xB9),
         (R::LGPMR, 0x84),
         (R::WATCHDOG, 0x0001),
+        (R::RTCCTL, 0x0080),
+        (R::STPWCH, 0x003F),
+        (R::PDDIR, 0),
     ];
     for (register, value) in expected {
         assert_eq!(rig.get(register), value, "at {}", register.address());
+    }
+}
+
+#[test]
+fn registers_keep_only_the_bits_that_they_have() {
+    let mut rig = Rig::ideal();
+    for (register, bits) in [
+        (R::TCTL, 0x01FF),
+        (R::PGSEL, 0x3F),
+        (R::PGDIR, 0x3F),
+        (R::PGDATA, 0x3F),
+        (R::PGPUEN, 0x3F),
+        (R::ICEMACR, 0xFFFF_FFFF),
+        (R::ICEMCCR, 0x03),
+        (R::ICEMCMR, 0x03),
+        (R::ICEMCR, 0x1F),
+        (R::ICEMSR, 0),
+    ] {
+        rig.set(&[(register, !0)]);
+        assert_eq!(rig.get(register), bits, "at {}", register.address());
     }
 }
 
@@ -65,11 +89,12 @@ fn user_mode_reaches_the_registers_only_if_allowed() {
 }
 
 #[test]
-fn double_mapping_ignores_the_top_address_byte() {
+fn double_mapping_adds_one_copy_of_the_registers() {
     let mut rig = Rig::ideal();
     assert_eq!(rig.access(ReadWord, 0x00FF_F004, 0), BUS_ERROR);
     rig.set(&[(R::SCR, 0x1C)]);
     assert_eq!(rig.read(ReadWord, 0x00FF_F004), 0x4505);
+    assert_eq!(rig.access(ReadWord, 0x01FF_F004, 0), BUS_ERROR);
 }
 
 #[test]

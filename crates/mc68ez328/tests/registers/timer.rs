@@ -83,12 +83,12 @@ fn the_flag_clears_only_after_it_was_read() {
 }
 
 #[test]
-fn enabling_zeroes_the_count() {
-    let mut rig = started(0x03, 0, 1000);
-    rig.pass(10);
-    rig.set(&[(R::TCTL, 0x02)]);
-    rig.pass(10);
-    assert_eq!(rig.get(R::TCN), 10);
-    rig.set(&[(R::TCTL, 0x03)]);
-    assert_eq!(rig.get(R::TCN), 0);
+fn disabling_zeroes_the_count_and_stopping_the_clock_keeps_it() {
+    for (control, count) in [(0x02, 0), (0x01, 10)] {
+        let mut rig = started(0x03, 0, 1000);
+        rig.pass(10);
+        rig.set(&[(R::TCTL, control)]);
+        rig.pass(10);
+        assert_eq!(rig.get(R::TCN), count);
+    }
 }
