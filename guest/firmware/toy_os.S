@@ -31,6 +31,8 @@ header: .long   STACK_TOP, FLASH + main - header, 0xFEEDBEEF
         .size   header, . - header
 
 FUNCTION(main)
+        move.b  #0x43,REGISTER(0x40B)   /* PBSEL */
+        move.b  #0,REGISTER(0x423)      /* PESEL */
         move.w  #0x8600,REGISTER(0x100) /* CSGBA */
         move.w  #0x0199,REGISTER(0x110) /* CSA */
         move.w  #0x129D,REGISTER(0x116) /* CSD */
