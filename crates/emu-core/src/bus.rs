@@ -88,7 +88,7 @@ pub struct BusError;
 /// Everything outside the [`RamWindow`](crate::RamWindow).
 ///
 /// The CPU charges each cycle's four clocks after the call returns; the bus adds any wait states
-/// with [`Timeline::wait`].
+/// with [`Timeline::wait`], and any stall with [`Timeline::stall`].
 pub trait Bus: 'static {
     /// Performs a read cycle.
     fn read(&mut self, cycle: BusCycle, backplane: &mut Backplane) -> Result<u16, BusError>;

@@ -98,6 +98,7 @@ impl<B: Bus> Cpu<B> {
 
     /// Processes the reset exception: the stack pointer and PC come from addresses 0 and 4.
     pub fn reset(&mut self) -> Result<(), DoubleFault> {
+        self.backplane.timeline.carry_stalls();
         Core::process_reset(self)
     }
 
@@ -111,9 +112,9 @@ impl<B: Bus> Cpu<B> {
         Core::peek_word(self, address.0)
     }
 
-    /// Executes whole instructions until the time is `deadline` or later.
+    /// Executes whole instructions until the [elapsed](Timeline::elapsed) time is `deadline` or later.
     pub fn run(&mut self, deadline: Clocks) -> Stop {
-        self.backplane.timeline.deadline = deadline.0;
+        self.backplane.timeline.set_deadline(deadline);
         #[cfg(feature = "translator")]
         return Core::translate(self);
         #[cfg(not(feature = "translator"))]
@@ -122,13 +123,14 @@ impl<B: Bus> Cpu<B> {
 
     /// As [`run`](Self::run), always interpreting, and reporting each instruction.
     pub fn run_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Stop {
-        self.backplane.timeline.deadline = deadline.0;
+        self.backplane.timeline.set_deadline(deadline);
         Core::interpret_observed(self, observer)
     }
 
     /// Executes one instruction.
     pub fn step(&mut self) -> Stop {
-        self.backplane.timeline.deadline = self.backplane.timeline.now + 1;
+        let timeline = &mut self.backplane.timeline;
+        timeline.set_deadline(timeline.elapsed() + Clocks(1));
         Core::interpret(self)
     }
 
@@ -149,6 +151,7 @@ impl<B: Bus> Cpu<B> {
 
     /// Processes an exception: stacks its frame and enters its handler, bus cycle by bus cycle.
     pub fn take(&mut self, exception: Exception) -> Result<(), DoubleFault> {
+        self.backplane.timeline.carry_stalls();
         Core::process_exception(self, exception)
     }
 

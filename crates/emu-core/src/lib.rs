@@ -43,6 +43,7 @@ mod instruction;
 mod interpreter;
 mod ram;
 mod registers;
+mod stall;
 mod statement;
 mod timeline;
 #[cfg(feature = "translator")]
@@ -56,5 +57,6 @@ pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessFault, DoubleFault, Exception};
 pub use ram::{OutsideRam, Ram, RamWindow};
 pub use registers::Registers;
+pub use stall::{Stall, StallTable};
 pub use timeline::Timeline;
 pub use units::{Address, Clocks};

@@ -12,9 +12,9 @@ pub struct Breakdown {
     pub execution: Clocks,
     /// The wait states of those instructions.
     pub wait_states: Clocks,
-    /// Taken by DRAM refresh.
+    /// Lost in collisions with DRAM refresh.
     pub refresh: Clocks,
-    /// Taken by the LCD controller.
+    /// Lost in collisions with the LCD controller's bursts.
     pub lcd_dma: Clocks,
     /// Operating-system calls, with their wait states.
     pub os_calls: Clocks,
@@ -144,23 +144,35 @@ pub(crate) struct Ledger {
     pub(crate) account: Account,
     pub(crate) totals: Breakdown,
     pub(crate) instructions: u64,
-    settled: Timeline,
+    settled: Reading,
+}
+
+/// The timeline's counts at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+struct Reading {
+    execution: Clocks,
+    wait_states: Clocks,
+    instructions: u64,
 }
 
 impl Ledger {
     /// Books all that was executed since the last call to the current account.
     pub(crate) fn settle(&mut self, timeline: &Timeline) {
-        let execution = timeline.execution() - self.settled.execution();
-        let wait_states = timeline.wait_states() - self.settled.wait_states();
+        let execution = timeline.execution() - self.settled.execution;
+        let wait_states = timeline.wait_states() - self.settled.wait_states;
         match self.account {
             Account::Program => {
                 self.totals.execution += execution;
                 self.totals.wait_states += wait_states;
-                self.instructions += timeline.instructions() - self.settled.instructions();
+                self.instructions += timeline.instructions() - self.settled.instructions;
             }
             Account::OsCalls => self.totals.os_calls += execution + wait_states,
             Account::Interrupts => self.totals.interrupts += execution + wait_states,
         }
-        self.settled = timeline.clone();
+        self.settled = Reading {
+            execution: timeline.execution(),
+            wait_states: timeline.wait_states(),
+            instructions: timeline.instructions(),
+        };
     }
 }

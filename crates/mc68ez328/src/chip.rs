@@ -6,13 +6,15 @@ use emu_core::{Address, Backplane, Bus, BusCycle, BusError, Clocks, Direction, R
 
 use crate::Config;
 use crate::board::Board;
+use crate::contention::{Contention, Load};
 use crate::memory_map::{MemoryMap, Target};
 use crate::peripherals::power::{CRYSTAL_HZ, multiplier};
 use crate::peripherals::system::Violation;
 use crate::peripherals::{Peripherals, Ticks};
 use crate::register::{HIGH, LOW, Write, at};
-use crate::timebase::{END_OF_TIME, Share, Timebase};
 
+/// Time goes no further, so that no count can overflow. It is 146 years at 1 GHz.
+pub(crate) const END_OF_TIME: Clocks = Clocks(1 << 62);
 /// How long a cycle that nothing answers lasts.
 const TIME_OUT: Clocks = Clocks(128);
 /// What is read when nothing drives the data bus.
@@ -31,7 +33,9 @@ pub struct Chip {
     pub(crate) peripherals: Peripherals,
     pub(crate) board: Board,
     pub(crate) map: MemoryMap,
-    pub(crate) timebase: Timebase,
+    pub(crate) contention: Arc<Contention>,
+    /// The time for which the CPU has been stopped or gated.
+    pub(crate) idle: Clocks,
     pub(crate) system_hz: u64,
     pub(crate) flash_cycles: u64,
     /// The real time up to which the peripherals have advanced.
@@ -50,7 +54,8 @@ impl Chip {
             peripherals: Peripherals::default(),
             board: Board::new(config.device.wiring(), flash),
             map: MemoryMap::default(),
-            timebase: Timebase::default(),
+            contention: Arc::default(),
+            idle: Clocks(0),
             system_hz: config.clock.0.into(),
             flash_cycles: 0,
             caught_up: Clocks(0),
@@ -78,7 +83,7 @@ impl Chip {
 
     #[inline]
     pub(crate) fn now(&self, backplane: &Backplane) -> Clocks {
-        self.timebase.real(backplane.timeline.now())
+        backplane.timeline.elapsed() + self.idle
     }
 
     /// Brings the peripherals up to the present.
@@ -105,7 +110,7 @@ impl Chip {
     /// Lets real time pass without the CPU.
     pub(crate) fn idle_until(&mut self, until: Clocks, cpu_stopped: bool, backplane: &Backplane) {
         self.catch_up(backplane);
-        self.timebase.idle += until - self.caught_up;
+        self.idle += until - self.caught_up;
         self.advance_to(until, cpu_stopped && self.peripherals.power.pll_disabled());
         self.disturbed = true;
     }
@@ -140,7 +145,7 @@ impl Chip {
     }
 
     pub(crate) fn restart_phase(&mut self, backplane: &mut Backplane) {
-        self.timebase.restart_phase(backplane.timeline.now());
+        backplane.timeline.drop_fractions();
         self.change(backplane, |chip| {
             chip.crystal_phase = 0;
             chip.peripherals.power.crystal_high = false;
@@ -160,8 +165,8 @@ impl Chip {
         backplane.ram.set_window(self.map.ram_window());
     }
 
-    /// Derives the clock, and the shares of refresh and LCD DMA, from the registers.
-    fn retime(&mut self, backplane: &Backplane) {
+    /// Derives the clock, and the bursts of refresh and LCD DMA, from the registers.
+    fn retime(&mut self, backplane: &mut Backplane) {
         let Peripherals { power, dram, lcd, .. } = &self.peripherals;
         let usual_multiplier = multiplier(self.config.device.wiring().firmware.pllfsr);
         let hz = u64::from(self.config.clock.0) * u64::from(power.multiplier())
@@ -169,14 +174,18 @@ impl Chip {
         let phase = u128::from(self.crystal_phase) * u128::from(hz) / u128::from(self.system_hz);
         (self.system_hz, self.crystal_phase) = (hz, phase as u64);
 
-        let from_registers = || lcd.line_fetch_clocks(self.map.ram_is_dram().then_some(dram));
-        let fetch = self.config.lcd_line_clocks.map_or_else(from_registers, u32::from);
-        let lcd_dma = Share::new(
-            if lcd.is_on() { (fetch * power.system_divider()).into() } else { 0 },
-            (lcd.line_period() * power.lcd_divider()).into(),
-        );
-        let refresh = dram.refresh_share(self.config.refresh_clocks, hz);
-        self.timebase.set_shares(backplane.timeline.now(), refresh, lcd_dma);
+        let ram_is_dram = self.map.ram_is_dram();
+        let load = Load {
+            refresh: dram.refreshes(self.config.refresh_clocks, hz),
+            lcd: lcd.bursts(ram_is_dram.then_some(dram), power, &self.config),
+            ram_is_dram,
+            wait_states: self.map.wait_states(),
+        };
+        // Palm OS rewrites these registers on every tick, with the values that they have.
+        if load != self.contention.load {
+            self.contention = Arc::new(Contention::new(load));
+            backplane.timeline.set_window_stalls(&self.contention.ram);
+        }
     }
 
     pub(crate) fn read_register(
@@ -208,7 +217,7 @@ impl Chip {
         }
     }
 
-    /// Finds a cycle's device and charges its wait states.
+    /// Finds a cycle's device and charges its stall and its wait states.
     #[inline]
     fn route(
         &self,
@@ -218,6 +227,7 @@ impl Chip {
     ) -> Result<Route, Violation> {
         let system = &self.peripherals.system;
         if let Some(offset) = system.register_at(cycle.address.0) {
+            self.contention.stall_cycle(&mut backplane.timeline, false, 0);
             let allowed = cycle.supervisor || !system.is_supervisor_only();
             return if allowed { Ok(Route::Register(offset)) } else { Err(Violation::Privilege) };
         }
@@ -225,9 +235,11 @@ impl Chip {
         let answered = found
             .and_then(|(region, offset)| Some((region, offset, region.wait_states(cycle.width)?)));
         let Some((region, offset, wait_states)) = answered else {
+            self.contention.stall_cycle(&mut backplane.timeline, false, TIME_OUT.0 as u8 - 4);
             backplane.timeline.wait(TIME_OUT - Clocks(4));
             return Err(Violation::TimeOut);
         };
+        self.contention.stall_cycle(&mut backplane.timeline, region.is_dram(), wait_states);
         backplane.timeline.wait(Clocks(wait_states.into()));
         if !cycle.supervisor && offset >= region.group.public {
             Err(Violation::Privilege)

@@ -24,12 +24,12 @@ mod accounting;
 mod board;
 mod chip;
 mod config;
+mod contention;
 mod machine;
 mod memory_map;
 mod peripherals;
 mod picture;
 mod register;
-mod timebase;
 
 pub use accounting::{Account, Breakdown, Cost, WaitStates};
 pub use board::{FLASH_BASE, FLASH_SIZE, Key, Point};

@@ -45,6 +45,11 @@ impl Region {
     }
 
     #[inline]
+    pub(crate) fn is_dram(&self) -> bool {
+        self.group.dram && self.target == Target::Ram
+    }
+
+    #[inline]
     pub(crate) fn wait_states(&self, width: Width) -> Option<u8> {
         match width {
             Width::Byte => self.byte_wait_states,
@@ -62,8 +67,9 @@ pub(crate) struct MemoryMap {
 impl MemoryMap {
     pub(crate) fn new(peripherals: &Peripherals, config: &Config) -> Self {
         let [a, b, c, d] = peripherals.chip_selects.groups();
-        let dram_waits = if d.dram { peripherals.dram.wait_states() } else { 0 };
-        let ram_waits = d.wait_states.map(|waits| waits + dram_waits);
+        // 14.1.2: the DRAM controller ends its own cycles. The manual does not say whether CSD.WS
+        // counts as well; a real Palm Vx, whose CSD.WS is 1, is too fast for that.
+        let ram_waits = if d.dram { peripherals.dram.wait_states() } else { d.wait_states };
         let regions = [
             Region::new(a, Target::Flash, a.wait_states, config.rom_wait_states),
             if config.device.wiring().has_sed1375 {
@@ -93,7 +99,7 @@ impl MemoryMap {
     }
 
     pub(crate) fn ram_is_dram(&self) -> bool {
-        self.regions[RAM_GROUP].group.dram
+        self.regions[RAM_GROUP].is_dram()
     }
 
     /// The RAM that behaves alike for every kind of cycle, so that the CPU need not ask.

@@ -28,7 +28,7 @@ fn fits(address: u32, size: Size, limit: u32) -> bool {
 impl Core {
     #[inline(always)]
     pub(super) fn idle(&mut self, clocks: u32) {
-        self.backplane.timeline.now += u64::from(clocks);
+        self.backplane.timeline.pass_idle(clocks);
     }
 
     #[inline(always)]
@@ -37,6 +37,7 @@ impl Core {
         let waits = cycles * u64::from(self.backplane.ram.shortcut.wait_states);
         self.backplane.timeline.now += cycles * CLOCKS_PER_CYCLE + waits;
         self.backplane.timeline.wait_states += waits;
+        self.backplane.timeline.stall_window(size == Size::Long);
     }
 
     #[inline(always)]
@@ -142,6 +143,7 @@ impl Core {
         data: Option<u16>,
     ) {
         self.backplane.timeline.now += CLOCKS_PER_CYCLE;
+        self.backplane.timeline.idle_clocks = 0;
         if let Some(log) = &mut self.backplane.log {
             let clocks = self.backplane.timeline.now() - start;
             log.push(LoggedCycle { start, clocks, cycle, direction, data });

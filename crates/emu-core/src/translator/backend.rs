@@ -10,6 +10,7 @@ use cranelift_module::{Module, default_libcall_names};
 use super::emit::{Setting, emit};
 use super::frame::{Counter, Frame};
 use super::region::Region;
+use crate::StallTable;
 
 /// A compiled region. It takes the frame, the RAM's base and a counter, and returns the counter.
 pub(super) type Code = unsafe extern "C" fn(*mut Frame, *mut u8, Counter) -> Counter;
@@ -57,6 +58,7 @@ impl Backend {
         &mut self,
         region: &Region,
         setting: &Setting,
+        stalls: &StallTable,
         slots: *const u32,
         first_entry: usize,
     ) -> Option<Code> {
@@ -65,7 +67,7 @@ impl Backend {
             JITModule::new(JITBuilder::with_isa(host.clone(), default_libcall_names()))
         });
         let mut context = module.make_context();
-        emit(&mut context.func, region, setting, slots, first_entry);
+        emit(&mut context.func, region, setting, stalls, slots, first_entry);
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");

@@ -6,6 +6,7 @@ use super::frame::{Counter, Frame};
 use super::policy;
 use super::profile::Profile;
 use super::region::Region;
+use crate::StallTable;
 use crate::interpreter::Core;
 use crate::ram::Watch;
 
@@ -15,6 +16,8 @@ const LARGEST_CACHE: usize = 32 << 20;
 pub(super) struct Cache {
     pub(super) profile: Profile,
     setting: Setting,
+    /// Translated code points into it.
+    stalls: Box<StallTable>,
     watch: Watch,
     backend: Backend,
     /// By entry number, the region that holds the entry.
@@ -36,6 +39,7 @@ impl Cache {
                 policy::threshold(cpu.engine, backoff),
             ),
             setting,
+            stalls: Box::new(cpu.backplane.timeline.window_stalls.clone()),
             watch: cpu.backplane.ram.start_watch(),
             backend: Backend::default(),
             entries: Vec::new(),
@@ -66,8 +70,10 @@ impl Cache {
                 self.profile.note_arrival(frame.pc);
                 break;
             };
-            let timeline = &cpu.backplane.timeline;
-            if !self.run(entry, &mut frame, timeline.deadline - timeline.now - 1, cpu) {
+            let timeline = &mut cpu.backplane.timeline;
+            let clocks =
+                if timeline.look_ahead() { timeline.horizon - timeline.now - 1 } else { 0 };
+            if !self.run(entry, &mut frame, clocks, cpu) {
                 break;
             }
         }
@@ -104,7 +110,9 @@ impl Cache {
         region.nodes.keys().for_each(|&address| self.profile.cover(address));
         self.instructions_translated += region.nodes.len() as u64;
         let (slots, first_entry) = (self.profile.slots_pointer(), self.entries.len());
-        let Some(code) = self.backend.compile(region, &self.setting, slots, first_entry) else {
+        let Some(code) =
+            self.backend.compile(region, &self.setting, &self.stalls, slots, first_entry)
+        else {
             return;
         };
         for &head in &region.heads {
@@ -123,13 +131,14 @@ impl Cache {
     fn run(&mut self, entry: usize, frame: &mut Frame, clocks: u64, cpu: &mut Core) -> bool {
         let budget = clocks.min(Counter::LARGEST_BUDGET);
         let memory = cpu.backplane.ram.base_pointer();
-        // SAFETY: the code and the slots live as long as this cache. The watch shows that this is
+        // SAFETY: the code, the slots and the stalls live as long as this cache. The watch shows that this is
         // the RAM that it was compiled for, it checks each access against a window inside that
         // RAM, and the frame's PC is an entry and so has a slot.
         let counter = unsafe { self.entries[entry](frame, memory, Counter::new(budget)) };
         let timeline = &mut cpu.backplane.timeline;
         timeline.now += budget - counter.budget();
         timeline.wait_states += counter.bus_cycles() * u64::from(self.setting.window.wait_states);
+        timeline.recent_stalls += std::mem::take(&mut frame.stalls);
         timeline.instructions += counter.instructions();
         cpu.translator.instructions += counter.instructions();
         counter.instructions() != 0
@@ -145,6 +154,7 @@ impl Cache {
         let (Some(entry), Some(mut frame)) = (self.profile.entry(pc), Frame::load(cpu)) else {
             return false;
         };
+        cpu.backplane.timeline.carry_stalls();
         let ran = frame.is_above_floor() && self.run(entry, &mut frame, u64::MAX, cpu);
         frame.store(cpu);
         ran

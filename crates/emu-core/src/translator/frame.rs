@@ -23,6 +23,10 @@ pub(super) struct Frame {
     pub(super) pc: u32,
     /// A7 may not go below this. It is signed, so that wrapping past zero counts as below.
     pub(super) stack_floor: i32,
+    /// The packed stalls of the present run.
+    pub(super) stalls: u64,
+    /// Since the last bus cycle, up to 255.
+    pub(super) idle_clocks: u32,
     /// The status register without the condition codes.
     pub(super) system_byte: u16,
     /// X is always here.
@@ -47,6 +51,8 @@ impl Frame {
             left: 0,
             pc: registers.pc,
             stack_floor,
+            stalls: 0,
+            idle_clocks: cpu.backplane.timeline.idle_clocks.into(),
             system_byte: registers.sr() & 0xFF00,
             flags: registers.flags,
         })
@@ -68,6 +74,7 @@ impl Frame {
         }
         cpu.registers.flags = Flags { extend: self.flags.extend, ..flags };
         cpu.registers.general = self.general;
+        cpu.backplane.timeline.idle_clocks = self.idle_clocks as u8;
         cpu.refill_for_free(self.pc);
     }
 }

@@ -17,7 +17,7 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use crate::interpreter::{Core, Table};
-use crate::{Engine, Stop};
+use crate::{Clocks, Engine, Stop};
 pub(crate) use backend::is_available;
 use cache::Cache;
 
@@ -69,13 +69,13 @@ impl Core {
         }
         let timeline = &mut self.backplane.timeline;
         let deadline = timeline.deadline;
-        timeline.deadline = deadline.min(timeline.now.saturating_add(left));
+        timeline.set_deadline(Clocks(deadline).min(timeline.elapsed() + Clocks(left)));
         let stop = self.interpret();
         let timeline = &mut self.backplane.timeline;
         if stop != Stop::Paused || timeline.deadline == 0 {
             return Some(stop);
         }
-        timeline.deadline = deadline;
+        timeline.set_deadline(Clocks(deadline));
         None
     }
 

@@ -8,10 +8,12 @@ use crate::statement::Statement;
 use crate::{Address, AluTiming, Backplane, Bus, BusCycle, BusError, Cpu, Ram};
 
 /// Without wait states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cost {
     pub(super) clocks: u32,
-    pub(super) bus_cycles: u32,
+    /// One for each bus cycle.
+    pub(super) idle_before_cycles: Vec<u32>,
+    pub(super) idle_at_end: u32,
 }
 
 /// Which way a conditional instruction goes.
@@ -23,20 +25,20 @@ pub(super) enum Outcome {
     Expires,
 }
 
-/// Memory that holds one word everywhere, and counts its cycles.
+/// Memory that holds one word everywhere, and notes the idle clocks before each cycle.
 struct UniformBus {
     word: u16,
-    cycles: u32,
+    idle_before_cycles: Vec<u32>,
 }
 
 impl Bus for UniformBus {
-    fn read(&mut self, _: BusCycle, _: &mut Backplane) -> Result<u16, BusError> {
-        self.cycles += 1;
+    fn read(&mut self, _: BusCycle, backplane: &mut Backplane) -> Result<u16, BusError> {
+        self.idle_before_cycles.push(backplane.timeline.idle_clocks.into());
         Ok(self.word)
     }
 
-    fn write(&mut self, _: BusCycle, _: u16, _: &mut Backplane) -> Result<(), BusError> {
-        self.cycles += 1;
+    fn write(&mut self, _: BusCycle, _: u16, backplane: &mut Backplane) -> Result<(), BusError> {
+        self.idle_before_cycles.push(backplane.timeline.idle_clocks.into());
         Ok(())
     }
 
@@ -55,7 +57,7 @@ pub(super) fn fixed_cost(statement: &Statement, outcome: Outcome, timing: AluTim
         Dbcc(_) if outcome != Outcome::Expires => 2,
         _ => 0,
     };
-    let mut cpu = Cpu::new(UniformBus { word, cycles: 0 }, Ram::new(0));
+    let mut cpu = Cpu::new(UniformBus { word, idle_before_cycles: Vec::new() }, Ram::new(0));
     cpu.set_timing(timing);
     cpu.registers.general = [word.into(); 16];
     let arguments = [statement.source, statement.destination];
@@ -70,5 +72,10 @@ pub(super) fn fixed_cost(statement: &Statement, outcome: Outcome, timing: AluTim
         Divide(sign) => divide_clocks(sign, word.into(), word),
         _ => 0,
     };
-    Cost { clocks: cpu.backplane.timeline.now as u32 - division, bus_cycles: cpu.bus.cycles }
+    let (timeline, mut idle_before_cycles) = (&cpu.backplane.timeline, cpu.bus.idle_before_cycles);
+    if let Some(before_prefetch) = idle_before_cycles.last_mut() {
+        *before_prefetch -= division;
+    }
+    let idle_at_end = timeline.idle_clocks.into();
+    Cost { clocks: timeline.now as u32 - division, idle_before_cycles, idle_at_end }
 }

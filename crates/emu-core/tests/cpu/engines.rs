@@ -1,6 +1,6 @@
 //! The translator against the interpreter, on random programs in a restless machine.
 
-use emu_core::{Address, AluTiming, Clocks, Engine, Exception, RamWindow, Stop};
+use emu_core::{Address, AluTiming, Clocks, Engine, Exception, RamWindow, Stall, StallTable, Stop};
 use fastrand::Rng;
 
 use crate::machine::{CODE, DATA, Machine, NOP, RAM_SIZE, STACK, put, window};
@@ -29,7 +29,7 @@ impl Twins {
     pub(crate) fn run(&mut self, clocks: u64) -> Stop {
         let (start, deadline) = (
             self.reference.registers.pc(),
-            self.reference.backplane.timeline.now() + Clocks(clocks),
+            self.reference.backplane.timeline.elapsed() + Clocks(clocks),
         );
         let [expected, found] = [&mut self.reference, &mut self.translated].map(|cpu| {
             let stop = cpu.run(deadline);
@@ -52,6 +52,18 @@ impl Twins {
     }
 }
 
+/// Stalls that change with each idle clock up to `reach`, for the window in force.
+fn set_stalls(cpu: &mut Machine, reach: u8) {
+    let cycle_clocks = 4 + u32::from(cpu.backplane.ram.window().wait_states);
+    let table = StallTable::new(cycle_clocks, |idle| {
+        let nearness = u32::from(reach.saturating_sub(idle));
+        Stall { refresh: nearness % 7 * 331, dma: 997 * nearness + u32::from(reach) }
+    });
+    cpu.backplane.timeline.set_window_stalls(&table);
+}
+
+const REACHES: [u8; 4] = [0, 11, 40, 255];
+
 /// Something that a machine may do to a running program.
 fn disturb(twins: &mut Twins, rng: &mut Rng) {
     let (choice, small, word) = (rng.u16(..1500), rng.u8(..4), rng.u32(..60));
@@ -68,6 +80,9 @@ fn disturb(twins: &mut Twins, rng: &mut Rng) {
         }
         _ => {}
     });
+    if choice < 3 {
+        twins.both(|cpu| set_stalls(cpu, REACHES[word as usize % 4]));
+    }
 }
 
 fn check_seeds(seeds: std::ops::Range<u64>) {
@@ -78,6 +93,7 @@ fn check_seeds(seeds: std::ops::Range<u64>) {
         cpu.backplane
             .ram
             .set_window(RamWindow { writable: RAM_SIZE - 0x4000, ..window(rng.u8(..4)) });
+        set_stalls(&mut cpu, REACHES[seed as usize % 4]);
         let mut twins = Twins::new(cpu, format!("seed {seed}"));
         for _ in 0..300 {
             let longest = [40, 2000, 20_000][rng.usize(..3)];
@@ -97,6 +113,30 @@ fn check_seeds(seeds: std::ops::Range<u64>) {
 #[test]
 fn random_programs_give_the_same_state_and_counts() {
     check_seeds(0..150);
+}
+
+#[test]
+fn a_run_with_stalls_ends_at_the_first_instruction_past_its_deadline() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let mut whole = random_machine(&mut rng);
+        set_stalls(&mut whole, REACHES[1 + seed as usize % 3]);
+        let mut stepped = whole.clone();
+        for _ in 0..200 {
+            let deadline = whole.backplane.timeline.elapsed() + Clocks(rng.u64(1..3000));
+            if whole.run(deadline) != Stop::Paused || whole.backplane.timeline.elapsed() < deadline
+            {
+                recover(&mut whole);
+                stepped = whole.clone();
+                continue;
+            }
+            while stepped.backplane.timeline.elapsed() < deadline {
+                stepped.step();
+            }
+            assert_eq!(stepped.backplane.timeline.elapsed(), whole.backplane.timeline.elapsed());
+        }
+        assert!(whole.backplane.timeline.dma_stalls() > Clocks(0));
+    }
 }
 
 #[test]

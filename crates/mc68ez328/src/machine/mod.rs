@@ -1,5 +1,6 @@
 //! CPU, chip and board together, and the loop that runs them from one event to the next.
 
+mod charges;
 mod firmware;
 mod host;
 
@@ -9,9 +10,10 @@ use std::sync::Arc;
 use emu_core::{Clocks, Cpu, DoubleFault, Exception, Observer, Ram, Stop};
 
 use crate::accounting::Ledger;
+use crate::chip::END_OF_TIME;
 use crate::peripherals::interrupts::source;
-use crate::timebase::END_OF_TIME;
-use crate::{Account, Breakdown, Chip, Config, ConfigError, Cost, FLASH_SIZE, Hertz, WaitStates};
+use crate::{Account, Breakdown, Chip, Config, ConfigError, FLASH_SIZE, Hertz, WaitStates};
+use charges::Charge;
 
 /// Why a run returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,20 +52,18 @@ pub struct Dismissed {
 #[derive(Clone, Copy, Debug, Default)]
 struct Plan {
     level: u8,
-    /// The CPU time of the chip's next event.
+    /// The time of the chip's next event.
     event: Clocks,
-    /// The last deadline, in real time and in CPU time.
-    deadline: Option<(Clocks, Clocks)>,
 }
 
-/// An emulated device. Its times are real clocks since power-on, stolen and idle ones included.
+/// An emulated device. Its times are real clocks since power-on, stalled and idle ones included.
 #[derive(Clone)]
 pub struct Machine {
     cpu: Cpu<Chip>,
     ledger: Ledger,
     plan: Plan,
     /// The part of charged calls whose time has yet to pass.
-    owed: Clocks,
+    owed: Charge,
 }
 
 impl Machine {
@@ -76,7 +76,7 @@ impl Machine {
         }
         let mut cpu = Cpu::new(Chip::new(config, flash), Ram::new(config.device.ram_size()));
         cpu.bus.reset_chip(&mut cpu.backplane);
-        Ok(Self { cpu, ledger: Ledger::default(), plan: Plan::default(), owed: Clocks(0) })
+        Ok(Self { cpu, ledger: Ledger::default(), plan: Plan::default(), owed: Charge::default() })
     }
 
     /// Changes the timing model of a running machine. The board must stay the same.
@@ -91,7 +91,7 @@ impl Machine {
 
     /// Resets the chip and starts the CPU from the vectors in flash. RAM and the time of day stay.
     pub fn reset(&mut self) -> Result<(), DoubleFault> {
-        self.owed = Clocks(0);
+        self.owed = Charge::default();
         self.cpu.bus.reset_chip(&mut self.cpu.backplane);
         self.cpu.reset()
     }
@@ -107,8 +107,8 @@ impl Machine {
         self.drive(deadline, |cpu, limit| event_for(cpu.run(limit)))
     }
 
-    /// As [`run`](Self::run), showing each instruction to `observer`. The timeline that it sees
-    /// leaves out refresh, LCD DMA and idle time.
+    /// As [`run`](Self::run), showing each instruction to `observer`. The `now` of the timeline
+    /// that it sees leaves out refresh, LCD DMA and idle time.
     pub fn run_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Event {
         self.drive(deadline, |cpu, limit| event_for(cpu.run_observed(limit, observer)))
     }
@@ -129,34 +129,30 @@ impl Machine {
         deadline: Clocks,
         mut execute: impl FnMut(&mut Cpu<Chip>, Clocks) -> Option<Event>,
     ) -> Event {
+        let end = deadline.min(END_OF_TIME);
         loop {
             self.keep_plan_current();
-            let cpu_deadline = self.in_cpu_time(deadline);
-            let limit = cpu_deadline.min(self.plan.event);
+            let limit = end.min(self.plan.event);
             let stopped = self.cpu.is_stopped();
-            let event = if self.cpu_time() >= cpu_deadline {
+            let event = if self.now() >= end {
                 Some(Event::Deadline)
             } else if self.cpu.bus.peripherals.rtc.demands_reset {
                 Some(Event::WatchdogReset)
             } else if self.interrupt_is_due() {
                 Some(Event::Interrupt(self.plan.level))
-            } else if self.owed > Clocks(0) {
+            } else if self.can_pay() {
                 self.pay_until(limit);
                 None
             } else if stopped || self.cpu.bus.peripherals.power.cpu_gated() {
                 wait(&mut self.cpu, deadline, stopped)
             } else {
-                execute(&mut self.cpu, limit)
+                let busy_until = limit - self.cpu.bus.idle;
+                execute(&mut self.cpu, busy_until)
             };
             if let Some(event) = event {
                 return event;
             }
         }
-    }
-
-    #[inline]
-    fn cpu_time(&self) -> Clocks {
-        self.cpu.backplane.timeline.now()
     }
 
     #[inline]
@@ -166,39 +162,18 @@ impl Machine {
 
     #[inline]
     fn keep_plan_current(&mut self) {
-        if self.cpu.bus.disturbed || self.cpu_time() >= self.plan.event {
+        if self.cpu.bus.disturbed || self.now() >= self.plan.event {
             self.replan();
         }
     }
 
     #[inline(never)]
     fn replan(&mut self) {
-        let now = self.cpu_time();
         let chip = &mut self.cpu.bus;
         chip.catch_up(&self.cpu.backplane);
         chip.disturbed = false;
-        let event = chip.timebase.cpu_time_at(now, chip.next_event(false));
-        self.plan = Plan { level: chip.peripherals.interrupts.level(), event, deadline: None };
-    }
-
-    #[inline]
-    fn in_cpu_time(&mut self, deadline: Clocks) -> Clocks {
-        match self.plan.deadline {
-            Some((real, cpu_time)) if real == deadline => cpu_time,
-            _ => {
-                let cpu_time = self.cpu.bus.timebase.cpu_time_at(self.cpu_time(), deadline);
-                self.plan.deadline = Some((deadline, cpu_time));
-                cpu_time
-            }
-        }
-    }
-
-    #[inline]
-    fn pay_until(&mut self, limit: Clocks) {
-        let paid = self.owed.min(limit - self.cpu_time());
-        self.owed = self.owed - paid;
-        self.ledger.totals.os_calls += paid;
-        self.cpu.backplane.timeline.skip(paid);
+        let event = chip.next_event(false).min(END_OF_TIME);
+        self.plan = Plan { level: chip.peripherals.interrupts.level(), event };
     }
 
     /// Lets the CPU process an exception or an interrupt, with all its bus cycles.
@@ -223,35 +198,6 @@ impl Machine {
         })
     }
 
-    /// The time that `cost` takes with the wait states in force.
-    #[inline]
-    pub fn price(&self, cost: Cost) -> Clocks {
-        cost.with(self.wait_states())
-    }
-
-    /// Charges an operating-system call. Like the real routine it can be interrupted: what does
-    /// not fit before the next event is paid by the next run, before any instruction.
-    #[inline]
-    pub fn charge_call(&mut self, cost: Cost) {
-        self.owed += self.price(cost);
-        self.keep_plan_current();
-        if !self.interrupt_is_due() {
-            self.pay_until(self.plan.event);
-        }
-    }
-
-    /// Charges an interrupt handler at once, if the device
-    /// [charges them](crate::Device::charges_interrupts).
-    pub fn charge_interrupt(&mut self, cost: Cost) {
-        if self.config().device.charges_interrupts() {
-            let now = self.cpu_time();
-            let end = now + self.price(cost);
-            let clocks = self.cpu.bus.timebase.cpu_time_at(now, END_OF_TIME).min(end) - now;
-            self.ledger.totals.interrupts += clocks;
-            self.cpu.backplane.timeline.skip(clocks);
-        }
-    }
-
     /// Books the instructions from here on to `account`.
     pub fn set_account(&mut self, account: Account) {
         self.ledger.settle(&self.cpu.backplane.timeline);
@@ -272,11 +218,11 @@ impl Machine {
 
     /// What the time since power-on was spent on.
     pub fn breakdown(&self) -> Breakdown {
-        let timebase = &self.cpu.bus.timebase;
+        let timeline = &self.cpu.backplane.timeline;
         Breakdown {
-            refresh: timebase.refresh(self.cpu_time()),
-            lcd_dma: timebase.lcd_dma(self.cpu_time()),
-            idle: timebase.idle,
+            refresh: timeline.refresh_stalls(),
+            lcd_dma: timeline.dma_stalls(),
+            idle: self.cpu.bus.idle,
             ..self.settled_ledger().totals
         }
     }

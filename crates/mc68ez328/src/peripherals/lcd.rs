@@ -3,6 +3,9 @@
 //! Not modelled: the panel's signals, contrast, and cursor blinking (a cursor is always shown).
 
 use super::dram::Dram;
+use super::power::Power;
+use crate::Config;
+use crate::contention::Bursts;
 use crate::picture::{Picture, packed_pixel};
 use crate::register::{Write, at, field};
 
@@ -14,8 +17,13 @@ const INVERT: u16 = 0x0001;
 const PAGE: u32 = 128 * 1024;
 /// The darkest of the sixteen shades.
 const BLACK: u8 = 15;
-/// The clocks lost in handing the bus over for one burst. No figure is published.
-const HANDOVER_CLOCKS: u32 = 1;
+/// LCKCON.DWIDTH.
+const EIGHT_BIT_MEMORY: u16 = 0x0040;
+
+// A line comes in a few bursts, spread evenly (12.1.4). The manual gives neither their length nor
+// the cost of handing the bus over, so these two are fitted: see docs/validation.md.
+const WORDS_PER_BURST: u32 = 2;
+const HANDOVER_TENTHS_OF_A_CLOCK: u32 = 45;
 
 /// Each register word: offset, reset value, writable bits.
 const WORDS: [(u16, u16, u16); 18] = [
@@ -81,17 +89,36 @@ impl Lcd {
         1 << field(self.value(at::LPICF), 9, 8).min(2)
     }
 
-    /// The LCD clocks in one line. Sources give one or four a pixel; this is MAME's four, as the
-    /// published Palm V timings leave no room for the larger load.
-    pub(crate) fn line_period(&self) -> u32 {
-        (6 + self.number(at::LRRA) + 4 * self.width()) * (self.number(at::LPXCD) + 1)
+    /// The bursts that fetch the picture, from DRAM if it is given and else from static memory.
+    pub(crate) fn bursts(&self, dram: Option<&Dram>, power: &Power, config: &Config) -> Bursts {
+        if !self.is_on() {
+            return Bursts::NONE;
+        }
+        let depth = config.lcd_bits_per_pixel.map_or(self.depth(), u32::from);
+        let in_line = u64::from((self.width() * depth).div_ceil(16 * WORDS_PER_BURST));
+        let length = match config.lcd_line_clocks {
+            Some(clocks) => (clocks.into(), in_line),
+            None => self.burst_length(dram, power),
+        };
+        // 12.2.14
+        let lcd_clocks = (6 + self.number(at::LRRA) + self.width()) * (self.number(at::LPXCD) + 1);
+        let line = u64::from(lcd_clocks * power.lcd_divider());
+        Bursts::new(length, (line, u64::from(power.system_divider()) * in_line))
     }
 
-    /// The system clocks for which one line's burst holds the bus.
-    pub(crate) fn line_fetch_clocks(&self, dram: Option<&Dram>) -> u32 {
-        let words = self.width() * self.depth() / 16;
-        let from_static_memory = words * (field(self.value(at::LCKCON), 3, 0) + 1);
-        HANDOVER_CLOCKS + dram.map_or(from_static_memory, |dram| dram.burst_clocks(words))
+    /// In system clocks, as a fraction.
+    fn burst_length(&self, dram: Option<&Dram>, power: &Power) -> (u64, u64) {
+        let control = self.value(at::LCKCON);
+        let transfers = WORDS_PER_BURST << u32::from(control & EIGHT_BIT_MEMORY != 0);
+        // 12.2.13: DWS is for static memory alone. It counts DMACLK, which SYSCLK SEL does not
+        // divide (5.2.1), whereas the DRAM controller runs on the system clock (figure 14-1).
+        let (clocks, divider) = match dram {
+            Some(dram) => (dram.burst_clocks(transfers), 1),
+            None => {
+                (transfers * (field(control, 3, 0) + 1), power.system_divider() / power.prescaler())
+            }
+        };
+        ((10 * clocks + HANDOVER_TENTHS_OF_A_CLOCK * divider).into(), (10 * divider).into())
     }
 
     /// What the panel shows, given the byte at each address.

@@ -92,7 +92,12 @@ impl Power {
     }
 
     fn divider(&self, select: u32) -> u32 {
-        (if select < 4 { 2 << select } else { 1 }) << field(self.pll_control, 5, 5)
+        (if select < 4 { 2 << select } else { 1 }) * self.prescaler()
+    }
+
+    /// The VCO's frequency over DMACLK's.
+    pub(crate) fn prescaler(&self) -> u32 {
+        1 << field(self.pll_control, 5, 5)
     }
 
     pub(crate) fn pll_disabled(&self) -> bool {

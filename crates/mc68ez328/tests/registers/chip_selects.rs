@@ -29,7 +29,7 @@ fn flash_answers_everywhere_with_six_waits_until_it_is_given_a_place() {
 #[test]
 fn each_device_has_its_wait_states() {
     for (device, ram, rom) in [
-        (Device::PalmV, 3, 1),
+        (Device::PalmV, 2, 1),
         (Device::PalmIIIc, 2, 1),
         (Device::OneWait, 1, 1),
         (Device::Ideal, 0, 0),
@@ -40,31 +40,20 @@ fn each_device_has_its_wait_states() {
 }
 
 #[test]
-fn ram_waits_are_the_sum_of_three_fields() {
-    let mut rig = without_stealing();
-    for (csd, dramc, waits) in
-        [(0x329D, 0x8767, 3), (0x328D, 0x8767, 2), (0x328D, 0x8747, 1), (0x32ED, 0x87E7, 10)]
-    {
-        rig.set(&[(R::CSD, csd), (R::DRAMC, dramc)]);
-        assert_eq!(rig.access(ReadWord, 0x2000, 0), Ok((8 + 2 * waits, 0)), "{csd:X} {dramc:X}");
-    }
-}
-
-#[test]
 fn a_guest_that_clears_the_wait_fields_runs_faster_from_the_next_cycle() {
     let mut rig = without_stealing();
-    assert_eq!(rig.access(WriteWord, R::DRAMC.address().0, 0x8707), Ok((8 + 1, 0x8707)));
-    assert_eq!(rig.ram().window().wait_states, 1);
+    assert_eq!(rig.access(WriteWord, R::DRAMC.address().0, 0x8707), Ok((8, 0x8707)));
+    assert_eq!(rig.ram().window().wait_states, 0);
 }
 
 #[test]
 fn flash_and_registers_have_their_own_waits() {
     let mut rig = without_stealing();
-    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1, 0x1234)));
-    assert_eq!(rig.access(ReadWord, R::ID.address().0, 0), Ok((8 + 3, 0x4505)));
+    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 2 + 1, 0x1234)));
+    assert_eq!(rig.access(ReadWord, R::ID.address().0, 0), Ok((8 + 2, 0x4505)));
     assert_eq!(rig.flash_cycles(), 1);
     rig.set(&[(R::CSA, 0x0119)]);
-    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 3 + 1 + 5, 0x1234)), "8 bits wide");
+    assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), Ok((8 + 2 + 1 + 5, 0x1234)), "8 bits wide");
     rig.set(&[(R::CSA, 0x01F9)]);
     assert_eq!(rig.access(ReadWord, FLASH_BASE.0, 0), BUS_ERROR, "flash gives no DTACK");
 }

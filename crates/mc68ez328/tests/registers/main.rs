@@ -1,5 +1,6 @@
 //! Drives each peripheral through its registers, as software does.
 
+mod arbiter;
 mod boards;
 mod chip_selects;
 mod interrupts;

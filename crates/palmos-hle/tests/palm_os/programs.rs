@@ -22,7 +22,7 @@ fn run(code: &[u16]) -> Result<Event, Fault> {
 
 #[test]
 fn a_program_is_timed_through_its_last_instruction() {
-    for (device, waits) in [(Device::Ideal, 0), (Device::OneWait, 1), (Device::PalmV, 3)] {
+    for (device, waits) in [(Device::Ideal, 0), (Device::OneWait, 1), (Device::PalmV, 2)] {
         let mut system = load(device, START, &[0x7007, HOST_CALL, RTS], 6).unwrap();
         assert_eq!(system.run(Clocks::NEVER), Ok(Event::HostCall));
         assert_eq!([(); 2].map(|()| system.run(Clocks::NEVER).unwrap()), [Event::Exited(7); 2]);

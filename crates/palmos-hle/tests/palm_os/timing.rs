@@ -29,7 +29,7 @@ fn without_waits(change: impl FnOnce(&mut Settings)) -> Guest {
 fn wait_states_apply_to_calls() {
     let clocks = |device| call!(Guest::on(device), TimGetTicks()).clocks;
     let devices = [Device::PalmV, Device::PalmIIIc, Device::OneWait, Device::Ideal];
-    assert_eq!(devices.map(clocks), [284 + 32 + 3 * 33, 284 + 32 + 2 * 33, 284 + 65, 284]);
+    assert_eq!(devices.map(clocks), [284 + 32 + 2 * 33, 284 + 32 + 2 * 33, 284 + 65, 284]);
 }
 
 #[test]

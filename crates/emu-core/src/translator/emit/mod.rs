@@ -9,6 +9,7 @@ mod operands;
 mod registers;
 mod shifts;
 mod stack;
+mod stalls;
 mod values;
 
 use std::collections::BTreeMap;
@@ -22,14 +23,15 @@ use super::frame::{Counter, Frame};
 use super::profile::ENTRY;
 use super::region::{QUEUE, Region};
 use super::timing::{Outcome, fixed_cost};
-use crate::instruction::Size;
+use crate::instruction::{Operation, Size};
 use crate::interpreter::Core;
 use crate::statement::Statement;
-use crate::{AluTiming, RamWindow};
+use crate::{AluTiming, RamWindow, StallTable};
 use flags::LazyFlags;
 use memory::{RangeCheck, Store};
 use registers::RegisterFile;
 use stack::FloorCheck;
+use stalls::Stalls;
 use values::Values;
 
 /// Offsets into RAM and its marks must fit the host's 32-bit displacements.
@@ -41,6 +43,8 @@ pub(super) struct Setting {
     pub(super) ram_size: u32,
     pub(super) window: RamWindow,
     pub(super) timing: AluTiming,
+    /// The fingerprint of the window's stalls.
+    pub(super) stalls: u64,
     /// The address lines that reach RAM.
     pub(super) address_mask: u32,
     /// Whether one tree may run on into the next.
@@ -53,7 +57,8 @@ impl Setting {
         let ram = &cpu.backplane.ram;
         let ram_size = u32::try_from(ram.bytes().len()).unwrap_or(u32::MAX);
         let window = if ram_size <= LARGEST_RAM { ram.shortcut } else { RamWindow::default() };
-        Self { ram_size, window, timing: cpu.timing, address_mask: u32::MAX, chains: true }
+        let stalls = cpu.backplane.timeline.window_stalls.fingerprint;
+        Self { ram_size, window, timing: cpu.timing, stalls, address_mask: u32::MAX, chains: true }
     }
 
     /// A window that has grown does no harm: accesses to the new part go to the interpreter.
@@ -63,6 +68,7 @@ impl Setting {
         ours.readable <= theirs.readable
             && ours.writable <= theirs.writable
             && (ours.wait_states, self.timing) == (theirs.wait_states, current.timing)
+            && self.stalls == current.stalls
     }
 
     /// Whether the queue can be filled from `address` inside the window.
@@ -74,7 +80,7 @@ impl Setting {
 
 /// What is known at one point on one path through a tree.
 #[derive(Clone)]
-struct Path {
+struct Path<'a> {
     registers: RegisterFile,
     flags: LazyFlags,
     /// The counter at the head, less the clocks that depended on data.
@@ -84,6 +90,9 @@ struct Path {
     clocks: u32,
     bus_cycles: u32,
     instructions: u32,
+    stalls: Option<Stalls<'a>>,
+    /// The idle clocks that the current instruction's data add.
+    data_clocks: Option<Value>,
     /// The range checks and the stack checks passed on the way here.
     ranges: Vec<usize>,
     floors: Vec<usize>,
@@ -106,6 +115,7 @@ struct Emitter<'a> {
     values: Values<'a>,
     region: &'a Region,
     setting: &'a Setting,
+    stall_table: &'a StallTable,
     frame: Value,
     memory: Value,
     /// Each takes the counter.
@@ -120,15 +130,15 @@ struct Emitter<'a> {
     longest_path: u32,
 
     /// The instruction being emitted has effects only on `path` and `stores` until it commits.
-    path: Path,
+    path: Path<'a>,
     stores: Vec<Store>,
     /// Its address, the path before it, and its exit once it has one.
-    start: (u32, Path),
+    start: (u32, Path<'a>),
     exit: Option<Block>,
 }
 
-impl Path {
-    fn new(frame: Value, counter: Value) -> Self {
+impl<'a> Path<'a> {
+    fn new(frame: Value, counter: Value, stall_table: &'a StallTable) -> Self {
         Self {
             registers: RegisterFile::new(frame),
             flags: LazyFlags::new(frame),
@@ -137,6 +147,8 @@ impl Path {
             clocks: 0,
             bus_cycles: 0,
             instructions: 0,
+            stalls: Stalls::new(stall_table, frame),
+            data_clocks: None,
             ranges: Vec::new(),
             floors: Vec::new(),
             stretch: 0,
@@ -147,6 +159,9 @@ impl Path {
     fn settle(mut self, values: &mut Values) -> Value {
         self.flags.store_changed(values);
         self.registers.store_changed(values);
+        if let Some(stalls) = self.stalls {
+            stalls.store(values);
+        }
         let increment = Counter::increment(self.clocks, self.bus_cycles, self.instructions);
         let increment = values.constant(I64, increment);
         values.add(self.counter, increment)
@@ -158,6 +173,7 @@ pub(super) fn emit(
     function: &mut Function,
     region: &Region,
     setting: &Setting,
+    stall_table: &StallTable,
     slots: *const u32,
     first_entry: usize,
 ) {
@@ -171,11 +187,12 @@ pub(super) fn emit(
     let pc = values.load(I32, frame, offset_of!(Frame, pc) as i32);
     values.jump(lookup, [pc, counter]);
 
-    let path = Path::new(frame, counter);
+    let path = Path::new(frame, counter, stall_table);
     let mut emitter = Emitter {
         values,
         region,
         setting,
+        stall_table,
         frame,
         memory,
         heads,
@@ -221,7 +238,7 @@ impl Emitter<'_> {
     /// A tree runs only if the budget covers its longest path.
     fn emit_tree(&mut self, head: u32) {
         let [counter] = self.values.resume(self.heads[&head]);
-        self.path = Path::new(self.frame, counter);
+        self.path = Path::new(self.frame, counter, self.stall_table);
         self.longest_path = 0;
         self.begin(head);
         let checkpoint = self.checkpoint();
@@ -256,21 +273,34 @@ impl Emitter<'_> {
 
     fn charge(&mut self, statement: &Statement, outcome: Outcome) {
         let cost = fixed_cost(statement, outcome, self.setting.timing);
-        let path = &mut self.path;
-        path.clocks += cost.clocks + cost.bus_cycles * u32::from(self.setting.window.wait_states);
-        path.bus_cycles += cost.bus_cycles;
+        let (path, bus_cycles) = (&mut self.path, cost.idle_before_cycles.len() as u32);
+        path.clocks += cost.clocks + bus_cycles * u32::from(self.setting.window.wait_states);
+        path.bus_cycles += bus_cycles;
         path.instructions += 1;
         self.longest_path = self.longest_path.max(path.clocks + path.variable_clocks);
+
+        let mut data_clocks = path.data_clocks.take();
+        let Some(stalls) = &mut path.stalls else { return };
+        // Only a division spends its data's clocks before its last bus cycle.
+        let divides = matches!(statement.operation, Operation::Divide(_));
+        for (cycle, &idle) in (1..).zip(&cost.idle_before_cycles) {
+            let data_clocks = data_clocks.take_if(|_| divides && cycle == bus_cycles);
+            stalls.pass_idle(&mut self.values, idle, data_clocks);
+            stalls.bus_cycle(&mut self.values);
+        }
+        stalls.pass_idle(&mut self.values, cost.idle_at_end, data_clocks);
     }
 
     /// Adds `steps` idle periods of `clocks` each, a power of two. There are at most `most`.
     fn charge_steps(&mut self, steps: Value, clocks: u32, most: u32) {
         if let Some(steps) = self.values.as_constant(steps) {
             self.path.clocks += steps as u32 * clocks;
+            self.path.data_clocks = Some(self.values.long(steps as u32 * clocks));
             return;
         }
         let steps = self.values.zero_extend(steps, I32);
         let total = self.values.shift_left_by(steps, clocks.ilog2());
+        self.path.data_clocks = Some(total);
         let total = self.values.zero_extend(total, I64);
         self.path.counter = self.values.subtract(self.path.counter, total);
         self.path.variable_clocks += most * clocks;
