@@ -126,7 +126,7 @@ pub enum FaultKind {
         /// The stack's size.
         stack_bytes: u32,
     },
-    /// A system call that the stand-in lacks.
+    /// A system call that the HLE lacks.
     #[error(
         "the system call {name}(0x{word:04X}) is not emulated",
         name = .0.name().map(|name| format!("{name} ")).unwrap_or_default(),

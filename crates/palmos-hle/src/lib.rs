@@ -19,6 +19,7 @@
 
 mod charset;
 mod database;
+mod edition;
 mod error;
 mod four_cc;
 mod hle;

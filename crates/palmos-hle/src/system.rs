@@ -84,7 +84,7 @@ pub(crate) enum Pace<'a> {
     Step,
 }
 
-/// What differs between a real Palm OS and the host's stand-in. The methods are [`System`]'s.
+/// What differs between a real Palm OS and the HLE. The methods are [`System`]'s.
 pub(crate) trait Backend: Send + Sync {
     fn duplicate(&self) -> Box<dyn Backend>;
     fn machine(&self) -> &Machine;

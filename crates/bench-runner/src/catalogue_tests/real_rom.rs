@@ -1,4 +1,5 @@
-//! Holds the host's stand-in for Palm OS to the real one, from the file that `PALM_ROM` names.
+//! Holds the HLE to the real Palm OS: 3.3 from the file that `PALM_ROM` names, and the IIIc's 3.5
+//! from `PALM_IIIC_ROM`. With `--nocapture`, each test prints its device's largest gaps.
 
 use std::env;
 use std::sync::Mutex;
@@ -14,7 +15,7 @@ use crate::platform::RomFile;
 
 const TOLERANCE: f64 = 0.01;
 
-/// What a call that allocates costs depends on the heap's history, which the stand-in lacks.
+/// What a call that allocates costs depends on the heap's history, which the HLE lacks.
 #[derive(Default)]
 struct AllocationWatch {
     timing: bool,
@@ -46,11 +47,64 @@ impl Monitor for AllocationWatch {
     }
 }
 
-/// With `--nocapture` it prints every count that differs, the largest gap first.
+/// One count, both ways.
+#[derive(Debug)]
+struct Row {
+    /// The HLE's count over the ROM's, less one.
+    gap: f64,
+    allocates: bool,
+    what: String,
+}
+
 #[test]
 #[ignore = "needs PALM_ROM"]
-fn every_image_counts_within_one_percent_of_the_real_rom() {
-    let path = env::var_os("PALM_ROM").expect("PALM_ROM names the Palm V's ROM image");
+fn a_palm_v_counts_within_one_percent_of_its_rom() {
+    compare(Device::PalmV, "PALM_ROM");
+}
+
+#[test]
+#[ignore = "needs PALM_ROM"]
+fn a_palm_vx_counts_within_one_percent_of_its_rom() {
+    compare(Device::PalmVx, "PALM_ROM");
+}
+
+#[test]
+#[ignore = "needs PALM_ROM"]
+fn a_palm_iiix_counts_within_one_percent_of_its_rom() {
+    compare(Device::PalmIIIx, "PALM_ROM");
+}
+
+#[test]
+#[ignore = "needs PALM_IIIC_ROM"]
+fn a_palm_iiic_counts_within_one_percent_of_the_iiic_rom() {
+    compare(Device::PalmIIIc, "PALM_IIIC_ROM");
+}
+
+fn compare(device: Device, variable: &str) {
+    let mut rows = count_both_ways(device, variable);
+    rows.sort_by(|a, b| b.gap.abs().total_cmp(&a.gap.abs()));
+    print!("{}", summary(device, &rows));
+    rows.retain(|row| !row.allocates && row.gap.abs() > TOLERANCE);
+    assert!(rows.is_empty(), "{rows:#?}");
+}
+
+/// `rows` has the largest gap first.
+fn summary(device: Device, rows: &[Row]) -> String {
+    const SHOWN: usize = 5;
+    let (count, median) = (rows.len(), 100.0 * rows[rows.len() / 2].gap.abs());
+    let equal = rows.iter().filter(|row| row.gap == 0.0).count();
+    let mut text = format!("\n{device}: {count} counts, {equal} equal, median gap {median:.4}%\n");
+    for (allocates, heading) in [(false, "allocate nothing"), (true, "allocate")] {
+        text += &format!("  The largest gaps of guests that {heading} while timed:\n");
+        for row in rows.iter().filter(|row| row.allocates == allocates).take(SHOWN) {
+            text += &format!("  {:+8.3}% {}\n", 100.0 * row.gap, row.what);
+        }
+    }
+    text
+}
+
+fn count_both_ways(device: Device, variable: &str) -> Vec<Row> {
+    let path = env::var_os(variable).unwrap_or_else(|| panic!("{variable} names no ROM"));
     let rom = RomFile::read(path.as_ref()).unwrap();
     let rows = Mutex::new(Vec::new());
     for_every_image(|subject| {
@@ -59,27 +113,18 @@ fn every_image_counts_within_one_percent_of_the_real_rom() {
         let is_operation = subject.algorithm.kind == Kind::Operation;
         for &size in if is_operation { &[0_u64][..] } else { &[2 << 10, 50 << 10] } {
             let size = size.next_multiple_of(subject.algorithm.block_bytes.max(1).into());
-            let stand_in = subject.benchmark(subject.options()).device(Device::PalmV).size(size);
-            let mut real = stand_in.clone();
+            let hle = subject.benchmark(subject.options()).device(device).size(size);
+            let mut real = hle.clone();
             real.platform.rom = Some(rom.clone());
-            let (stand_in, real) = (stand_in.run()?, real.run()?);
-            if !real.verified || real.output_sha256 != stand_in.output_sha256 {
+            let (hle, real) = (hle.run()?, real.run()?);
+            if !real.verified || real.output_sha256 != hle.output_sha256 {
                 return Err("the outputs differ".into());
             }
-            let gap = stand_in.cycles as f64 / real.cycles as f64 - 1.0;
-            let what = format!("{subject}, {size} bytes: {} for {}", stand_in.cycles, real.cycles);
-            rows.lock().unwrap().push((gap, watch.allocated, what));
+            let gap = hle.cycles as f64 / real.cycles as f64 - 1.0;
+            let what = format!("{subject}, {size} bytes: {} for {}", hle.cycles, real.cycles);
+            rows.lock().unwrap().push(Row { gap, allocates: watch.allocated, what });
         }
         Ok(())
     });
-
-    let mut rows = rows.into_inner().unwrap();
-    rows.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-    let differing = rows.iter().take_while(|(gap, ..)| *gap != 0.0).count();
-    println!("{} of {} counts are equal", rows.len() - differing, rows.len());
-    for (gap, allocates, what) in &rows[..differing] {
-        println!("{:+8.3}% {what}{}", 100.0 * gap, if *allocates { " (allocates)" } else { "" });
-    }
-    rows.retain(|(gap, allocates, _)| !allocates && gap.abs() > TOLERANCE);
-    assert!(rows.is_empty(), "{rows:#?}");
+    rows.into_inner().unwrap()
 }

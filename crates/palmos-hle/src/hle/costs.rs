@@ -1,9 +1,12 @@
-//! What the real routines cost, from `data/trap-costs.csv`.
+//! What the real routines cost, from the device's table in `data/`.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use mc68ez328::Cost;
+use mc68ez328::{Cost, Device};
+
+use crate::Trap;
+use crate::edition::Edition;
 
 /// One row of the table.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,17 +60,12 @@ terms! {
     OwnResourceAbsent = "DmGet1Resource" "absent",
 }
 
+#[derive(Debug)]
 pub(super) struct Costs {
-    rows: HashMap<(&'static str, &'static str), Price>,
+    /// The basic cost of each system call that has a row, by its index.
+    calls: Vec<Option<Price>>,
     terms: Vec<Price>,
 }
-
-pub(super) static COSTS: LazyLock<Costs> = LazyLock::new(|| {
-    let lines = include_str!("../../data/trap-costs.csv").lines();
-    let rows = lines.filter(|line| !line.starts_with('#')).skip(1);
-    let rows: HashMap<_, _> = rows.map(|line| parse(line).expect("a row has six fields")).collect();
-    Costs { terms: TERMS.iter().map(|key| rows[key]).collect(), rows }
-});
 
 fn parse(line: &str) -> Option<((&str, &str), Price)> {
     let [routine, term, clocks, rom, ram, basis] = line.split(',').collect::<Vec<_>>()[..] else {
@@ -79,13 +77,45 @@ fn parse(line: &str) -> Option<((&str, &str), Price)> {
 }
 
 impl Costs {
+    pub(super) fn of(device: Device) -> &'static Self {
+        static TABLES: [OnceLock<Costs>; Device::ALL.len()] = [const { OnceLock::new() }; _];
+        TABLES[device.board() as usize].get_or_init(|| Self::read(Edition::of(device).costs))
+    }
+
+    fn read(table: &str) -> Self {
+        let lines = table.lines().filter(|line| !line.starts_with('#')).skip(1);
+        let rows: HashMap<_, _> =
+            lines.map(|line| parse(line).expect("a row has six fields")).collect();
+        let mut calls = vec![None; Trap::SYSTEM_CALLS];
+        for (trap, name) in crate::trap::named() {
+            calls[trap.index()] = rows.get(&(name, "call")).copied();
+        }
+        Self { calls, terms: TERMS.iter().map(|key| rows[key]).collect() }
+    }
+
     #[inline]
     pub(super) fn term(&self, term: Term) -> Price {
         self.terms[term as usize]
     }
 
     /// The basic cost of a system call.
-    pub(super) fn call(&self, name: &'static str) -> Price {
-        *self.rows.get(&(name, "call")).unwrap_or_else(|| panic!("{name} has no cost in the table"))
+    #[inline]
+    pub(super) fn call(&self, trap: Trap) -> Price {
+        self.calls[trap.index()].expect("every routine has a cost in the table")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_routine_has_a_cost_on_every_device() {
+        for &device in Device::ALL {
+            for (name, _) in crate::hle::traps::ALL.iter().copied().flatten() {
+                let price = Costs::of(device).calls[Trap::named(name).index()];
+                assert!(price.is_some_and(|price| price.cost.clocks > 0), "{name} on {device}");
+            }
+        }
     }
 }

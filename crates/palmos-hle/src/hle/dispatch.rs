@@ -7,7 +7,7 @@ use emu_core::Address;
 use mc68ez328::Cost;
 
 use super::abi::{Abort, Outcome};
-use super::costs::{COSTS, Price, Term};
+use super::costs::{Price, Term};
 use super::{Os, stubs, traps};
 use crate::{FaultKind, Trap};
 
@@ -24,7 +24,6 @@ pub(super) struct Call {
 #[derive(Clone, Copy)]
 struct Slot {
     handler: traps::Handler,
-    price: Price,
     sets_last_error: bool,
 }
 
@@ -33,8 +32,7 @@ static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
     let mut slots = vec![None; Trap::SYSTEM_CALLS];
     for &(name, handler) in traps::ALL.iter().copied().flatten() {
         let sets_last_error = name.starts_with("Dm") && name != "DmGetLastErr";
-        slots[numbers[name].index()] =
-            Some(Slot { handler, price: COSTS.call(name), sets_last_error });
+        slots[numbers[name].index()] = Some(Slot { handler, sets_last_error });
     }
     slots
 });
@@ -99,7 +97,7 @@ impl Os {
         self.call.next_argument = arguments;
         self.registers().set_a(7, arguments.0);
         let outcome = self.perform(trap);
-        let (cost, saved) = (&mut self.call.price.cost, COSTS.term(Term::SystemDispatch).cost);
+        let (cost, saved) = (&mut self.call.price.cost, self.costs.term(Term::SystemDispatch).cost);
         *cost = Cost {
             clocks: cost.clocks.saturating_sub(saved.clocks),
             rom_cycles: cost.rom_cycles.saturating_sub(saved.rom_cycles),
@@ -113,7 +111,7 @@ impl Os {
         let Some(slot) = &SLOTS[trap.index()] else {
             return Err(FaultKind::UnknownTrap(trap).into());
         };
-        self.call.price = slot.price;
+        self.call.price = self.costs.call(trap);
         let outcome = (slot.handler)(self);
         if self.heaps.visited > 0 {
             let chunks = std::mem::take(&mut self.heaps.visited);
@@ -136,7 +134,7 @@ impl Os {
     /// Adds to the cost of the call in progress.
     #[inline]
     pub(super) fn charge(&mut self, term: Term, times: usize) {
-        let price = COSTS.term(term);
+        let price = self.costs.term(term);
         self.call.price.cost += price.cost * times as u64;
         self.call.price.is_estimate |= price.is_estimate;
     }
@@ -144,6 +142,6 @@ impl Os {
     /// Replaces the cost of the call in progress.
     #[inline]
     pub(super) fn charge_instead(&mut self, term: Term) {
-        self.call.price = COSTS.term(term);
+        self.call.price = self.costs.term(term);
     }
 }

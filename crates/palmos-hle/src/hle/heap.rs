@@ -9,6 +9,7 @@ use mc68ez328::Device;
 use super::arena::{Arena, End};
 use super::codes::Code;
 use crate::Database;
+use crate::edition::Edition;
 
 /// What each chunk takes beyond its contents.
 const HEADER_BYTES: u32 = 8;
@@ -69,7 +70,7 @@ impl Heaps {
     /// The heaps where the device's ROM puts them.
     pub(super) fn new(device: Device) -> Self {
         const CARD_HEADER_BYTES: u32 = 0x10E;
-        let start = if device == Device::PalmIIIc { 0x1800 } else { 0x15B0 };
+        let start = Edition::of(device).heap_start;
         let boundary = device.unprotected_size();
         let bounds = [start..boundary, boundary + CARD_HEADER_BYTES..device.ram_size()];
         Self {

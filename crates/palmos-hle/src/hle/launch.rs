@@ -6,14 +6,13 @@ use emu_core::{Address, Exception};
 use mc68ez328::Machine;
 
 use super::abi::{NULL, Value};
+use super::costs::Costs;
 use super::heap::{APPLICATION, Heap, Heaps, SYSTEM};
 use super::{Os, store, stubs, ticker, traps};
+use crate::edition::Edition;
 use crate::system::Backend;
 use crate::{FourCc, Segment, Settings, SetupError, charset, database};
 
-/// What Palm OS 3.3 keeps of the dynamic heap for its tasks, its windows and the screen, so that
-/// an application with the default stack finds about 96,000 bytes free on a Palm V.
-const SYSTEM_SHARE: u32 = 24_900;
 const PROGRAM_STACK_BYTES: u32 = 32 * 1024;
 const VECTOR_TABLE_BYTES: usize = 256;
 /// Supervisor mode, with all interrupts enabled.
@@ -88,6 +87,7 @@ impl Os {
         Ok(Self {
             first_vectors: machine.ram().bytes()[..VECTOR_TABLE_BYTES].to_vec(),
             machine,
+            costs: Costs::of(device),
             heaps,
             store: Default::default(),
             ticker: ticker::Ticker::new(&settings),
@@ -105,7 +105,8 @@ impl Os {
 
     pub(crate) fn for_applications(settings: Settings) -> Result<Self, SetupError> {
         let mut os = Self::new(settings, &[])?;
-        let share = os.heaps.set_aside(Heap::Dynamic, SYSTEM_SHARE + traps::LIBRARY_TABLE_BYTES);
+        let bytes = Edition::of(settings.machine.device).system_share + traps::LIBRARY_TABLE_BYTES;
+        let share = os.heaps.set_aside(Heap::Dynamic, bytes);
         os.libraries.table = share.expect("the heap is empty");
         Ok(os)
     }
@@ -150,7 +151,8 @@ impl Os {
             return Err(SetupError::no_application(name, stored.has_resources(), has));
         }
         let (id, code) = (stored.id, stored.resource(FourCc::CODE, 1).expect("it was found"));
-        let stack_bytes = database::stack_bytes(resource);
+        let extra_stack = Edition::of(self.machine.config().device).extra_stack;
+        let stack_bytes = database::stack_bytes(resource).saturating_add(extra_stack);
 
         self.end_task();
         let record = self.allocate("the task's record", TASK_RECORD_BYTES.into(), SYSTEM)?;

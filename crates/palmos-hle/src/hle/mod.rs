@@ -27,10 +27,11 @@ use mc68ez328::Machine;
 use crate::system::{Backend, Pace};
 use crate::{Database, Event, Fault, LoadedResource, Peaks, SetupError, Trap};
 
-/// The stand-in for Palm OS, with its machine.
+/// The HLE of Palm OS, with its machine.
 #[derive(Clone)]
 pub(crate) struct Os {
     machine: Machine,
+    costs: &'static costs::Costs,
     heaps: heap::Heaps,
     store: store::Store,
     ticker: ticker::Ticker,

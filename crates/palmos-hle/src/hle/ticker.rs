@@ -3,12 +3,13 @@
 use emu_core::Address;
 use mc68ez328::{Cost, Dismissed};
 
-use super::costs::{COSTS, Term};
+use super::costs::{Costs, Term};
 use crate::Settings;
 use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ticker {
+    costs: &'static Costs,
     /// What `TimGetTicks` returns.
     pub(super) ticks: u32,
     /// How many more ticks the task sleeps.
@@ -32,6 +33,7 @@ impl Ticker {
     pub(super) fn new(settings: &Settings) -> Self {
         let ticks_since_input = in_ticks(settings.seconds_since_input);
         Self {
+            costs: Costs::of(settings.machine.device),
             ticks: 0,
             delay: 0,
             sleeper: None,
@@ -66,7 +68,7 @@ impl Ticker {
 
     /// Does the handlers' work, and returns their cost.
     pub(super) fn service(&mut self, sources: Dismissed) -> Cost {
-        let second = if sources.rtc { COSTS.term(Term::Second).cost } else { Cost::default() };
+        let second = if sources.rtc { self.costs.term(Term::Second).cost } else { Cost::default() };
         if sources.timer { second + self.tick() } else { second }
     }
 
@@ -77,13 +79,13 @@ impl Ticker {
         self.ticks_since_battery_check =
             (self.ticks_since_battery_check + 1) % TICKS_PER_BATTERY_CHECK;
 
-        let mut cost = COSTS.term(Term::Tick).cost;
+        let mut cost = self.costs.term(Term::Tick).cost;
         if self.ticks_since_battery_check == 0 {
-            cost += COSTS.term(Term::BatteryCheck).cost;
+            cost += self.costs.term(Term::BatteryCheck).cost;
         }
         // The system queues a key event to switch off, again and again, since nobody reads it.
         if self.switching_off {
-            cost += COSTS.term(Term::AutoOff).cost;
+            cost += self.costs.term(Term::AutoOff).cost;
         }
         // It looks at the time since the last input only when it checks the battery.
         let looks = self.switching_off || self.ticks_since_battery_check == 0;

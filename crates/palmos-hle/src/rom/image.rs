@@ -139,6 +139,11 @@ impl Rom {
         Ok(Self { flash: flash.into(), booted: Arc::default() })
     }
 
+    /// Whether this ROM reaches its launcher on the device's board.
+    pub fn boots_on(&self, device: Device) -> bool {
+        self.booted(device).is_ok()
+    }
+
     /// The device's board as it enters the launcher.
     pub(super) fn booted(&self, device: Device) -> Result<Handheld, BootError> {
         let boot = || {

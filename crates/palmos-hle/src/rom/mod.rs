@@ -42,7 +42,9 @@ pub enum BootError {
     )]
     NotStarted(Device),
     /// The taps that complete Setup did not.
-    #[error("the taps that complete Setup in Palm OS 3.3 did not lead this ROM to its launcher")]
+    #[error(
+        "the taps that complete Setup in Palm OS 3.3 and 3.5 did not lead this ROM to its launcher"
+    )]
     NoLauncher,
     /// An application does not take events, so the host cannot make calls.
     #[error("an application is still running: let it end first")]
@@ -51,7 +53,9 @@ pub enum BootError {
     #[error("Palm OS did not return from {0}")]
     NoReturn(Trap),
     /// An awaited interrupt does not come.
-    #[error("the tick, the battery check or the clock does not interrupt as in Palm OS 3.3")]
+    #[error(
+        "the tick, the battery check or the clock does not interrupt as in Palm OS 3.3 and 3.5"
+    )]
     NoTick,
     /// Waiting for ticks keeps the CPU busy for far longer than they should take.
     #[error("Palm OS never comes to rest between ticks: the ROM may be damaged")]

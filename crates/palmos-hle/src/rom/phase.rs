@@ -8,7 +8,8 @@ use super::{BootError, Handheld};
 use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 use crate::{Settings, Trap};
 
-/// In Palm OS 3.3 a battery check executes for 50,000 clocks, and no other tick for over 10,000.
+/// A battery check executes for 50,000 clocks in Palm OS 3.3 and for 110,000 in 3.5, and no other
+/// tick for much over 10,000.
 pub(super) const LONG_HANDLER: Clocks = Clocks(25_000);
 /// By then the last tap and its click are forgotten.
 const SETTLING_TICKS: u32 = TICKS_PER_SECOND;

@@ -1,4 +1,4 @@
-//! A guest under the real Palm OS, behind the same interface as under the host's stand-in.
+//! A guest under the real Palm OS, behind the same interface as under the HLE.
 
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Account, Breakdown, Event as Stop, FLASH_BASE, Machine};

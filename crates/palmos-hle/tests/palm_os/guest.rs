@@ -45,7 +45,7 @@ macro_rules! words {
     };
 }
 
-/// Runs each function on the stand-in, and on request under a real ROM.
+/// Runs each function on the HLE of Palm OS 3.3 and 3.5, and on request under their ROMs.
 macro_rules! on_both_systems {
     ($($test:ident),* $(,)?) => {
         mod stand_in {$(
@@ -55,11 +55,26 @@ macro_rules! on_both_systems {
             }
         )*}
 
+        mod iiic_hle {$(
+            #[test]
+            fn $test() {
+                super::$test(crate::guest::hle(mc68ez328::Device::PalmIIIc));
+            }
+        )*}
+
         mod real_rom {$(
             #[test]
             #[ignore = "needs PALM_ROM"]
             fn $test() {
-                super::$test(crate::guest::real_rom());
+                super::$test(crate::guest::real_rom(mc68ez328::Device::PalmV));
+            }
+        )*}
+
+        mod iiic_rom {$(
+            #[test]
+            #[ignore = "needs PALM_IIIC_ROM"]
+            fn $test() {
+                super::$test(crate::guest::real_rom(mc68ez328::Device::PalmIIIc));
             }
         )*}
     };
@@ -106,11 +121,15 @@ pub(crate) fn settings(device: Device) -> Settings {
 }
 
 pub(crate) fn stand_in() -> System {
-    System::new(settings(Device::PalmV)).unwrap()
+    hle(Device::PalmV)
 }
 
-pub(crate) fn real_rom() -> System {
-    System::with_rom(settings(Device::PalmV), &crate::real_rom::ROM).unwrap()
+pub(crate) fn hle(device: Device) -> System {
+    System::new(settings(device)).unwrap()
+}
+
+pub(crate) fn real_rom(device: Device) -> System {
+    System::with_rom(settings(device), crate::real_rom::rom(device)).unwrap()
 }
 
 pub(crate) fn application() -> Database {
@@ -137,7 +156,7 @@ pub(crate) struct Guest {
 
 impl Guest {
     pub(crate) fn on(device: Device) -> Self {
-        Self::new(System::new(settings(device)).unwrap())
+        Self::new(hle(device))
     }
 
     pub(crate) fn new(system: System) -> Self {
@@ -226,6 +245,10 @@ impl Guest {
     pub(crate) fn string(&self, address: Address) -> String {
         let bytes = self.read(address, 200).iter().take_while(|&&byte| byte != 0);
         bytes.map(|&byte| char::from(byte)).collect()
+    }
+
+    pub(crate) fn has_palm_os_3_5(&self) -> bool {
+        self.system.machine().config().device == Device::PalmIIIc
     }
 
     pub(crate) fn last_error(&mut self) -> u16 {

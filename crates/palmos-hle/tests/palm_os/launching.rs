@@ -52,7 +52,8 @@ fn an_application_gets_the_stack_that_it_asks_for(system: System) {
         let mut guest = Guest::launch(system.clone(), &application().with_stack(asked)).unwrap();
         let out = guest.buffer(8);
         call!(guest, SysGetStackInfo(out, out + 4));
-        assert_eq!(guest.long(out + 4) + 1 - guest.long(out), size);
+        let extra = if guest.has_palm_os_3_5() { 208 } else { 0 };
+        assert_eq!(guest.long(out + 4) + 1 - guest.long(out), size + extra);
     }
 }
 

@@ -4,6 +4,7 @@
 mod guest;
 
 mod data;
+mod devices;
 mod files;
 mod floats;
 mod hostile;

@@ -33,7 +33,8 @@ fn chunks_have_the_size_asked_for(system: System) {
     assert_eq!(call!(guest, MemPtrSize(chunk)).long, 10);
     assert_eq!(call!(guest, MemChunkFree(chunk)).word, 0);
     assert_eq!(free_bytes(&mut guest), before);
-    assert_eq!(call!(guest, MemHeapSize(0_u16)).long, 125_520);
+    let heap_size = if guest.has_palm_os_3_5() { 256_000 } else { 125_520 };
+    assert_eq!(call!(guest, MemHeapSize(0_u16)).long, heap_size);
 }
 
 fn sizes_are_limited(system: System) {
@@ -43,7 +44,8 @@ fn sizes_are_limited(system: System) {
         assert_eq!(call!(guest, MemHandleNew(size)).pointer, NULL, "{size}");
     }
     assert_ne!(call!(guest, MemPtrNew(65_505_u32)).pointer, NULL);
-    assert_eq!(call!(guest, MemPtrNew(51_200_u32)).pointer, NULL);
+    let has_room_for_more = call!(guest, MemPtrNew(51_200_u32)).pointer != NULL;
+    assert_eq!(has_room_for_more, guest.has_palm_os_3_5());
 }
 
 fn handles_count_their_locks(system: System) {
@@ -101,7 +103,8 @@ fn blocks_are_moved_filled_and_compared(system: System) {
     let (left, right) = (guest.place(&[7, 1, 0xF0]), guest.place(&[7, 3, 0x10]));
     assert_eq!(call!(guest, MemCmp(left, right, 1_u32)).word, 0);
     assert_eq!(call!(guest, MemCmp(left, right, 3_u32)).word as i16, -2);
-    assert_eq!(call!(guest, MemCmp(left + 2, right + 2, 1_u32)).word as i16, -32);
+    let difference = if guest.has_palm_os_3_5() { 0xE0 } else { -0x20 };
+    assert_eq!(call!(guest, MemCmp(left + 2, right + 2, 1_u32)).word as i16, difference);
 }
 
 fn the_semaphore_lifts_write_protection(system: System) {
@@ -121,7 +124,8 @@ fn the_semaphore_lifts_write_protection(system: System) {
 fn each_device_has_its_own_heap() {
     const TEST_BLOCK: u32 = 12 * 1024;
     let free = |device| (free_bytes(&mut Guest::on(device)) + TEST_BLOCK) / 1000;
-    assert_eq!([Device::PalmV, Device::PalmIIIc].map(free), [96, 226]);
+    let devices = [Device::PalmV, Device::PalmVx, Device::PalmIIIx, Device::PalmIIIc];
+    assert_eq!(devices.map(free), [96, 96, 96, 236]);
 }
 
 #[test]

@@ -44,6 +44,19 @@ fn a_dump_starts_in_its_first_rom_and_has_the_big_one_in_place() {
 }
 
 #[test]
+fn a_big_rom_may_be_padded_to_the_size_of_the_flash() {
+    for padding in [0, 0xFF] {
+        let mut dump = image(BIG_ROM, FOR_EZ);
+        dump.resize(FLASH_SIZE as usize, padding);
+        let handheld = Handheld::power_on(&Rom::parse(&dump).unwrap(), Device::PalmV).unwrap();
+        assert_eq!(handheld.machine().flash()[BIG_ROM..][..SIZE], dump[..SIZE]);
+
+        *dump.last_mut().unwrap() = 1;
+        assert_eq!(Rom::parse(&dump).unwrap_err(), RomError::OtherBoard, "this is no padding");
+    }
+}
+
+#[test]
 fn other_files_are_named_for_what_they_are() {
     let mut swapped = whole_flash();
     swapped.chunks_mut(2).for_each(<[u8]>::reverse);

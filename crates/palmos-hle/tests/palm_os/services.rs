@@ -35,7 +35,7 @@ fn features_are_kept(system: System) {
     let mut guest = Guest::new(system);
     let out = guest.buffer(4);
     call!(guest, FtrGet(FourCc(*b"psys"), 1_u16, out));
-    assert_eq!(guest.long(out), 0x0330_3000);
+    assert_eq!(guest.long(out), if guest.has_palm_os_3_5() { 0x0350_3001 } else { 0x0330_3000 });
     call!(guest, FtrGet(FourCc(*b"psys"), 2_u16, out));
     assert_eq!(guest.word(out), 2);
     call!(guest, FtrSet(CREATOR, 3_u16, 77));

@@ -81,7 +81,7 @@ fn ticks_come_a_hundred_times_a_second() {
             2500.0
         );
         let breakdown = guest.system.breakdown();
-        assert!(breakdown.idle.0 > breakdown.total().0 / 100 * 97);
+        assert!(breakdown.idle.0 > (breakdown.total() - start).0 / 100 * 97);
         assert_eq!(breakdown.total(), guest.system.now());
     }
 }

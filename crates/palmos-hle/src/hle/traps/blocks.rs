@@ -1,7 +1,8 @@
-//! Moving, filling and comparing memory, at the cost of the loops that Palm OS 3.3 uses.
+//! Moving, filling and comparing memory, at the cost of the loops that Palm OS uses.
 
 use emu_core::Address;
 
+use crate::edition::{Edition, Version};
 use crate::hle::Os;
 use crate::hle::abi::Outcome;
 use crate::hle::costs::Term;
@@ -53,12 +54,16 @@ pub(super) fn charge_fill_loop(os: &mut Os, to: Address, count: usize) {
     os.charge(Term::SetTailByte, rest % 4);
 }
 
-/// As in Palm OS 3.3, the difference is cut to a byte, so its sign is wrong beyond 127.
 fn compare(os: &mut Os, left: Address, right: Address, count: i32) -> Outcome<i16> {
     let count = count.max(0) as usize;
     let (left, right) = (os.read(left, count)?, os.read(right, count)?);
     let equal = left.iter().zip(right).take_while(|(left, right)| left == right).count();
-    let difference = if equal < count { left[equal].wrapping_sub(right[equal]) } else { 0 };
+    let difference =
+        if equal < count { i16::from(left[equal]) - i16::from(right[equal]) } else { 0 };
     os.charge(Term::CompareByte, count.min(equal + 1));
-    Ok((difference as i8).into())
+    Ok(match Edition::of(os.machine.config().device).version {
+        // It cuts the difference to a byte, so its sign is wrong beyond 127.
+        Version::V3_3 => (difference as i8).into(),
+        Version::V3_5 => difference,
+    })
 }

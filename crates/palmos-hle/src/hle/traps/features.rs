@@ -6,6 +6,7 @@ use emu_core::Address;
 use mc68ez328::Device;
 
 use crate::FourCc;
+use crate::edition::{Edition, Version};
 use crate::hle::Os;
 use crate::hle::abi::Outcome;
 use crate::hle::codes::Code;
@@ -27,7 +28,10 @@ pub(super) type Features = BTreeMap<(FourCc, u16), u32>;
 /// The system's own: its version, the processor, and the ciphers that it has.
 pub(super) fn of_system(device: Device) -> Features {
     const DRAGONBALL_EZ: u32 = 0x0002_0000;
-    let version = if device == Device::PalmIIIc { 0x0350_3000 } else { 0x0330_3000 };
+    let version = match Edition::of(device).version {
+        Version::V3_3 => 0x0330_3000,
+        Version::V3_5 => 0x0350_3001,
+    };
     let features = [(1, version), (2, DRAGONBALL_EZ), (4, 0)];
     features.into_iter().map(|(number, value)| ((FourCc(*b"psys"), number), value)).collect()
 }

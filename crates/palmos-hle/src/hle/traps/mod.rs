@@ -21,6 +21,7 @@ macro_rules! by_selector {
 mod application;
 mod blocks;
 mod databases;
+mod display;
 mod errors;
 mod features;
 mod floats;
@@ -48,6 +49,7 @@ pub(super) const ALL: &[&[(&str, Handler)]] = &[
     application::ROUTINES,
     blocks::ROUTINES,
     databases::ROUTINES,
+    display::ROUTINES,
     errors::ROUTINES,
     features::ROUTINES,
     floats::ROUTINES,

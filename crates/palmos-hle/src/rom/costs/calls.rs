@@ -17,7 +17,7 @@ const FIRST: Argument = Word(0);
 const ROOM: Argument = Data(&[0; 64]);
 
 pub(super) fn measure(probe: &mut Probe) -> Outcome {
-    [memory, libraries, system, features, texts, drawing, records, resources]
+    [memory, libraries, system, features, texts, drawing, display, records, resources]
         .into_iter()
         .try_for_each(|group| group(probe))
 }
@@ -162,6 +162,12 @@ fn drawing(probe: &mut Probe) -> Outcome {
     probe.typical("WinDrawChar", &[Word(letter.into()), x, y])?;
     probe.typical("WinDrawChars", &[Text(b"12345678"), Word(8), x, y])?;
     probe.typical("WinEraseRectangle", &[Data(rectangle.as_flattened()), Word(0)]).map(drop)
+}
+
+fn display(probe: &mut Probe) -> Outcome {
+    let (until_reset, emergency) = (Byte(0), Byte(0));
+    probe.measure("HwrDisplaySleep", &[until_reset, emergency])?.ok()?;
+    probe.measure("HwrDisplayWake", &[])?.ok().map(drop)
 }
 
 /// Creates and opens a database. Returns its identifier and the open reference.

@@ -48,7 +48,8 @@ impl Basis {
     }
 }
 
-/// All that the CPU has done. The Palm V's wait states tell RAM cycles from the rest.
+/// All that the CPU has done. Wait states tell RAM cycles from the rest, so a cycle in the IIIc's
+/// display controller counts as the RAM cycles that wait as long.
 pub(super) struct Meter {
     execution: u64,
     wait_states: u64,
@@ -93,7 +94,7 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub(super) fn launch(rom: &Rom) -> Result<Self, SetupError> {
+    pub(super) fn launch(rom: &Rom, device: Device) -> Result<Self, SetupError> {
         let mut library_code: Vec<u8> =
             LIBRARY_CODE.into_iter().flat_map(u16::to_be_bytes).collect();
         library_code.extend(LIBRARY_NAME.bytes().chain([0]));
@@ -104,7 +105,7 @@ impl Probe {
                 database.with_resource(TABLE, id, [0; 256])
             });
 
-        let mut handheld = rom.booted(Device::PalmV)?;
+        let mut handheld = rom.booted(device)?;
         handheld.store(&library.with_resource(FourCc::LIBRARY, 0, library_code))?;
         let stored = handheld.store(&application)?;
         let code = stored.handles[0].expect("the code is not empty");
