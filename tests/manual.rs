@@ -13,8 +13,16 @@ const TIMED_OUT: i32 = 124;
 
 /// Files that users bring, or that a long command would have made. A command that names one must get
 /// as far as missing it.
-const BROUGHT: [&str; 7] =
-    ["file.bin", "palmv.rom", "Lib.prc", "App.prc", "originals", "crypto_aead", "shards"];
+const BROUGHT: [&str; 8] = [
+    "file.bin",
+    "palmv.rom",
+    "iiic.rom",
+    "Lib.prc",
+    "App.prc",
+    "originals",
+    "crypto_aead",
+    "shards",
+];
 
 #[test]
 fn completions_know_the_options() {

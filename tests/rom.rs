@@ -1,4 +1,4 @@
-//! `boot` and `--rom`, on the toy ROM of `guest/firmware`.
+//! `boot` and `--rom`, on the toy ROM of `guest/firmware`, and on request on real ones.
 
 use std::io::Cursor;
 
@@ -50,6 +50,17 @@ fn a_run_under_a_rom_is_checked_and_names_the_rom() {
 }
 
 #[test]
+fn a_rom_on_the_wrong_board_names_the_right_ones() {
+    let scratch = with_toy_rom();
+    let remedy = "give --device palm-v or --device palm-vx or --device palm-iiix";
+    for command in ["boot", "boot --no-setup", "costs", "run ssc2"] {
+        let line = format!("{command} --rom toy.rom --device palm-iiic");
+        scratch.run(&line).fails(1, &["palm-iiic board", remedy]);
+    }
+    scratch.run("run ssc2 --rom toy.rom --clock 20mhz").fails(1, &["palm-iiic board", remedy]);
+}
+
+#[test]
 fn what_cannot_be_booted_is_explained() {
     let scratch = with_toy_rom();
     scratch.write("notes.txt", "not a ROM");
@@ -58,7 +69,6 @@ fn what_cannot_be_booted_is_explained() {
             .run(&format!("{command} --rom notes.txt"))
             .fails(1, &["notes.txt: not a Palm OS ROM"]);
     }
-    scratch.run("run ssc2 --rom toy.rom --clock 20mhz").fails(1, &["palm-iiic board", "--device"]);
     scratch.run("costs --rom toy.rom").fails(1, &["toy.rom", "Palm OS 3.3"]);
     scratch.run("boot --rom toy.rom --do jump").fails(2, &["tap, press, wait or send"]);
 
@@ -66,4 +76,43 @@ fn what_cannot_be_booted_is_explained() {
     let too_soon = "boot --rom toy.rom --no-setup --seconds 0 --screenshot old.png";
     scratch.run(too_soon).fails(1, &["display is off"]);
     assert_eq!(scratch.read_text("old.png"), "kept");
+}
+
+/// A folder with `real.rom`, from the file that this variable names.
+pub(crate) fn with_real_rom(variable: &str) -> Scratch {
+    let path = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} names no ROM"));
+    let scratch = Scratch::new();
+    scratch.write("real.rom", std::fs::read(path).unwrap());
+    scratch
+}
+
+fn assert_serves(scratch: &Scratch, device: &str, clock_hz: u32) {
+    let flags = format!("--rom real.rom --device {device}");
+    assert_eq!(scratch.result(&format!("boot {flags}"))["clock_hz"], clock_hz);
+    assert_eq!(scratch.result(&format!("run ssc2 {flags}"))["verified"], true);
+    scratch.run(&format!("costs {flags}")).exits(0).shows(&["TimGetTicks,call,284,32,33"]);
+}
+
+fn assert_refuses(scratch: &Scratch, device: &str, remedy: &str) {
+    for command in ["boot", "boot --no-setup", "costs", "run ssc2"] {
+        scratch.run(&format!("{command} --rom real.rom --device {device}")).fails(1, &[remedy]);
+    }
+}
+
+#[test]
+#[ignore = "needs PALM_ROM"]
+fn palm_os_3_3_serves_three_devices() {
+    let scratch = with_real_rom("PALM_ROM");
+    assert_serves(&scratch, "palm-v", 16_580_608);
+    assert_serves(&scratch, "palm-vx", 20_250_624);
+    assert_serves(&scratch, "palm-iiix", 16_580_608);
+    assert_refuses(&scratch, "palm-iiic", "give --device palm-v or");
+}
+
+#[test]
+#[ignore = "needs PALM_IIIC_ROM"]
+fn the_iiic_rom_serves_the_iiic_alone() {
+    let scratch = with_real_rom("PALM_IIIC_ROM");
+    assert_serves(&scratch, "palm-iiic", 20_250_624);
+    assert_refuses(&scratch, "palm-v", "give --device palm-iiic\n");
 }

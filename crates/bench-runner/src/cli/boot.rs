@@ -27,6 +27,7 @@ use crate::{Error, Result, files};
 
 Examples:
   bench-runner boot --rom palmv.rom --screenshot launcher.png
+  bench-runner boot --rom iiic.rom --device palm-iiic --screenshot colour.png
   bench-runner boot --rom palmv.rom --do 'tap 76,28; tap 20,60' --screenshot calc.png")]
 pub(super) struct Args {
     /// A dump of the device's flash
@@ -86,11 +87,13 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let file = RomFile::read(&args.rom)?;
     let databases = args.install.iter().map(|path| read_database(path));
     let databases = databases.collect::<Result<Vec<_>>>()?;
-    let failed = |error| Error::file(&args.rom, error);
+    let failed = |error| Error::file(&args.rom, file.explain(args.device, error));
 
     let mut handheld = Handheld::power_on(&file.rom, args.device).map_err(failed)?;
     for database in &databases {
-        handheld.install(database).map_err(Error::failed)?;
+        handheld
+            .install(database)
+            .map_err(|error| Error::failed(file.explain(args.device, error)))?;
     }
     if !args.no_setup {
         handheld.finish_setup().map_err(failed)?;
@@ -110,6 +113,13 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     }
 
     let (machine, screen) = (handheld.machine(), handheld.machine().screen());
+    // Setup notices a ROM that runs blind on the wrong board. Without it, only the dark screen tells.
+    if args.no_setup
+        && screen.is_none()
+        && let Some(problem) = file.wrong_board(args.device)
+    {
+        return Err(Error::file(&args.rom, problem));
+    }
     if let Some(path) = &args.serial_out {
         files::write(path, &serial)?;
     }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use mc68ez328::Device;
+
 use super::{Outcome, print_verbatim};
 use crate::platform::RomFile;
 use crate::{Error, Result};
@@ -10,16 +12,22 @@ use crate::{Error, Result};
 ///
 /// This is the table that runs without --rom are charged from.
 #[derive(clap::Args, Debug)]
-#[command(after_help = "Example:
-  bench-runner costs --rom palmv.rom")]
+#[command(after_help = "Examples:
+  bench-runner costs --rom palmv.rom
+  bench-runner costs --rom iiic.rom --device palm-iiic")]
 pub(super) struct Args {
-    /// A dump of a Palm V's flash
+    /// A dump of the device's flash
     #[arg(long, value_name = "FILE")]
     rom: PathBuf,
+
+    /// The device that the ROM is from: palm-v, palm-vx, palm-iiix or palm-iiic
+    #[arg(long, default_value_t)]
+    device: Device,
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let table = RomFile::read(&args.rom)?.rom.measure_costs();
-    print_verbatim(&table.map_err(|error| Error::file(&args.rom, error))?)?;
+    let file = RomFile::read(&args.rom)?;
+    let failed = |error| Error::file(&args.rom, file.explain(args.device, error));
+    print_verbatim(&file.rom.measure_costs_on(args.device).map_err(failed)?)?;
     Ok(Outcome::Success)
 }
