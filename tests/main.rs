@@ -3,6 +3,7 @@
 mod applications;
 mod bad_input;
 mod build;
+mod calibration;
 mod check;
 mod debug;
 mod exec;

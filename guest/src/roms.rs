@@ -7,6 +7,9 @@ use crate::build::{BuildError, Builder, Recipe, Target};
 use crate::catalogue::{Catalogue, Description, ImageEntry};
 use crate::image::Image;
 
+/// Folders of `guest/` that hold one application each.
+const APPLICATION_FOLDERS: [&str; 2] = ["calibration", "driver"];
+
 /// Folders of `guest/` in which each source file is an image of its own. A name that ends in
 /// `_int16` gets a 16-bit `int`, and one in `_relocated` is built as a user's code with globals.
 const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
@@ -20,8 +23,11 @@ const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
 
 /// Every built-in image, sorted by its name in `bench-roms`. `guest` is the sources' folder.
 pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, Recipe)>> {
-    let driver = Recipe::new("driver", Target::Application, guest, sources_in(guest, "driver")?);
-    let mut all = vec![("applications/driver".to_owned(), driver)];
+    let mut all = Vec::new();
+    for name in APPLICATION_FOLDERS {
+        let recipe = Recipe::new(name, Target::Application, guest, sources_in(guest, name)?);
+        all.push((format!("applications/{name}"), recipe));
+    }
 
     for entry in catalogue.algorithms().flat_map(|algorithm| &algorithm.images) {
         all.push((entry.rom_name(), library(guest, entry)));

@@ -38,7 +38,7 @@ impl Export {
 
         let mut platform = job.platform.clone();
         platform.databases.extend(libraries.iter().cloned().map(Arc::new));
-        // The stand-in for Palm OS is the one that ends an application's wait for events.
+        // The HLE is the one that ends an application's wait for events.
         platform.rom = None;
         let all_cycles: u64 = measurement.samples.iter().map(|sample| sample.cycles).sum();
         platform.max_cycles =

@@ -11,6 +11,7 @@
 
 mod batch;
 mod benchmark;
+mod calibration;
 #[cfg(test)]
 mod catalogue_tests;
 #[doc(hidden)]

@@ -139,4 +139,19 @@ INLINE void WinDrawChars(const char *text, uint16_t length, int16_t x, int16_t y
     SYSTEM_CALL((void)0, 0xA220, PUSH_W(5) PUSH_W(4) PUSH_W(3) PUSH_L(2), 10, ARG(text), ARG(length), ARG(x), ARG(y));
 }
 
+/* Keys. A key event's character and modifiers lie at these places of its details. */
+enum { KEY_CHARACTER = 3, KEY_MODIFIERS = 5 };
+enum { nilEvent = 0, keyDownEvent = 4, commandKeyMask = 8, pageUpChr = 11, pageDownChr = 12, vchrLaunch = 0x108 };
+
+/* Features and power */
+INLINE Err FtrGet(uint32_t creator, uint16_t number, uint32_t *value)
+{
+    return SYSTEM_CALL(d0, 0xA27B, PUSH_L(4) PUSH_W(3) PUSH_L(2), 10, ARG(creator), ARG(number), ARG(value));
+}
+INLINE Err SysTaskDelay(int32_t ticks) { return CALL_L(d0, 0xA0A0, ticks); }
+INLINE Err EvtResetAutoOffTimer(void) { return CALL_0(d0, 0xA130); }
+/* Its two flags, "until reset" and "emergency", are false. */
+INLINE Err HwrDisplaySleep(void) { return CALL_L(d0, 0xA245, 0); }
+INLINE Err HwrDisplayWake(void) { return CALL_0(d0, 0xA250); }
+
 #endif

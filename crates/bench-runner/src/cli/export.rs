@@ -1,13 +1,14 @@
 //! `bench-runner export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::arguments::{BenchmarkArgs, Format, FormatArgs};
+use super::arguments::{BenchmarkArgs, Format, FormatArgs, only};
 use super::{Outcome, print, print_json};
+use crate::calibration::Calibration;
 use crate::export::Export;
-use crate::{Result, files};
+use crate::{Error, Result, files};
 
 /// A count of this many ticks is good to 1%.
 const ENOUGH_TICKS: u64 = 100;
@@ -16,8 +17,15 @@ const ENOUGH_TICKS: u64 = 100;
 ///
 /// The application runs the benchmark as soon as it is launched, and draws its tick count.
 #[derive(clap::Args, Debug)]
-#[command(after_help = "Example:\n  bench-runner export arc4 --size 50KB --calls 10 --out palm")]
+#[command(after_help = "Examples:
+  bench-runner export arc4 --size 50KB --calls 10 --out palm
+  bench-runner export --calibration --device palm-vx --out palm")]
+#[command(mut_arg("names", |names| names.required(false).required_unless_present("calibration")))]
 pub(super) struct Args {
+    /// In place of a benchmark, write an application that tests the timing model on --device
+    #[arg(long, conflicts_with_all = ["names", "seed", "auto_off", "install"])]
+    calibration: bool,
+
     #[command(flatten)]
     benchmark: BenchmarkArgs,
 
@@ -38,29 +46,58 @@ struct Document<'a> {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    if args.calibration { export_calibration(args) } else { export_benchmark(args) }?;
+    Ok(Outcome::Success)
+}
+
+fn export_benchmark(args: &Args) -> Result<()> {
     let benchmark = args.benchmark.single("export")?;
     let Export { application, files, screen, ticks } = &Export::new(&benchmark)?;
-    files::prepare_folder(&args.out)?;
-    let mut written = Vec::new();
-    for (name, contents) in files {
-        let path = args.out.join(name);
-        files::write(&path, contents)?;
-        written.push(path.display().to_string());
-    }
-
-    let device = benchmark.platform.settings.machine.device.name();
-    if args.format.format == Format::Json {
-        print_json(Document { files: &written, application, device, screen })?;
-        return Ok(Outcome::Success);
-    }
-    let lines: String = screen.lines().map(|line| format!("  {line}\n")).collect();
     let advice = match *ticks < ENOUGH_TICKS {
         true => "\nA tick is 10 ms, which is coarse for so short a run: raise --calls.\n",
         false => "",
     };
+    let device = benchmark.platform.settings.machine.device.name();
+    let files = &write(&args.out, files)?;
+    report(args, &Document { files, application, device, screen }, advice)
+}
+
+fn export_calibration(args: &Args) -> Result<()> {
+    if let Some(flag) = args.benchmark.benchmark_flag() {
+        return Err(Error::Usage(format!("--calibration takes no {flag}")));
+    }
+    let platform = only(args.benchmark.platform.platforms()?, "export")?;
+    let Calibration { file_name, contents, screen } = Calibration::new(&platform)?;
+    let document = Document {
+        files: &write(&args.out, &[(file_name, contents)])?,
+        application: Calibration::APPLICATION,
+        device: platform.settings.machine.device.name(),
+        screen: &screen,
+    };
+    let advice = "\nTake the Palm out of its cradle, and switch off any hack or overclocking.\n";
+    report(args, &document, advice)
+}
+
+/// Returns the files' paths.
+fn write(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<String>> {
+    files::prepare_folder(folder)?;
+    let mut written = Vec::new();
+    for (name, contents) in files {
+        let path = folder.join(name);
+        files::write(&path, contents)?;
+        written.push(path.display().to_string());
+    }
+    Ok(written)
+}
+
+fn report(args: &Args, document: &Document, advice: &str) -> Result<()> {
+    if args.format.format == Format::Json {
+        return print_json(document);
+    }
+    let Document { files, application, device, screen } = document;
+    let lines: String = screen.lines().map(|line| format!("  {line}\n")).collect();
     print(&format!(
         "Install {}, and tap \"{application}\".\nOn the emulated {device} it draws:\n\n{lines}{advice}",
-        written.join(" and ")
-    ))?;
-    Ok(Outcome::Success)
+        files.join(" and ")
+    ))
 }

@@ -17,6 +17,8 @@ pub(crate) use script::Script;
 const SPARE_STACK: u32 = 2048;
 /// What Palm OS gives an application that asks for nothing.
 const USUAL_STACK: u32 = 3328;
+/// `code` 0 without globals: their sizes above and below A5. The system keeps a pointer above.
+pub(crate) const GLOBALS_SIZES: [u8; 8] = [0, 0, 0, 4, 0, 0, 0, 0];
 
 pub(crate) static IMAGE: LazyLock<Arc<Image>> = LazyLock::new(|| {
     let bytes = bench_roms::get("applications/driver").expect("the driver is built in");
@@ -71,8 +73,7 @@ impl Installation {
         let name: String = format!("Bench {}", library.name).chars().take(31).collect();
         let mut application = Database::new(&name, FourCc::APPLICATION, library.creator)
             .with_stack(job.binding.stack_bytes.saturating_add(SPARE_STACK).max(USUAL_STACK))
-            // The sizes of the globals above and below A5. The system keeps a pointer in the first.
-            .with_resource(FourCc::CODE, 0, [0, 0, 0, 4, 0, 0, 0, 0]);
+            .with_resource(FourCc::CODE, 0, GLOBALS_SIZES);
 
         let mut code = IMAGE.code();
         let bundle_offset = (job.binding.linkage == Linkage::Bundled).then_some(code.len() as u32);
