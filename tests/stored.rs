@@ -26,6 +26,9 @@ fn a_version_1_gate_finds_its_benchmark_in_its_baseline() {
     let checked = scratch.run("check").shows(&["1 benchmark: "]);
     // The guest may have changed since, but a file or an entry that is not understood gives 1.
     assert!(matches!(checked.code, Some(0 | 3)), "{checked:?}");
+    let place = |words| checked.stdout.find(words).expect(words);
+    assert!(place("timing model has changed") < place("--update"));
+    assert!(place("--update") < place("1 benchmark: "));
 }
 
 #[test]

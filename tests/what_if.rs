@@ -23,6 +23,24 @@ fn a_change_is_compared_with_the_real_device() {
 }
 
 #[test]
+fn each_bit_of_a_pixel_costs_more_and_the_iiic_has_no_such_cost() {
+    let scratch = Scratch::new();
+    let lcd_dma = |flags: &str| {
+        let result = scratch.result(&format!("run arc4 {flags}"));
+        number(&result["breakdown"]["lcd_dma"]) as f64 / number(&result["cycles"]) as f64
+    };
+    let [off, one, two, four] =
+        ["OFF", "1", "2", "4"].map(|depth| lcd_dma(&format!("--display {depth}")));
+    assert_eq!([off, one], [0.0, lcd_dma("")]);
+    assert!((two / one - 2.0).abs() < 0.05 && (four / one - 4.0).abs() < 0.2, "{two} {four}");
+    assert_eq!(lcd_dma("--display 4 --device palm-iiic"), 0.0);
+
+    scratch.run("run arc4 --display 2").exits(0).shows(&["palm-v with 2 bits a pixel"]);
+    scratch.run("run arc4 --display 3").fails(2, &["off, 1, 2, 4"]);
+    scratch.run("run arc4 --display 2 --lcd-off").fails(2, &["cannot be used with"]);
+}
+
+#[test]
 fn wait_states_turn_one_device_into_another() {
     let scratch = Scratch::new();
     let changed = scratch.result("run arc4 --device ideal --ram-waits 1 --rom-waits 1");

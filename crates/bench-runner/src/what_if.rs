@@ -20,6 +20,9 @@ pub struct Hardware {
     pub rom_waits: Option<u8>,
     /// The LCD controller takes no time from the CPU.
     pub lcd_off: bool,
+    /// The bits a pixel that the LCD controller fetches: 1, 2 or 4.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display_bits: Option<u8>,
     /// The clocks of every shift and rotate of a register, without wait states: 4 or more.
     pub shift_clocks: Option<u8>,
     /// The clocks of `MULU` and `MULS` on registers, without wait states: 4 or more.
@@ -38,6 +41,10 @@ impl Hardware {
             Err(format!("memory has 0 to {most} wait states"))
         } else if self.shift_clocks.iter().chain(&self.multiply_clocks).any(|&it| it < least) {
             Err(format!("an instruction takes at least {least} clocks"))
+        } else if self.display_bits.is_some_and(|bits| ![1, 2, 4].contains(&bits)) {
+            Err("the display has 1, 2 or 4 bits a pixel".to_owned())
+        } else if self.lcd_off && self.display_bits.is_some() {
+            Err("a display that is off has no bits a pixel".to_owned())
         } else {
             Ok(())
         }
@@ -72,6 +79,7 @@ impl Platform {
         machine.ram_wait_states = hardware.ram_waits.or(real.ram_wait_states);
         machine.rom_wait_states = hardware.rom_waits.or(real.rom_wait_states);
         machine.lcd_line_clocks = if hardware.lcd_off { Some(0) } else { real.lcd_line_clocks };
+        machine.lcd_bits_per_pixel = hardware.display_bits;
         self.settings.alu_timing = AluTiming::new(hardware.shift_clocks, hardware.multiply_clocks);
         Self { what_if: Some(hardware).filter(|it| *it != Hardware::default()), ..self }
     }
@@ -88,6 +96,7 @@ impl fmt::Display for Hardware {
             self.ram_waits.map(|waits| counted(waits, "RAM wait state")),
             self.rom_waits.map(|waits| counted(waits, "ROM wait state")),
             self.lcd_off.then(|| "the LCD off".to_owned()),
+            self.display_bits.map(|bits| format!("{} a pixel", counted(bits, "bit"))),
             self.shift_clocks.map(|clocks| format!("shifts of {clocks} clocks")),
             self.multiply_clocks.map(|clocks| format!("multiplies of {clocks} clocks")),
         ];

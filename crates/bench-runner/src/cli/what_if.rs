@@ -1,11 +1,22 @@
 //! The flags that change the hardware.
 
-use clap::{Args, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 
 use crate::Hardware;
 
 const MOST_WAITS: i64 = Hardware::MOST_WAITS as i64;
 const LEAST_CLOCKS: i64 = Hardware::LEAST_CLOCKS as i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Display {
+    Off = 0,
+    #[value(name = "1")]
+    OneBit = 1,
+    #[value(name = "2")]
+    TwoBits = 2,
+    #[value(name = "4")]
+    FourBits = 4,
+}
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "What-if hardware")]
@@ -18,8 +29,12 @@ pub(super) struct HardwareArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=MOST_WAITS))]
     rom_waits: Option<u8>,
 
-    /// The LCD controller takes no time from the CPU
-    #[arg(long)]
+    /// The display is off, or has this many bits a pixel
+    #[arg(long, value_enum, ignore_case = true)]
+    display: Option<Display>,
+
+    /// The same as --display off
+    #[arg(long, conflicts_with = "display")]
     lcd_off: bool,
 
     /// Every shift and rotate of a register takes this many clocks, 4 or more
@@ -33,7 +48,9 @@ pub(super) struct HardwareArgs {
 
 impl HardwareArgs {
     pub(super) fn hardware(&self) -> Hardware {
-        let Self { ram_waits, rom_waits, lcd_off, shift_clocks, multiply_clocks } = *self;
-        Hardware { ram_waits, rom_waits, lcd_off, shift_clocks, multiply_clocks }
+        let Self { ram_waits, rom_waits, display, lcd_off, shift_clocks, multiply_clocks } = *self;
+        let lcd_off = lcd_off || display == Some(Display::Off);
+        let display_bits = display.map(|display| display as u8).filter(|_| !lcd_off);
+        Hardware { ram_waits, rom_waits, lcd_off, display_bits, shift_clocks, multiply_clocks }
     }
 }

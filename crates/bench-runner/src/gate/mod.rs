@@ -160,7 +160,10 @@ fn emulator_notes(then: &Baseline) -> Result<Vec<String>> {
         )
     });
     let model = (plain(&then.timing_model) != now.timing_model).then(|| {
-        "The emulator's timing model has changed since the baseline was recorded.".to_owned()
+        "The emulator's timing model has changed since the baseline was recorded, so counts may \
+         differ although your code has not. Record a new baseline from unchanged code: run this \
+         command again with `--update`, as in `bench-runner check --update`."
+            .to_owned()
     });
-    Ok(version.into_iter().chain(model).collect())
+    Ok(model.into_iter().chain(version).collect())
 }

@@ -60,7 +60,7 @@ pub(crate) fn junit(comparison: &Comparison) -> String {
         let message = escape_markup(message.trim_end_matches(": "));
         let cycles = row.after.map(|after| format!("{} cycles", after.cycles));
         let details: Vec<_> =
-            cycles.iter().chain(&row.notes).chain(&comparison.notes).cloned().collect();
+            comparison.notes.iter().chain(&cycles).chain(&row.notes).cloned().collect();
         let details = escape_markup(&details.join("\n"));
         let body = match problem(row) {
             Some(kind) => format!("<{kind} message=\"{message}\">{details}</{kind}>"),

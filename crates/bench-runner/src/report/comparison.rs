@@ -126,9 +126,10 @@ pub(crate) fn document(comparison: &Comparison, title: &str, layout: Layout) -> 
     });
     let findings =
         Some(findings.collect::<Vec<_>>()).filter(|all| !all.is_empty()).map(Block::Findings);
+    // What bears on every row comes before the rows.
     let general = comparison.notes.iter().cloned().map(Block::Paragraph);
     Document {
         title: title.to_owned(),
-        blocks: [overview].into_iter().chain(findings).chain(general).collect(),
+        blocks: general.chain([overview]).chain(findings).collect(),
     }
 }
