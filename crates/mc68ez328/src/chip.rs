@@ -15,7 +15,7 @@ use crate::register::{HIGH, LOW, Write, at};
 
 /// Time goes no further, so that no count can overflow. It is 146 years at 1 GHz.
 pub(crate) const END_OF_TIME: Clocks = Clocks(1 << 62);
-/// How long a cycle that nothing answers lasts.
+/// 3.1: how long a cycle without DTACK lasts.
 const TIME_OUT: Clocks = Clocks(128);
 /// What is read when nothing drives the data bus.
 const OPEN_BUS: u16 = 0xFFFF;
@@ -88,10 +88,10 @@ impl Chip {
 
     /// Brings the peripherals up to the present.
     pub(crate) fn catch_up(&mut self, backplane: &Backplane) {
-        self.advance_to(self.now(backplane), false);
+        self.advance_to(self.now(backplane));
     }
 
-    fn advance_to(&mut self, now: Clocks, pll_off: bool) {
+    fn advance_to(&mut self, now: Clocks) {
         let clocks = (now - self.caught_up).0;
         if clocks == 0 {
             return;
@@ -101,27 +101,25 @@ impl Chip {
         let crystal = (phase / hz).min(END_OF_TIME.0.into()) as u64;
         (self.caught_up, self.crystal_phase) = (now, (phase % hz) as u64);
         self.peripherals.power.crystal_high = 2 * self.crystal_phase >= self.system_hz;
-        self.peripherals.advance(Ticks { system: if pll_off { 0 } else { clocks }, crystal });
+        self.peripherals.advance(Ticks { system: clocks, crystal });
         if let Some(display) = &mut self.board.display {
             display.advance(crystal);
         }
     }
 
     /// Lets real time pass without the CPU.
-    pub(crate) fn idle_until(&mut self, until: Clocks, cpu_stopped: bool, backplane: &Backplane) {
+    pub(crate) fn idle_until(&mut self, until: Clocks, backplane: &Backplane) {
         self.catch_up(backplane);
         self.idle += until - self.caught_up;
-        self.advance_to(until, cpu_stopped && self.peripherals.power.pll_disabled());
+        self.advance_to(until);
         self.disturbed = true;
     }
 
     /// The real time of the next event, as seen from the last [`catch_up`](Self::catch_up).
     pub(crate) fn next_event(&self, cpu_stopped: bool) -> Clocks {
         let Ticks { mut system, mut crystal } = self.peripherals.next_event();
-        if !cpu_stopped {
+        if !cpu_stopped && !self.peripherals.cpu_is_frozen() {
             crystal = crystal.min(self.peripherals.power.next_gate_change().crystal);
-        } else if self.peripherals.power.pll_disabled() {
-            system = u64::MAX;
         }
         if crystal != u64::MAX {
             let phase = crystal * self.system_hz - self.crystal_phase;
@@ -155,9 +153,10 @@ impl Chip {
     }
 
     pub(crate) fn update_pins(&mut self) {
-        let Peripherals { ports, interrupts, .. } = &mut self.peripherals;
+        let Peripherals { ports, interrupts, uart, .. } = &mut self.peripherals;
         ports.set_inputs(self.board.respond_to(ports));
         interrupts.set_pins(ports.irq_pins());
+        uart.connect(ports);
     }
 
     fn remap(&mut self, backplane: &mut Backplane) {
@@ -204,15 +203,17 @@ impl Chip {
             match block {
                 at::PADIR => chip.update_pins(),
                 at::SPIMDATA => {
-                    chip.peripherals.spi.start_exchange(|bit| chip.board.converter.exchange(bit))
+                    let Peripherals { spi, ports, .. } = &mut chip.peripherals;
+                    spi.start_exchange(ports, |bit| chip.board.converter.exchange(bit))
                 }
                 _ => {}
             }
         });
-        if matches!(block, at::CSGBA | at::DRAMMC) {
+        let moves_memory = matches!(block, at::CSGBA | at::DRAMMC) || offset == at::PBSEL;
+        if moves_memory {
             self.remap(backplane);
         }
-        if matches!(block, at::CSGBA | at::DRAMMC | at::PLLCR | at::LSSA) {
+        if moves_memory || matches!(block, at::PLLCR | at::LSSA) {
             self.retime(backplane);
         }
     }
@@ -227,27 +228,34 @@ impl Chip {
     ) -> Result<Route, Violation> {
         let system = &self.peripherals.system;
         if let Some(offset) = system.register_at(cycle.address.0) {
+            if !cycle.supervisor && system.is_supervisor_only() {
+                return Err(Violation::Privilege);
+            }
+            // 4.1.2: the registers have no wait states.
             self.contention.stall_cycle(&mut backplane.timeline, false, 0);
-            let allowed = cycle.supervisor || !system.is_supervisor_only();
-            return if allowed { Ok(Route::Register(offset)) } else { Err(Violation::Privilege) };
+            return Ok(Route::Register(offset));
         }
-        let found = self.map.find(cycle.address.0 & !1);
-        let answered = found
-            .and_then(|(region, offset)| Some((region, offset, region.wait_states(cycle.width)?)));
-        let Some((region, offset, wait_states)) = answered else {
-            self.contention.stall_cycle(&mut backplane.timeline, false, TIME_OUT.0 as u8 - 4);
-            backplane.timeline.wait(TIME_OUT - Clocks(4));
-            return Err(Violation::TimeOut);
-        };
+        let (region, offset) = self.map.find(cycle.address.0 & !1).ok_or(Violation::Unanswered)?;
+        if !cycle.supervisor && offset >= region.group.public {
+            return Err(Violation::Privilege);
+        }
+        if direction == Direction::Write && offset >= region.group.writable {
+            return Err(Violation::WriteProtect);
+        }
+        let wait_states = region.wait_states(cycle.width).ok_or(Violation::Unanswered)?;
         self.contention.stall_cycle(&mut backplane.timeline, region.is_dram(), wait_states);
         backplane.timeline.wait(Clocks(wait_states.into()));
-        if !cycle.supervisor && offset >= region.group.public {
-            Err(Violation::Privilege)
-        } else if direction == Direction::Write && offset >= region.group.writable {
-            Err(Violation::WriteProtect)
-        } else {
-            Ok(Route::Memory(region.target(offset), offset))
-        }
+        Ok(Route::Memory(region.target(offset), offset))
+    }
+
+    /// Ends a cycle that gets no DTACK. One that hangs fails too, which aborts its instruction.
+    #[cold]
+    fn refuse(&mut self, violation: Violation, backplane: &mut Backplane) -> BusError {
+        self.contention.stall_cycle(&mut backplane.timeline, false, TIME_OUT.0 as u8 - 4);
+        backplane.timeline.wait(TIME_OUT - Clocks(4));
+        self.peripherals.system.refuse(violation);
+        self.disturbed = true;
+        BusError
     }
 
     #[inline]
@@ -297,7 +305,7 @@ impl Bus for Chip {
                 self.flash_cycles += u64::from(target == Target::Flash);
                 self.memory_word(target, offset, &backplane.ram)
             }
-            Err(violation) => self.peripherals.system.refuse(violation).map(|()| OPEN_BUS)?,
+            Err(violation) => return Err(self.refuse(violation, backplane)),
         };
         Ok((word & lanes) >> lanes.trailing_zeros())
     }
@@ -323,7 +331,7 @@ impl Bus for Chip {
                 backplane.ram.write(address, bytes).map_err(|_| BusError)?;
             }
             Ok(Route::Memory(Target::Flash | Target::Nothing, _)) => {}
-            Err(violation) => self.peripherals.system.refuse(violation)?,
+            Err(violation) => return Err(self.refuse(violation, backplane)),
         }
         Ok(())
     }

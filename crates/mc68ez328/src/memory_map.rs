@@ -5,10 +5,11 @@ use emu_core::{RamWindow, Width};
 use crate::board::sed1375;
 use crate::peripherals::Peripherals;
 use crate::peripherals::chip_selects::Group;
+use crate::peripherals::ports::signal;
 use crate::{Config, WaitStates};
 
-const FLASH_GROUP: usize = 0;
-const RAM_GROUP: usize = 3;
+const FLASH_GROUP: usize = 1;
+const RAM_GROUP: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -32,7 +33,7 @@ pub(crate) struct Region {
 
 impl Region {
     fn new(group: Group, target: Target, waits: Option<u8>, fixed: Option<u8>) -> Self {
-        // An 8-bit device takes a word in two cycles.
+        // 4.1.2: an 8-bit device takes a word in two cycles.
         let word = waits.map(|waits| if group.eight_bits { 4 + 2 * waits } else { waits });
         Self { group, target, word_wait_states: fixed.or(word), byte_wait_states: fixed.or(waits) }
     }
@@ -60,8 +61,8 @@ impl Region {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MemoryMap {
-    /// Groups A to D. The earlier wins where they overlap.
-    regions: [Region; 4],
+    /// EMUCS and groups A to D. The earlier wins where they overlap, as at boot (2.13).
+    regions: [Region; 5],
 }
 
 impl MemoryMap {
@@ -70,15 +71,22 @@ impl MemoryMap {
         // 14.1.2: the DRAM controller ends its own cycles. The manual does not say whether CSD.WS
         // counts as well; a real Palm Vx, whose CSD.WS is 1, is too fast for that.
         let ram_waits = if d.dram { peripherals.dram.wait_states() } else { d.wait_states };
+        let emulation = peripherals.chip_selects.emulation_group();
+        // 7.2.2: a chip select reaches its device only through port B. The cycle ends all the same.
+        let is_dedicated = |pin| peripherals.ports.is_dedicated(pin);
+        let display = if is_dedicated(signal::CSB0) { Target::Display } else { Target::Nothing };
+        let selects_ram = is_dedicated(signal::CSD0) || is_dedicated(signal::CSD1);
+        let ram = if selects_ram { Target::Ram } else { Target::Nothing };
         let regions = [
+            Region::new(emulation, Target::Nothing, emulation.wait_states, None),
             Region::new(a, Target::Flash, a.wait_states, config.rom_wait_states),
             if config.device.wiring().has_sed1375 {
-                Region::new(b, Target::Display, b.wait_states.or(Some(sed1375::WAIT_STATES)), None)
+                Region::new(b, display, b.wait_states.or(Some(sed1375::WAIT_STATES)), None)
             } else {
                 Region::new(b, Target::Nothing, b.wait_states, None)
             },
             Region::new(c, Target::Nothing, c.wait_states, None),
-            Region::new(d, Target::Ram, ram_waits, config.ram_wait_states),
+            Region::new(d, ram, ram_waits, config.ram_wait_states),
         ];
         Self { regions }
     }
@@ -107,7 +115,9 @@ impl MemoryMap {
         let ram = &self.regions[RAM_GROUP];
         match ram.word_wait_states {
             Some(wait_states)
-                if ram.group.base == 0 && ram.byte_wait_states == Some(wait_states) =>
+                if ram.target == Target::Ram
+                    && ram.group.base == 0
+                    && ram.byte_wait_states == Some(wait_states) =>
             {
                 let rivals = self.regions[..RAM_GROUP].iter().filter(|other| other.group.size > 0);
                 let readable =

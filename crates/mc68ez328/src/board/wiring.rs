@@ -26,6 +26,8 @@ pub(crate) struct Firmware {
     pub(crate) csd: u16,
     pub(crate) lpxcd: u8,
     pub(crate) lckcon: u8,
+    pub(crate) pbsel: u8,
+    pub(crate) pfsel: u8,
 }
 
 pub(crate) const PALM_V: Wiring = Wiring {
@@ -35,7 +37,16 @@ pub(crate) const PALM_V: Wiring = Wiring {
     key_rows: [Pin(Port::F, 4), Pin(Port::F, 5), Pin(Port::F, 6)],
     converter_select: Pin(Port::G, 5),
     has_sed1375: false,
-    firmware: Firmware { pllfsr: 0x0123, csgbb: 0, csb: 0, csd: 0x329D, lpxcd: 0, lckcon: 0x86 },
+    firmware: Firmware {
+        pllfsr: 0x0123,
+        csgbb: 0,
+        csb: 0,
+        csd: 0x329D,
+        lpxcd: 0,
+        lckcon: 0x86,
+        pbsel: 0x43,
+        pfsel: 0xF4,
+    },
 };
 
 pub(crate) const PALM_VX: Wiring = Wiring {
@@ -49,7 +60,7 @@ pub(crate) const PALM_IIIX: Wiring = Wiring {
     ram_size: 4 << 20,
     id: 0xD,
     sub_id: 0,
-    firmware: Firmware { csd: 0x369F, lpxcd: 2, ..PALM_V.firmware },
+    firmware: Firmware { csd: 0x369F, lpxcd: 2, pfsel: 0xF5, ..PALM_V.firmware },
     ..PALM_V
 };
 
@@ -67,5 +78,7 @@ pub(crate) const PALM_IIIC: Wiring = Wiring {
         csd: 0x3A8F,
         lpxcd: 0,
         lckcon: 0,
+        pbsel: 0x4A,
+        pfsel: 0xE5,
     },
 };

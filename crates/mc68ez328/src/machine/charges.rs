@@ -8,7 +8,7 @@ use crate::{Cost, Machine};
 /// Clocks that have yet to pass. All stall alike, so they can be paid in any pieces.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Charge {
-    clocks: Clocks,
+    pub(super) clocks: Clocks,
     stall_per_clock: Stall,
 }
 
@@ -80,7 +80,7 @@ impl Machine {
     /// 5.3: burst mode gates the CPU's clock, whatever code is running.
     #[inline]
     pub(super) fn can_pay(&self) -> bool {
-        self.owed.clocks > Clocks(0) && !self.cpu.bus.peripherals.power.cpu_gated()
+        self.owed.clocks > Clocks(0) && !self.cpu.bus.peripherals.cpu_is_held()
     }
 
     #[inline]

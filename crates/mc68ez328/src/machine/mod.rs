@@ -30,7 +30,8 @@ pub enum Event {
     StackLimit,
     /// [`step`](Machine::step) has executed its instruction.
     Stepped,
-    /// The CPU is stopped, there is no deadline, and only the host could wake it.
+    /// There is no deadline, and only the host could start the CPU again: it is stopped, has no
+    /// clock, or hangs in a bus cycle that only a [`reset`](Machine::reset) ends.
     Asleep,
     /// The watchdog timed out. It is reported again until a [`reset`](Machine::reset).
     WatchdogReset,
@@ -143,16 +144,32 @@ impl Machine {
             } else if self.can_pay() {
                 self.pay_until(limit);
                 None
-            } else if stopped || self.cpu.bus.peripherals.power.cpu_gated() {
+            } else if stopped
+                || self.cpu.bus.peripherals.cpu_is_held() && !self.stop_slips_through()
+            {
                 wait(&mut self.cpu, deadline, stopped)
             } else {
                 let busy_until = limit - self.cpu.bus.idle;
-                execute(&mut self.cpu, busy_until)
+                execute(&mut self.cpu, busy_until).filter(|_| !self.bus_is_hung())
             };
             if let Some(event) = event {
                 return event;
             }
         }
+    }
+
+    /// 5.3: the power controller takes the bus before it stops the clock, and a `STOP` that is
+    /// already fetched needs no bus. Palm OS dozes with this pair, which one interrupt ends.
+    fn stop_slips_through(&self) -> bool {
+        const STOP: u16 = 0x4E72;
+        let is_next = self.cpu.registers.prefetch()[0] == STOP && self.owed.clocks == Clocks(0);
+        is_next && !self.cpu.bus.peripherals.cpu_is_frozen()
+    }
+
+    /// 3.2.1: a cycle that never ends raises no exception, so its bus error is not reported.
+    #[inline]
+    fn bus_is_hung(&self) -> bool {
+        self.cpu.bus.peripherals.system.bus_is_hung
     }
 
     #[inline]
@@ -173,12 +190,16 @@ impl Machine {
         chip.catch_up(&self.cpu.backplane);
         chip.disturbed = false;
         let event = chip.next_event(false).min(END_OF_TIME);
-        self.plan = Plan { level: chip.peripherals.interrupts.level(), event };
+        let peripherals = &chip.peripherals;
+        let level = if peripherals.cpu_is_frozen() { 0 } else { peripherals.interrupts.level() };
+        self.plan = Plan { level, event };
     }
 
     /// Lets the CPU process an exception or an interrupt, with all its bus cycles.
     pub fn take(&mut self, exception: Exception) -> Result<(), DoubleFault> {
-        self.cpu.take(exception)
+        self.cpu
+            .take(exception)
+            .or_else(|fault| if self.bus_is_hung() { Ok(()) } else { Err(fault) })
     }
 
     /// Does to the hardware what the handlers of the timer and the RTC do, in no time: clears
@@ -281,6 +302,6 @@ fn wait(cpu: &mut Cpu<Chip>, deadline: Clocks, cpu_stopped: bool) -> Option<Even
     if until == Clocks::NEVER {
         return Some(Event::Asleep);
     }
-    cpu.bus.idle_until(until.min(END_OF_TIME), cpu_stopped, &cpu.backplane);
+    cpu.bus.idle_until(until.min(END_OF_TIME), &cpu.backplane);
     None
 }

@@ -1,7 +1,8 @@
-//! The four chip-select groups (section 4).
+//! The four chip-select groups, and the emulator's chip select (section 4).
 //!
-//! Not modelled: the emulation chip select, and flash write strobes. What A29 to A31 do is not
-//! known; here no group answers unless they are zero.
+//! Not modelled: flash write strobes, and DRAM's banks (COMB, and group C's pins as RAS lines): RAM
+//! is one array behind group D. The manual does not say what A29 to A31 do; here no group answers
+//! unless they are zero. EN reads back as 4.1 says, although 4.2.2 calls it write-only.
 
 use crate::register::{Write, at, field};
 
@@ -18,6 +19,14 @@ const EXTERNAL_DTACK: u8 = 7;
 
 /// 4.2.2: the bits that CSA to CSD have.
 const WRITABLE: [u16; 4] = [0x81FF, 0xF9FF, 0xF9FF, 0xFFFF];
+
+/// 4.2.3: where EMUCS answers.
+const EMULATION_BASE: u32 = 0xFFFC_0000;
+const EMULATION_SIZE: u32 = 128 * 1024;
+
+fn wait_states(control: u16) -> Option<u8> {
+    Some(field(control, 6, 4) as u8).filter(|&waits| waits != EXTERNAL_DTACK)
+}
 
 /// 4.1.1: the bytes at the bottom of a group that its protection bits leave alone.
 pub(crate) fn unprotected_size(control: u16) -> u32 {
@@ -85,6 +94,20 @@ impl ChipSelects {
         std::array::from_fn(|index| self.group(index))
     }
 
+    /// 2.14: EMUCS is 8 bits wide, and answers in every mode.
+    pub(crate) fn emulation_group(&self) -> Group {
+        Group {
+            base: EMULATION_BASE,
+            line_size: EMULATION_SIZE,
+            size: EMULATION_SIZE,
+            writable: EMULATION_SIZE,
+            public: EMULATION_SIZE,
+            wait_states: wait_states(self.emulation),
+            eight_bits: true,
+            dram: false,
+        }
+    }
+
     fn group(&self, index: usize) -> Group {
         let control = self.controls[index];
         let has = |bit: u16| control & bit != 0;
@@ -103,7 +126,7 @@ impl ChipSelects {
             size,
             writable: if has(READ_ONLY) { 0 } else { unless(PROTECTED_IS_READ_ONLY) },
             public: unless(PROTECTED_IS_SUPERVISOR_ONLY),
-            wait_states: Some(field(control, 6, 4) as u8).filter(|&waits| waits != EXTERNAL_DTACK),
+            wait_states: wait_states(control),
             eight_bits: !has(SIXTEEN_BITS),
             dram: has(DRAM),
         }

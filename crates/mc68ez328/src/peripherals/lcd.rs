@@ -1,4 +1,4 @@
-//! The LCD controller: its picture, and the bus time that fetching it takes.
+//! The LCD controller (section 12): its picture, and the bus time that fetching it takes.
 //!
 //! Not modelled: the panel's signals, contrast, and cursor blinking (a cursor is always shown).
 
@@ -9,15 +9,15 @@ use crate::contention::Bursts;
 use crate::picture::{Picture, packed_pixel};
 use crate::register::{Write, at, field};
 
-/// LCKCON.LCDON.
+/// 12.2.13: LCKCON.LCDON.
 const ON: u16 = 0x0080;
-/// LPOLCF.PIXPOL.
+/// 12.2.10: LPOLCF.PIXPOL.
 const INVERT: u16 = 0x0001;
-/// Fetches wrap within a page of this size.
+/// 12.2.1: fetches wrap within a page of this size.
 const PAGE: u32 = 128 * 1024;
-/// The darkest of the sixteen shades.
-const BLACK: u8 = 15;
-/// LCKCON.DWIDTH.
+/// Table 12-1: a shade is the number of frames in sixteen for which its pixel is on.
+const BLACK: u8 = 16;
+/// 12.2.13: LCKCON.DWIDTH.
 const EIGHT_BIT_MEMORY: u16 = 0x0040;
 
 // A line comes in a few bursts, spread evenly (12.1.4). The manual gives neither their length nor
@@ -25,12 +25,13 @@ const EIGHT_BIT_MEMORY: u16 = 0x0040;
 const WORDS_PER_BURST: u32 = 2;
 const HANDOVER_TENTHS_OF_A_CLOCK: u32 = 45;
 
-/// Each register word: offset, reset value, writable bits.
+/// 12.2: each register word: offset, reset value, writable bits. Table 1-3 differs in two reset
+/// values: it sets bits that LXMAX lacks, and has the 0x40 of LCKCON, for which 12.2.13 has 0.
 const WORDS: [(u16, u16, u16); 18] = [
     (at::LSSA, 0, 0x1FFF),
     (at::LSSA + 2, 0, 0xFFFE),
     (at::LVPW, 0x00FF, 0x00FF),
-    (at::LXMAX, 0x03FF, 0x03FF),
+    (at::LXMAX, 0x03F0, 0x03F0),
     (at::LYMAX, 0x01FF, 0x01FF),
     (at::LCXP, 0, 0xC3FF),
     (at::LCYP, 0, 0x01FF),
@@ -82,7 +83,7 @@ impl Lcd {
     }
 
     fn width(&self) -> u32 {
-        self.number(at::LXMAX) & 0x03F0
+        self.number(at::LXMAX)
     }
 
     fn depth(&self) -> u32 {
@@ -124,32 +125,39 @@ impl Lcd {
     /// What the panel shows, given the byte at each address.
     pub(crate) fn picture(&self, memory: impl Fn(u32) -> u8) -> Option<Picture> {
         let start = self.number(at::LSSA) << 16 | self.number(at::LSSA + 2);
-        let (pitch, pan, depth) = (2 * self.number(at::LVPW), self.number(at::LPOSR), self.depth());
-        let inversion = if self.value(at::LPOLCF) & INVERT != 0 { BLACK } else { 0 };
+        let (pitch, depth) = (2 * self.number(at::LVPW), self.depth());
+        // 12.2.15: panning stays within a word.
+        let pan = self.number(at::LPOSR) % (16 / depth);
+        let inverted = self.value(at::LPOLCF) & INVERT != 0;
         let pixel = |x, y| {
             let row_byte =
                 |index| memory(start & !(PAGE - 1) | ((start + y * pitch + index) % PAGE));
             let shade = self.shade(packed_pixel(x + pan, depth, row_byte), depth);
-            [(BLACK - (self.under_cursor(x, y, shade) ^ inversion)) * (u8::MAX / BLACK); 3]
+            let shade = self.under_cursor(x, y, shade);
+            let light = if inverted { shade } else { BLACK - shade };
+            [(u32::from(light) * u32::from(u8::MAX) / u32::from(BLACK)) as u8; 3]
         };
         self.is_on().then(|| Picture::draw(self.width(), self.number(at::LYMAX) + 1, pixel))
     }
 
+    /// 12.2.17 gives a pixel its grey code, and table 12-1 the code its density.
     fn shade(&self, value: u8, depth: u32) -> u8 {
-        match (depth, value) {
+        let code = match (depth, value) {
             (4, _) | (_, 0) => value,
             (2, 1) => field(self.value(at::LGPMR), 3, 0) as u8,
             (2, 2) => field(self.value(at::LGPMR), 7, 4) as u8,
-            _ => BLACK,
-        }
+            _ => return BLACK,
+        };
+        if code == 0 { 0 } else { code + 1 }
     }
 
+    /// 12.2.5 to 12.2.7.
     fn under_cursor(&self, x: u32, y: u32, shade: u8) -> u8 {
         let (column, size) = (self.value(at::LCXP), self.value(at::LCWCH));
         let inside = x.wrapping_sub(field(column, 9, 0)) < field(size, 12, 8)
             && y.wrapping_sub(self.number(at::LCYP)) < field(size, 4, 0);
         if inside {
-            [shade, BLACK, shade ^ BLACK, 0][field(column, 15, 14) as usize]
+            [shade, BLACK, BLACK - shade, 0][field(column, 15, 14) as usize]
         } else {
             shade
         }

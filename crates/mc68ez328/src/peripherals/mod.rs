@@ -1,6 +1,6 @@
 //! The on-chip peripherals, and the routing of register accesses to them.
 //!
-//! Not modelled: the bootstrap loader, whose ROM is not published.
+//! Not modelled: the bootstrap mode (section 16), which no board starts in.
 
 pub(crate) mod chip_selects;
 pub(crate) mod dram;
@@ -116,7 +116,8 @@ impl Peripherals {
     }
 
     pub(crate) fn advance(&mut self, elapsed: Ticks) {
-        self.power.advance(elapsed.crystal);
+        // 5.3.1.3: in sleep only the crystal runs.
+        let elapsed = Ticks { system: self.power.advance(elapsed), ..elapsed };
         self.pwm.advance(elapsed);
         self.timer.advance(elapsed);
         self.spi.advance(elapsed.system);
@@ -135,17 +136,38 @@ impl Peripherals {
                 | self.rtc.requests()
                 | self.ports.requests(),
         );
-        if self.interrupts.status() != 0 {
+        let unmasked = self.interrupts.status();
+        if unmasked != 0 {
+            self.power.end_gating();
+        }
+        if unmasked & !self.ports.edge_sources() != 0 {
             self.power.wake();
         }
     }
 
-    /// How long until a request line may next rise, or the watchdog bite.
+    /// Whether the CPU can neither execute nor take an interrupt, whatever the power controller does.
+    #[inline]
+    pub(crate) fn cpu_is_frozen(&self) -> bool {
+        self.power.is_asleep() || self.system.bus_is_hung
+    }
+
+    /// Whether the CPU cannot execute just now.
+    #[inline]
+    pub(crate) fn cpu_is_held(&self) -> bool {
+        self.cpu_is_frozen() || self.power.cpu_gated()
+    }
+
+    /// How long until a request line may next rise, the watchdog bite, or the PLL stop or lock.
     pub(crate) fn next_event(&self) -> Ticks {
-        let others = [self.pwm.next_event(), self.spi.next_event(), self.uart.next_event()];
-        others
-            .into_iter()
-            .fold(self.timer.next_event(), Ticks::earlier)
-            .earlier(self.rtc.next_event())
+        let events = [
+            self.power.next_event(),
+            self.pwm.next_event(),
+            self.timer.next_event(),
+            self.spi.next_event(),
+            self.uart.next_event(),
+            self.rtc.next_event(),
+        ];
+        let next = events.into_iter().fold(Ticks::NEVER, Ticks::earlier);
+        if self.power.is_asleep() { Ticks::crystal(next.crystal) } else { next }
     }
 }

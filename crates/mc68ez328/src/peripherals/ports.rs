@@ -1,7 +1,7 @@
 //! Parallel ports A to G (section 7), and the interrupts of port D.
 //!
-//! Not modelled: pull resistors (the board gives every input a level), and the signals of
-//! dedicated functions other than the IRQ inputs.
+//! Not modelled: pull resistors (the board gives every input a level). The data registers do not
+//! show the signals of dedicated functions other than the IRQ inputs.
 
 use super::interrupts::{IrqPins, source};
 use crate::register::{Write, at, flag};
@@ -23,6 +23,20 @@ pub(crate) struct Pin(pub(crate) Port, pub(crate) u8);
 
 /// The level of every pin, by port.
 pub(crate) type Levels = [u8; 7];
+
+/// The pins of the dedicated functions that reach something on a board (7.2.2, 7.2.5).
+pub(crate) mod signal {
+    use super::{Pin, Port};
+
+    pub(crate) const CSB0: Pin = Pin(Port::B, 0);
+    pub(crate) const CSD0: Pin = Pin(Port::B, 4);
+    pub(crate) const CSD1: Pin = Pin(Port::B, 5);
+    pub(crate) const SPMTXD: Pin = Pin(Port::E, 0);
+    pub(crate) const SPMRXD: Pin = Pin(Port::E, 1);
+    pub(crate) const SPMCLK: Pin = Pin(Port::E, 2);
+    pub(crate) const RXD: Pin = Pin(Port::E, 4);
+    pub(crate) const TXD: Pin = Pin(Port::E, 5);
+}
 
 /// 7.2.4: port D's INT0 to INT3.
 const INT_PINS: u8 = 0x0F;
@@ -96,7 +110,8 @@ impl Default for Ports {
                 port(0xFF, 0xFF, 0),
                 port(0xFF, 0xF0, INT_PINS),
                 port(0xFF, 0xFF, 0),
-                port(0xFF, 0x00, 0),
+                // Table 1-3 gives 0 for PFSEL, against 2.4, 7.1 and 7.2.6.
+                port(0xFF, 0xFF, 0),
                 Registers { pins: PORT_G_PINS, ..port(0x3D, 0x08, 0) },
             ],
             inputs: [0xFF; 7],
@@ -136,6 +151,7 @@ impl Ports {
         };
         *high = write.high().unwrap_or(*high) & writable[0];
         *low = write.low().unwrap_or(*low) & writable[1];
+        // 6.6.4: writing 1 clears an edge.
         if offset == at::PDDATA {
             self.latched &= !write.low().unwrap_or(0);
         }
@@ -156,6 +172,11 @@ impl Ports {
         self.port_d_levels() & !self.edge_mode | self.latched
     }
 
+    /// 7.1: whether a pin carries its dedicated function.
+    pub(crate) fn is_dedicated(&self, Pin(port, bit): Pin) -> bool {
+        self.ports[port as usize].general() >> bit & 1 == 0
+    }
+
     pub(crate) fn drives_low(&self, Pin(port, bit): Pin) -> bool {
         let port = &self.ports[port as usize];
         (port.outputs() & !port.latch) >> bit & 1 != 0
@@ -171,11 +192,16 @@ impl Ports {
 
     pub(crate) fn irq_pins(&self) -> IrqPins {
         let mut pins = IrqPins::default();
-        for (Pin(port, bit), source) in IRQ_PINS {
-            pins.connected |= flag(self.ports[port as usize].general() >> bit & 1 == 0, source);
+        for (pin @ Pin(port, bit), source) in IRQ_PINS {
+            pins.connected |= flag(self.is_dedicated(pin), source);
             pins.high |= flag(self.inputs[port as usize] >> bit & 1 != 0, source);
         }
         pins
+    }
+
+    /// 7.2.4: the sources that are edges on INT0 to INT3, and so cannot end sleep.
+    pub(crate) fn edge_sources(&self) -> u32 {
+        u32::from(self.edge_mode) * source::INT0
     }
 
     pub(crate) fn requests(&self) -> u32 {

@@ -5,6 +5,7 @@
 //! example of 10.3, although 10.1 wants ENABLE set first.
 
 use super::Ticks;
+use super::ports::{Ports, signal};
 use crate::register::{Write, at, field, flag};
 
 // 10.2.2: SPIMCONT.
@@ -56,13 +57,18 @@ impl Spi {
     }
 
     /// Begins an exchange if one was asked for. `device` takes each bit and answers with one.
-    pub(crate) fn start_exchange(&mut self, mut device: impl FnMut(bool) -> bool) {
+    pub(crate) fn start_exchange(&mut self, ports: &Ports, mut device: impl FnMut(bool) -> bool) {
         if self.control & EXCHANGE == 0 || self.exchange.is_some() {
             return;
         }
+        // 10.1: the device sees only the pins that PESEL gives over. Any other line is taken as 0.
+        let [sends, receives, clocks] =
+            [signal::SPMTXD, signal::SPMRXD, signal::SPMCLK].map(|pin| ports.is_dedicated(pin));
+        let mut through_pins = |bit: bool| clocks && device(bit && sends) && receives;
         // 10.2.2: BIT COUNT and DATA RATE. 10.2.1: the top bit goes first.
         let length = field(self.control, 3, 0) + 1;
-        let shift = |data: u16, _| data << 1 | u16::from(device(data >> (length - 1) & 1 != 0));
+        let shift =
+            |data: u16, _| data << 1 | u16::from(through_pins(data >> (length - 1) & 1 != 0));
         self.exchange = Some(Exchange {
             result: (0..length).fold(self.data, shift),
             clocks_left: u64::from(length) * (4 << field(self.control, 15, 13)),

@@ -3,11 +3,11 @@
 //! Not modelled: the 8-bit system bus (WDTH8), and emulation breakpoints. Their registers only
 //! keep what is written. The manual gives no values for ID.
 
-use emu_core::BusError;
+use crate::register::{REGISTER_BASE, Write, at, flag};
 
-use crate::register::{REGISTER_BASE, Write, at};
-
-/// 3.2.1: SCR.BETEN: a violation ends its cycle with a bus error.
+/// 3.2.1: SCR.BETO.
+const TIMED_OUT: u16 = 0x8000;
+/// 3.2.1: SCR.BETEN: a cycle without DTACK times out with a bus error.
 const BUS_ERRORS: u16 = 0x1000;
 /// 3.2.1: SCR.SO.
 const SUPERVISOR_ONLY: u16 = 0x0800;
@@ -21,11 +21,11 @@ const EMULATION_BITS: [u16; 8] = [!0, !0, !0, !0, 0x0003, 0x0003, 0x001F, 0];
 /// The EZ, in mask 1J83G. Palm OS picks a slower clock for masks 1 and 3.
 const CHIP_AND_MASK: u16 = 0x4505;
 
-/// 3.2.1: a bus cycle that the chip refuses, as its flag in SCR.
+/// 3.2.1: a bus cycle that the chip refuses, as its own flag in SCR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u16)]
 pub(crate) enum Violation {
-    TimeOut = 0x8000,
+    Unanswered = 0,
     WriteProtect = 0x4000,
     Privilege = 0x2000,
 }
@@ -34,11 +34,17 @@ pub(crate) enum Violation {
 pub(crate) struct System {
     control: u16,
     emulation: [u16; 8],
+    /// A bus cycle will never end. Only a reset frees the CPU.
+    pub(crate) bus_is_hung: bool,
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { control: BUS_ERRORS | SUPERVISOR_ONLY | DOUBLE_MAP, emulation: [0; 8] }
+        Self {
+            control: BUS_ERRORS | SUPERVISOR_ONLY | DOUBLE_MAP,
+            emulation: [0; 8],
+            bus_is_hung: false,
+        }
     }
 }
 
@@ -77,9 +83,10 @@ impl System {
         self.control & SUPERVISOR_ONLY != 0
     }
 
-    /// Records a violation, and fails its cycle if bus errors are on.
-    pub(crate) fn refuse(&mut self, violation: Violation) -> Result<(), BusError> {
-        self.control |= violation as u16;
-        if self.control & BUS_ERRORS != 0 { Err(BusError) } else { Ok(()) }
+    /// Records a violation. 3.1, 4.1.3: its cycle gets no DTACK, so only the time-out ends it.
+    pub(crate) fn refuse(&mut self, violation: Violation) {
+        let times_out = self.control & BUS_ERRORS != 0;
+        self.control |= violation as u16 | flag(times_out, TIMED_OUT);
+        self.bus_is_hung |= !times_out;
     }
 }

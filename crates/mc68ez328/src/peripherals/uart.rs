@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::Ticks;
+use super::ports::{Ports, signal};
 use crate::register::{LOW, Write, at, field, flag};
 
 // 11.3.1: USTCNT.
@@ -79,6 +80,8 @@ pub(crate) struct Uart {
     arriving: Option<Frame>,
     leaving: Option<Frame>,
     clocks_until_old: u64,
+    rxd_connected: bool,
+    txd_connected: bool,
     pub(crate) host: Host,
 }
 
@@ -95,6 +98,8 @@ impl Default for Uart {
             arriving: None,
             leaving: None,
             clocks_until_old: 0,
+            rxd_connected: false,
+            txd_connected: false,
             host: Host::default(),
         }
     }
@@ -145,6 +150,13 @@ impl Uart {
         if self.control & UART_ON == 0 {
             self.leaving = None;
         }
+        self.start_frames();
+    }
+
+    /// 11.1.3: RXD and TXD reach the host only through port E.
+    pub(crate) fn connect(&mut self, ports: &Ports) {
+        self.rxd_connected = ports.is_dedicated(signal::RXD);
+        self.txd_connected = ports.is_dedicated(signal::TXD);
         self.start_frames();
     }
 
@@ -204,7 +216,8 @@ impl Uart {
         if self.leaving.is_none() {
             self.leaving = self.tx_fifo.pop_front().map(|byte| self.frame(byte));
         }
-        if self.arriving.is_none() && self.is_on(RECEIVER_ON) && self.options & LOOPBACK == 0 {
+        let listens = self.is_on(RECEIVER_ON) && self.rxd_connected && self.options & LOOPBACK == 0;
+        if self.arriving.is_none() && listens {
             self.arriving = self.host.unsent.pop_front().map(|byte| self.frame(byte));
         }
     }
@@ -224,7 +237,7 @@ impl Uart {
         if self.options & LOOPBACK != 0 {
             self.receive(byte);
         }
-        if self.host.received.len() < HOST_BUFFER {
+        if self.txd_connected && self.host.received.len() < HOST_BUFFER {
             self.host.received.push(byte);
         }
     }

@@ -73,7 +73,7 @@ fn storage_is_write_protected_until_rop_is_cleared() {
         assert_eq!(device.unprotected_size(), storage);
         rig.write(WriteWord, storage - 2, 0xBEEF);
         assert_eq!(rig.access(WriteByte, storage, 0xAA), BUS_ERROR);
-        assert_eq!((rig.get(R::SCR), rig.read(ReadByte, storage)), (0x58, 0));
+        assert_eq!((rig.get(R::SCR), rig.read(ReadByte, storage)), (0xD8, 0));
 
         let unprotected = rig.get(R::CSD) & !0x2000;
         rig.set(&[(R::CSD, unprotected)]);
@@ -83,11 +83,36 @@ fn storage_is_write_protected_until_rop_is_cleared() {
 }
 
 #[test]
-fn a_blocked_write_without_bus_errors_changes_nothing() {
+fn a_read_only_group_refuses_every_write() {
     let mut rig = Rig::ideal();
-    rig.set(&[(R::SCR, 0x08), (R::CSD, 0x929D)]);
-    rig.write(WriteWord, 0x2000, 0xBEEF);
-    assert_eq!((rig.read(ReadWord, 0x2000), rig.get(R::SCR)), (0, 0x48));
+    rig.set(&[(R::CSD, 0x929D)]);
+    assert_eq!(rig.access(WriteWord, 0x2000, 0xBEEF), BUS_ERROR);
+    assert_eq!(rig.read(ReadWord, 0x2000), 0);
+}
+
+#[test]
+fn the_emulators_chip_select_is_eight_bits_wide_and_always_on() {
+    let mut rig = Rig::ideal();
+    assert_eq!(rig.access(ReadByte, 0xFFFC_0000, 0), Ok((8 + 6, 0xFF)));
+    rig.set(&[(R::EMUCS, 0x0010)]);
+    assert_eq!(rig.access(ReadWord, 0xFFFD_FFFE, 0), Ok((8 + 1 + 5, 0xFFFF)));
+    for outside in [0xFFFB_FFFE, 0xFFFE_0000] {
+        assert_eq!(rig.access(ReadWord, outside, 0), BUS_ERROR);
+    }
+    let booting = Rig::at_reset(Config::default(), &[0x12, 0x34]);
+    let words = [0xFFE0_0000, 0xFFFC_0000].map(|address| booting.cpu().peek(Address(address)));
+    assert_eq!(words, [Some(0x1234), Some(0xFFFF)]);
+}
+
+#[test]
+fn a_chip_select_needs_its_pin() {
+    const SED1375: Address = Address(0x1F01_FFE0);
+    let mut rig = Rig::quiet(Device::PalmIIIc);
+    for (select, ram, display) in [(0x4A, true, true), (0x4B, true, false), (0x7A, false, true)] {
+        rig.set(&[(R::PBSEL, select)]);
+        let answers = |address| rig.cpu().peek(address).unwrap() != 0xFFFF;
+        assert_eq!((answers(Address(0x2000)), answers(SED1375)), (ram, display), "{select:X}");
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-use mc68ez328::{Key, Register as R};
+use emu_core::Clocks;
+use mc68ez328::{Event, Key, Register as R};
 
 use crate::rig::{Rig, source};
 
@@ -12,7 +13,7 @@ fn scanning() -> Rig {
 #[test]
 fn outputs_read_their_latch_and_inputs_their_pin() {
     let mut rig = Rig::ideal();
-    rig.set(&[(R::PBDIR, 0x0F), (R::PBDATA, 0x05)]);
+    rig.set(&[(R::PBSEL, 0xFF), (R::PBDIR, 0x0F), (R::PBDATA, 0x05)]);
     assert_eq!(rig.get(R::PBDATA), 0xF5);
     rig.set(&[(R::PBSEL, 0xFD)]);
     assert_eq!(rig.get(R::PBDATA), 0xF7, "a pin with its dedicated function is not driven");
@@ -51,6 +52,21 @@ fn in_edge_mode_the_data_bit_shows_the_edge_and_not_the_pin() {
     rig.set_key(Key::Memo, true);
     rig.set(&[(R::PDDATA, 0x08)]);
     assert_eq!(rig.get(R::PDDATA) & 0x0F, 0x01);
+}
+
+#[test]
+fn a_level_ends_sleep_but_an_edge_only_a_doze() {
+    let (sleep, doze) = ((R::PLLCR, 0x2498), (R::PCTLR, 0x80));
+    for (rest, edges, event) in
+        [(sleep, 0, Event::Interrupt(4)), (sleep, 1, Event::Asleep), (doze, 1, Event::Interrupt(4))]
+    {
+        let mut rig = scanning();
+        rig.unmask(source::INT0);
+        rig.set(&[(R::PDIQEG, edges), (R::PDIRQEN, 1), rest]);
+        assert_eq!(rig.run(Clocks::NEVER), Event::Asleep);
+        rig.set_key(Key::DateBook, true);
+        assert_eq!(rig.run(Clocks::NEVER), event);
+    }
 }
 
 #[test]

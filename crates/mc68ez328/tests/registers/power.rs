@@ -3,6 +3,9 @@ use mc68ez328::{Config, Device, Event, Hertz, Register as R};
 
 use crate::rig::{CRYSTAL, Rig, SECOND, STOP, source};
 
+/// The whole crystal periods in 1 ms.
+const LOCK: u64 = 32 * CRYSTAL;
+
 #[test]
 fn the_pll_multiplies_the_crystal() {
     let mut rig = Rig::ideal();
@@ -57,8 +60,16 @@ fn an_interrupt_ends_a_doze() {
     rig.set(&[(R::PCTLR, 0x80)]);
     assert_eq!(rig.run(Clocks::NEVER), Event::Interrupt(6));
     assert_eq!(rig.now(), Clocks(165_804));
-    assert!(rig.breakdown().execution < Clocks(2 * CRYSTAL));
+    assert_eq!(rig.instructions(), 0, "the clock stops at once");
     assert_eq!(rig.get(R::PCTLR), 0);
+}
+
+#[test]
+fn a_stop_straight_after_the_doze_is_still_executed() {
+    let mut rig = Rig::running(Config::new(Device::Ideal));
+    // MOVE.B #$80,PCTLR
+    rig.load(&[0x11FC, 0x0080, 0xF207, STOP[0], STOP[1]]);
+    assert_eq!((rig.run(Clocks::NEVER), rig.instructions()), (Event::Interrupt(6), 2));
 }
 
 #[test]
@@ -67,9 +78,41 @@ fn sleep_stops_the_timer_but_not_the_rtc() {
     rig.load(&STOP);
     rig.set(&[(R::PLLCR, 0x2498)]);
     assert_eq!(rig.run(Clocks::NEVER), Event::Interrupt(4));
-    assert_eq!(rig.now(), Clocks(SECOND));
+    assert_eq!(rig.now(), Clocks(SECOND + LOCK));
     assert!(!rig.requests(source::TIMER));
     assert_eq!(rig.get(R::PLLCR), 0x2490, "waking restarts the PLL");
+}
+
+#[test]
+fn the_clock_stops_30_clocks_after_displl_even_without_a_stop() {
+    let mut rig = Rig::ideal();
+    rig.set(&[(R::TPRER, 0), (R::TCTL, 0x03), (R::PCTLR, 0x80 | 10), (R::PLLCR, 0x2498)]);
+    assert_eq!(rig.run(Clocks::NEVER), Event::Asleep);
+    rig.pass(SECOND);
+    assert_eq!((rig.breakdown().execution, rig.get(R::TCN)), (Clocks(30), 30));
+}
+
+#[test]
+fn an_interrupt_within_those_clocks_keeps_the_pll_locked() {
+    let mut rig = Rig::ideal();
+    rig.load(&STOP);
+    rig.unmask(source::TIMER);
+    rig.set(&[(R::TPRER, 0), (R::TCMP, 20), (R::TCTL, 0x13), (R::PLLCR, 0x2498)]);
+    assert_eq!((rig.run(Clocks::NEVER), rig.now()), (Event::Interrupt(6), Clocks(20)));
+}
+
+#[test]
+fn a_new_frequency_by_way_of_sleep_takes_the_same_time_however_it_is_paused() {
+    for slice in [1, 7, 500, SECOND] {
+        let mut rig = Rig::ideal();
+        rig.load(&STOP);
+        rig.unmask(source::TIMER);
+        rig.set(&[(R::TPRER, 0), (R::TCMP, 2), (R::TCTL, 0x0119)]);
+        rig.set(&[(R::PLLFSR, 0x012B), (R::PLLCR, 0x2498)]);
+        let event =
+            (1..).map(|n| rig.run(Clocks(n * slice))).find(|&event| event != Event::Deadline);
+        assert_eq!((event, rig.now()), (Some(Event::Interrupt(6)), Clocks((2 + 32) * 618)));
+    }
 }
 
 #[test]

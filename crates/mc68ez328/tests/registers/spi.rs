@@ -77,6 +77,15 @@ fn the_converter_answers_only_while_its_board_selects_it() {
 }
 
 #[test]
+fn the_converter_needs_all_three_pins() {
+    for (select, battery) in [(0, 0xFFF), (1, 0), (2, 0), (4, 0)] {
+        let mut rig = Rig::ideal();
+        rig.set(&[(R::PGSEL, 0x20), (R::PGDIR, 0x20), (R::PESEL, select)]);
+        assert_eq!(convert(&mut rig, 2), battery);
+    }
+}
+
+#[test]
 fn pen_readings_fall_in_proportion_to_the_position() {
     let mut rig = Rig::ideal();
     rig.set(&[(R::PGSEL, 0x20), (R::PGDIR, 0x20)]);

@@ -1,9 +1,10 @@
-use emu_core::Clocks;
+use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Config, ConfigError, Device, Event, Hertz, Machine, Register as R};
 
-use crate::rig::{Access::*, BUS_ERROR, Rig};
+use crate::rig::{Access::*, BUS_ERROR, Rig, SECOND, SPIN, source};
 
 const UNMAPPED: u32 = 0x0800_0000;
+const STORAGE: u32 = 0x2_0000;
 
 #[test]
 fn registers_have_their_reset_values() {
@@ -21,6 +22,7 @@ fn registers_have_their_reset_values() {
         (R::IPR, 0),
         (R::PBSEL, 0xFF),
         (R::PDSEL, 0xF0),
+        (R::PFSEL, 0xFF),
         (R::PGPUEN, 0x3D),
         (R::PGSEL, 0x08),
         (R::PWMC, 0x0020),
@@ -28,7 +30,7 @@ fn registers_have_their_reset_values() {
         (R::TCMP, 0xFFFF),
         (R::UBAUD, 0x003F),
         (R::LVPW, 0xFF),
-        (R::LXMAX, 0x03FF),
+        (R::LXMAX, 0x03F0),
         (R::LYMAX, 0x01FF),
         (R::LCWCH, 0x0101),
         (R::LBLKC, 0x7F),
@@ -51,6 +53,7 @@ fn registers_keep_only_the_bits_that_they_have() {
     let mut rig = Rig::ideal();
     for (register, bits) in [
         (R::TCTL, 0x01FF),
+        (R::LXMAX, 0x03F0),
         (R::PGSEL, 0x3F),
         (R::PGDIR, 0x3F),
         (R::PGDATA, 0x3F),
@@ -72,10 +75,68 @@ fn a_cycle_that_nothing_answers_times_out() {
     assert_eq!(rig.access(ReadWord, UNMAPPED, 0), BUS_ERROR);
     assert_eq!(rig.get(R::SCR), 0x98);
 
-    rig.set(&[(R::SCR, 0x88)]);
-    assert_eq!(rig.get(R::SCR), 0x08, "writing 1 clears the flag");
-    assert_eq!(rig.access(ReadWord, UNMAPPED, 0), Ok((128 + 4, 0xFFFF)));
-    assert_eq!(rig.get(R::SCR), 0x88, "the flag rises without a bus error too");
+    rig.set(&[(R::SCR, 0x98)]);
+    assert_eq!(rig.get(R::SCR), 0x18, "writing 1 clears the flag");
+}
+
+#[test]
+fn a_refused_cycle_ends_by_the_time_out() {
+    for (access, address, flags) in [
+        (ReadWord, UNMAPPED, 0x80),
+        (WriteWord, STORAGE, 0xC0),
+        (ReadWord, R::ID.address().0, 0xA0),
+    ] {
+        let mut rig = Rig::ideal();
+        rig.enter_user_mode();
+        let start = rig.now();
+        assert_eq!(rig.access(access, address, 0), BUS_ERROR);
+        assert_eq!((rig.now() - start, rig.get(R::SCR)), (Clocks(128), flags | 0x18));
+    }
+}
+
+/// A ticking machine without the bus time-out, about to store a word at `address`.
+fn storing_without_time_out(address: u32) -> Rig {
+    let mut rig = Rig::running(Config::new(Device::Ideal));
+    rig.set(&[(R::SCR, 0x08)]);
+    rig.load(&[WriteWord as u16, SPIN]);
+    rig.cpu_mut().registers.set_a(0, address);
+    rig.cpu_mut().registers.set_d(0, 0xBEEF);
+    rig
+}
+
+#[test]
+fn without_the_time_out_a_refused_cycle_never_ends() {
+    for (address, flags) in [(UNMAPPED, 0), (STORAGE, 0x40)] {
+        let mut rig = storing_without_time_out(address);
+        assert_eq!(rig.step(Clocks(3 * SECOND)), Event::Deadline);
+        assert!(rig.requests(source::TIMER), "no interrupt is taken");
+        rig.set(&[(R::IMR, !0), (R::PCTLR, 0x80 | 10)]);
+        assert_eq!(rig.run(Clocks::NEVER), Event::Asleep);
+        assert_eq!((rig.instructions(), rig.get(R::SCR)), (1, flags | 0x08));
+        assert_eq!(rig.bytes(Address(STORAGE), 2).unwrap(), [0, 0]);
+        assert_eq!(rig.breakdown().total(), rig.now());
+    }
+}
+
+#[test]
+fn an_exception_can_hang_on_its_stack_frame() {
+    let mut rig = storing_without_time_out(0);
+    rig.cpu_mut().registers.set_a(7, UNMAPPED);
+    assert_eq!(rig.take(Exception::Interrupt(6)), Ok(()));
+    assert_eq!((rig.run(Clocks::NEVER), rig.instructions()), (Event::Asleep, 0));
+}
+
+#[test]
+fn the_watchdog_frees_a_hung_bus() {
+    let vectors_and_nop = [0, 0, 0x30, 0, 0, 0, 0, 8, 0x4E, 0x71];
+    let mut rig = Rig::at_reset(Config::new(Device::Ideal), &vectors_and_nop);
+    rig.apply_firmware_settings();
+    rig.set(&[(R::SCR, 0x08), (R::WATCHDOG, 1)]);
+    rig.load(&[ReadWord as u16]);
+    rig.cpu_mut().registers.set_a(0, UNMAPPED);
+    assert_eq!((rig.run(Clocks::NEVER), rig.now()), (Event::WatchdogReset, Clocks(2 * SECOND)));
+    rig.reset().unwrap();
+    assert_eq!(rig.step(Clocks::NEVER), Event::Stepped);
 }
 
 #[test]
@@ -83,7 +144,7 @@ fn user_mode_reaches_the_registers_only_if_allowed() {
     let mut rig = Rig::ideal();
     rig.enter_user_mode();
     assert_eq!(rig.access(ReadByte, R::ID.address().0, 0), BUS_ERROR);
-    assert_eq!(rig.get(R::SCR), 0x38);
+    assert_eq!(rig.get(R::SCR), 0xB8);
     rig.set(&[(R::SCR, 0x10)]);
     assert_eq!(rig.read(ReadByte, R::ID.address().0), 0x45);
 }

@@ -162,3 +162,15 @@ fn loopback_feeds_the_receiver_and_still_sends() {
     rig.pass(FRAME);
     assert_eq!((rig.get(R::URX), rig.receive_serial()), (0x205A, b"Z".to_vec()));
 }
+
+#[test]
+fn each_line_needs_its_pin() {
+    for (select, received, sent) in [(0x10, 0, b"A".as_slice()), (0x20, 0x2042, b"")] {
+        let mut rig = opened(ON);
+        rig.set(&[(R::PESEL, select)]);
+        send(&mut rig, b"A");
+        rig.send_serial(b"B");
+        rig.pass(FRAME);
+        assert_eq!((rig.get(R::URX), rig.receive_serial().as_slice()), (received, sent));
+    }
+}
