@@ -1,4 +1,4 @@
-//! The DRAM controller: its wait states, burst timing and refresh rate.
+//! The DRAM controller (section 14): its wait states, burst timing and refresh rate.
 //!
 //! Not modelled: address multiplexing (RAM is a flat array), precharge time, page boundaries
 //! within a burst, loss of data without refresh, and the delay of an access in light sleep, for
