@@ -83,7 +83,9 @@ fn assert_same_registers(guests: &[Guest; 2]) {
     let memory = [R::CSGBA, R::CSA, R::CSGBB, R::CSB, R::CSGBD, R::CSD, R::DRAMMC, R::DRAMC];
     let display = [R::LVPW, R::LXMAX, R::LYMAX, R::LPICF, R::LPXCD, R::LCKCON, R::LRRA];
     let interrupts = [R::TCTL, R::TPRER, R::TCMP, R::IVR, R::ICR, R::IMR, R::RTCIENR];
-    for register in [&[R::SCR, R::PLLCR][..], &memory, &display, &interrupts].concat() {
+    for register in
+        [&[R::SCR, R::PLLCR, R::PBSEL, R::PESEL][..], &memory, &display, &interrupts].concat()
+    {
         let [hle, real] = machines.each_mut().map(|machine| machine.read_register(register));
         assert_eq!(hle, real, "at {}", register.address());
     }
