@@ -145,7 +145,8 @@ pub struct Config {
     pub refresh_clocks: u8,
     /// The clocks for which one display line's bursts hold the bus, or `None` to follow the registers.
     pub lcd_line_clocks: Option<u16>,
-    /// The bits a pixel for which the display's bursts are timed, or `None` to follow the registers.
+    /// The bits a pixel for which the display's bursts are timed, with the pixel clock that
+    /// Palm OS would choose, or `None` to follow the registers.
     pub lcd_bits_per_pixel: Option<u8>,
 }
 

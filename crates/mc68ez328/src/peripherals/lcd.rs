@@ -101,8 +101,11 @@ impl Lcd {
             Some(clocks) => (clocks.into(), in_line),
             None => self.burst_length(dram, power),
         };
+        // Palm OS 3.3 shows greys with the pixel clock undivided, on every board.
+        let is_grey = config.lcd_bits_per_pixel.is_some_and(|bits| bits > 1);
+        let pixel_divider = if is_grey { 1 } else { self.number(at::LPXCD) + 1 };
         // 12.2.14
-        let lcd_clocks = (6 + self.number(at::LRRA) + self.width()) * (self.number(at::LPXCD) + 1);
+        let lcd_clocks = (6 + self.number(at::LRRA) + self.width()) * pixel_divider;
         let line = u64::from(lcd_clocks * power.lcd_divider());
         Bursts::new(length, (line, u64::from(power.system_divider()) * in_line))
     }

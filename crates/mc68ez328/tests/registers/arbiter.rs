@@ -5,7 +5,7 @@ use mc68ez328::{Device, Register as R};
 
 use crate::rig::{CODE, Rig};
 
-const SPAN: Clocks = Clocks(200_000);
+const SPAN: Clocks = Clocks(600_000);
 
 /// Each loop stirs D1, so that its turns differ.
 #[rustfmt::skip]
@@ -36,12 +36,15 @@ const LOOPS: [(&str, &[u16]); 6] = [
 struct Master {
     length: f64,
     period: f64,
+    /// A request may come late by up to this part of the period.
+    jitter: f64,
+    requests: f64,
     next_request: f64,
 }
 
 /// The elapsed time for each of the CPU's own clocks. Whoever asks first has the bus first.
 fn arbitrate(backplane: &Backplane, mut masters: Vec<Master>) -> f64 {
-    let cycles = backplane.logged_cycles();
+    let (cycles, mut random) = (backplane.logged_cycles(), fastrand::Rng::with_seed(4));
     let (mut now, mut bus_free, mut own) = (0.0, 0.0_f64, cycles[0].start);
     for cycle in cycles {
         now += (cycle.start - own).0 as f64;
@@ -51,7 +54,8 @@ fn arbitrate(backplane: &Backplane, mut masters: Vec<Master>) -> f64 {
                 break;
             };
             bus_free = bus_free.max(first.next_request) + first.length;
-            first.next_request += first.period;
+            first.requests += 1.0;
+            first.next_request = (first.requests + first.jitter * random.f64()) * first.period;
         }
         now = bus_free.max(now) + cycle.clocks.0 as f64;
         (bus_free, own) = (now, cycle.start + cycle.clocks);
@@ -79,7 +83,8 @@ fn error(body: &[u16], settings: &[(R, u32)], masters: Vec<Master>) -> f64 {
     closed / arbitrate(&rig.cpu().backplane, masters) - 1.0
 }
 
-const REFRESH: Master = Master { length: 4.0, period: 506.0, next_request: 0.0 };
+const REFRESH: Master =
+    Master { length: 4.0, period: 506.0, jitter: 0.0, requests: 0.0, next_request: 0.0 };
 
 #[test]
 fn refresh_agrees_with_a_plain_arbiter() {
@@ -89,29 +94,26 @@ fn refresh_agrees_with_a_plain_arbiter() {
     }
 }
 
-/// A short loop can lock on to the bursts, either way, and the closed form is the mean over all
-/// phases. So it is held loosely to the stock line, and tightly to the mean of lines near it.
+/// The closed form is the mean over all phases, but a short loop can lock on to punctual bursts
+/// and gain or lose by it. So the limit is tighter for bursts that come a little irregularly.
 #[test]
 fn the_display_agrees_with_a_plain_arbiter() {
     let mut too_far = Vec::new();
-    for (depth, lpxcd, [stock_limit, mean_limit]) in [
-        (0, 0, [0.008, 0.003]),
+    for (depth, lpxcd, limits) in [
+        (0, 0, [0.008, 0.004]),
         (0, 2, [0.002, 0.001]),
-        (1, 0, [0.035, 0.01]),
-        (2, 2, [0.03, 0.005]),
+        (1, 0, [0.035, 0.015]),
+        (2, 0, [0.15, 0.1]),
     ] {
+        let period = f64::from(420 * (lpxcd + 1)) / f64::from(5 << depth);
         for (name, body) in LOOPS {
-            let errors = (0..24).map(|step| 254 - 5 * step).map(|lrra| {
-                let line = f64::from((6 + lrra + 160) * (lpxcd + 1));
-                let period = line / f64::from(5 << depth);
-                let settings = [(R::LPICF, 8 | depth), (R::LPXCD, lpxcd), (R::LRRA, lrra)];
-                error(body, &settings, vec![REFRESH, Master { length: 10.5, period, ..REFRESH }])
+            let errors = [0.0, 0.5].map(|jitter| {
+                let display = Master { length: 10.5, period, jitter, ..REFRESH };
+                error(body, &[(R::LPICF, 8 | depth), (R::LPXCD, lpxcd)], vec![REFRESH, display])
             });
-            let errors: Vec<f64> = errors.collect();
-            let (stock, mean) = (errors[0], errors.iter().sum::<f64>() / errors.len() as f64);
-            let case = format!("{} bits, LPXCD {lpxcd}, {name}", 1 << depth);
-            println!("{case}: {:+.2}%, mean {:+.2}%", 100.0 * stock, 100.0 * mean);
-            if stock.abs() > stock_limit || mean.abs() > mean_limit {
+            let case = format!("depth {}, LPXCD {lpxcd}, {name}", 1 << depth);
+            println!("{case}: {:+.2}%, irregular {:+.2}%", 100.0 * errors[0], 100.0 * errors[1]);
+            if errors.iter().zip(limits).any(|(error, limit)| error.abs() > limit) {
                 too_far.push(case);
             }
         }

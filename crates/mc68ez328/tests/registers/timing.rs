@@ -36,6 +36,8 @@ fn assert_share(stalled: Clocks, clocks: f64, period: u32) {
 fn each_device_loses_its_share_to_refresh_and_the_display() {
     for (device, waits, refresh, lcd) in [
         (Device::PalmV, 2, (4.0, 506), 52.5),
+        (Device::PalmVx, 2, (4.0, 618), 52.5),
+        (Device::PalmIIIx, 2, (4.0, 506), 17.5),
         (Device::PalmIIIc, 2, (4.0, 618), 0.0),
         (Device::OneWait, 1, (0.0, 1), 0.0),
         (Device::Ideal, 0, (0.0, 1), 0.0),
@@ -113,8 +115,10 @@ fn lcd_dma_follows_its_registers() {
 
 #[test]
 fn a_configuration_overrides_the_displays_registers() {
-    for (bits, line, clocks) in [(Some(2), None, 105.0), (None, Some(30), 30.0)] {
-        let mut config = Config::default();
+    for (bits, line, clocks) in
+        [(Some(1), None, 17.5), (Some(2), None, 105.0), (None, Some(30), 10.0)]
+    {
+        let mut config = Config::new(Device::PalmIIIx);
         (config.lcd_bits_per_pixel, config.lcd_line_clocks) = (bits, line);
         assert_share(spin(&mut busy(config), SPAN).lcd_dma, clocks, 420);
     }
