@@ -3,8 +3,8 @@
 //! A [`Machine`] is CPU, chip and board together. Peripherals are not ticked: they catch up when
 //! a register is touched or an event falls due.
 //!
-//! Numbers such as "9.2.1" in comments are sections of Motorola's *MC68EZ328 User's Manual*, Rev. 1.
-//! Each peripheral's module opens with what it does not model.
+//! Numbers such as "9.2.1" in comments are sections of Motorola's *MC68EZ328 User's Manual*,
+//! Rev. 1. Each peripheral's module opens with what it does not model.
 //!
 //! ```
 //! use emu_core::{Address, Clocks};

@@ -145,7 +145,7 @@ impl Peripherals {
         }
     }
 
-    /// Whether the CPU can neither execute nor take an interrupt, whatever the power controller does.
+    /// Whether the CPU can neither execute nor take an interrupt: it is asleep, or hung.
     #[inline]
     pub(crate) fn cpu_is_frozen(&self) -> bool {
         self.power.is_asleep() || self.system.bus_is_hung

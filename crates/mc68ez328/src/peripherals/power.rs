@@ -22,7 +22,7 @@ const GATE_CPU: u16 = 0x0080;
 const BURST_CYCLE: u64 = 31;
 /// 5.1.5: the system clocks that still come after DISPLL is set.
 const SHUT_DOWN_CLOCKS: u64 = 30;
-/// The crystal periods that the PLL takes to lock: the 1 ms of 5.3.1.3, which 5.1.3 gives as a limit.
+/// 5.1.3, 5.3.1.3: the PLL locks in up to 1 ms, which is this many whole crystal periods.
 const LOCK_PERIODS: u64 = 32;
 
 /// 5.1.1: the VCO's frequency over the crystal's: 14 (P + 1) + Q + 1.

@@ -81,7 +81,7 @@ impl Timer {
         }
     }
 
-    /// 9.2.1, 9.2.2: whether it counts the crystal rather than the system clock, and how many to a count.
+    /// 9.2.1, 9.2.2: whether it counts the crystal, not the system clock, and how many to a count.
     fn source(&self) -> Option<(bool, u64)> {
         let divider = u64::from(self.prescaler) + 1;
         match field(self.control, 3, 1) {
