@@ -28,6 +28,15 @@ fn export(scratch: &Scratch, device: Device) -> [[u32; 3]; 2] {
 }
 
 #[test]
+fn the_display_slows_most_what_uses_the_bus_most() {
+    let [on, off] = export(&Scratch::new(), Device::PalmV);
+    let [bus, shift, multiply] = [0, 1, 2].map(|index| on[index] - off[index]);
+    assert!(bus > shift && shift > multiply, "{on:?} and {off:?}");
+    let total: u32 = on.iter().chain(&off).sum();
+    assert!(total < 4000, "{total} ticks leave too little of a minute");
+}
+
+#[test]
 fn the_fastest_device_resolves_a_third_of_a_percent_and_ignores_its_display() {
     let [on, off] = export(&Scratch::new(), Device::PalmIIIc);
     for (on, off) in on.into_iter().zip(off) {

@@ -164,10 +164,11 @@ fn drawing(probe: &mut Probe) -> Outcome {
     probe.typical("WinEraseRectangle", &[Data(rectangle.as_flattened()), Word(0)]).map(drop)
 }
 
+/// Both wait for the panel in real time, so the work that they do depends on the bus timing.
 fn display(probe: &mut Probe) -> Outcome {
     let (until_reset, emergency) = (Byte(0), Byte(0));
-    probe.measure("HwrDisplaySleep", &[until_reset, emergency])?.ok()?;
-    probe.measure("HwrDisplayWake", &[])?.ok().map(drop)
+    probe.typical("HwrDisplaySleep", &[until_reset, emergency])?.ok()?;
+    probe.typical("HwrDisplayWake", &[])?.ok().map(drop)
 }
 
 /// Creates and opens a database. Returns its identifier and the open reference.
