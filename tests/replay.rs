@@ -58,11 +58,11 @@ fn a_cell_says_how_many_calls_ran_and_a_large_gap_is_explained() {
     let replay = scratch.json("replay wong --table 2 --cache runs");
     let short = cell(&replay, "2KB", "V");
     assert!(short["fitted"].is_string());
-    assert_eq!(short["calls"], 180);
+    assert_eq!(short["calls"], 256);
     assert_eq!(short["ticks"], rerun(&scratch, short)["ticks"]);
     scratch.run("replay WONG --table table2 --cache runs").exits(0).shows(&[
         "30,768",
-        "1 sample of 180 calls ran, where the paper states 30 of 512",
+        "1 sample of 256 calls ran, where the paper states 30 of 512",
         "ARC4 is too fast",
         "Instructions: move",
     ]);

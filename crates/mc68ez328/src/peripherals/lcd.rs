@@ -23,7 +23,7 @@ const EIGHT_BIT_MEMORY: u16 = 0x0040;
 // A line comes in a few bursts, spread evenly (12.1.4). The manual gives neither their length nor
 // the cost of handing the bus over, so these two are fitted: see docs/validation.md.
 const WORDS_PER_BURST: u32 = 2;
-const HANDOVER_TENTHS_OF_A_CLOCK: u32 = 45;
+const HANDOVER_TENTHS_OF_A_CLOCK: u32 = 42;
 
 /// 12.2: each register word: offset, reset value, writable bits. Table 1-3 differs in two reset
 /// values: it sets bits that LXMAX lacks, and has the 0x40 of LCKCON, for which 12.2.13 has 0.

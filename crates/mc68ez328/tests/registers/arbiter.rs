@@ -100,15 +100,15 @@ fn refresh_agrees_with_a_plain_arbiter() {
 fn the_display_agrees_with_a_plain_arbiter() {
     let mut too_far = Vec::new();
     for (depth, lpxcd, limits) in [
-        (0, 0, [0.008, 0.004]),
+        (0, 0, [0.008, 0.005]),
         (0, 2, [0.002, 0.001]),
         (1, 0, [0.035, 0.015]),
-        (2, 0, [0.15, 0.1]),
+        (2, 0, [0.05, 0.04]),
     ] {
         let period = f64::from(420 * (lpxcd + 1)) / f64::from(5 << depth);
         for (name, body) in LOOPS {
             let errors = [0.0, 0.5].map(|jitter| {
-                let display = Master { length: 10.5, period, jitter, ..REFRESH };
+                let display = Master { length: 10.2, period, jitter, ..REFRESH };
                 error(body, &[(R::LPICF, 8 | depth), (R::LPXCD, lpxcd)], vec![REFRESH, display])
             });
             let case = format!("depth {}, LPXCD {lpxcd}, {name}", 1 << depth);
@@ -128,7 +128,7 @@ fn a_multiply_hides_what_a_movem_pays_in_full() {
         rig.run(SPAN);
         rig.breakdown().lcd_dma.0 as f64 / SPAN.0 as f64
     });
-    assert!((0.12..=52.5 / 420.0).contains(&moves), "{moves}");
+    assert!((0.115..=51.0 / 420.0).contains(&moves), "{moves}");
     assert!(shifts < 0.75 * moves && multiplies < 0.4 * moves, "{shifts}, {multiplies}");
 }
 

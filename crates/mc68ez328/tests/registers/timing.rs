@@ -35,9 +35,9 @@ fn assert_share(stalled: Clocks, clocks: f64, period: u32) {
 #[test]
 fn each_device_loses_its_share_to_refresh_and_the_display() {
     for (device, waits, refresh, lcd) in [
-        (Device::PalmV, 2, (4.0, 506), 52.5),
-        (Device::PalmVx, 2, (4.0, 618), 52.5),
-        (Device::PalmIIIx, 2, (4.0, 506), 17.5),
+        (Device::PalmV, 2, (4.0, 506), 51.0),
+        (Device::PalmVx, 2, (4.0, 618), 51.0),
+        (Device::PalmIIIx, 2, (4.0, 506), 17.0),
         (Device::PalmIIIc, 2, (4.0, 618), 0.0),
         (Device::OneWait, 1, (0.0, 1), 0.0),
         (Device::Ideal, 0, (0.0, 1), 0.0),
@@ -96,16 +96,16 @@ fn lcd_dma_follows_its_registers() {
     const HALF_SYSTEM_CLOCK: (R, u32) = (R::PLLCR, 0x2090);
     for (settings, clocks, period) in [
         (&[(R::LCKCON, 0x06)][..], 0.0, 1),
-        (&[(R::LPXCD, 2)], 52.5, 1260),
-        (&[(R::LRRA, 0)], 52.5, 166),
-        (&[(R::LPICF, 0x09)], 105.0, 420),
-        (&[(R::LPICF, 0x0A)], 210.0, 420),
-        (&[(R::DRAMC, 0x8367)], 57.5, 420),
-        (&[(R::DRAMC, 0x8747)], 47.5, 420),
-        (&[(R::LCKCON, 0xC6)], 62.5, 420),
-        (&[HALF_SYSTEM_CLOCK], 52.5, 210),
-        (&[STATIC_RAM], 92.5, 420),
-        (&[STATIC_RAM, HALF_SYSTEM_CLOCK], 57.5, 210),
+        (&[(R::LPXCD, 2)], 51.0, 1260),
+        (&[(R::LRRA, 0)], 51.0, 166),
+        (&[(R::LPICF, 0x09)], 102.0, 420),
+        (&[(R::LPICF, 0x0A)], 204.0, 420),
+        (&[(R::DRAMC, 0x8367)], 56.0, 420),
+        (&[(R::DRAMC, 0x8747)], 46.0, 420),
+        (&[(R::LCKCON, 0xC6)], 61.0, 420),
+        (&[HALF_SYSTEM_CLOCK], 51.0, 210),
+        (&[STATIC_RAM], 91.0, 420),
+        (&[STATIC_RAM, HALF_SYSTEM_CLOCK], 56.0, 210),
     ] {
         let mut rig = busy(Config::default());
         rig.set(settings);
@@ -116,7 +116,7 @@ fn lcd_dma_follows_its_registers() {
 #[test]
 fn a_configuration_overrides_the_displays_registers() {
     for (bits, line, clocks) in
-        [(Some(1), None, 17.5), (Some(2), None, 105.0), (None, Some(30), 10.0)]
+        [(Some(1), None, 17.0), (Some(2), None, 102.0), (None, Some(30), 10.0)]
     {
         let mut config = Config::new(Device::PalmIIIx);
         (config.lcd_bits_per_pixel, config.lcd_line_clocks) = (bits, line);
@@ -140,7 +140,7 @@ fn code_in_flash_pays_for_the_display_but_not_for_refresh() {
     rig.cpu_mut().jump(FLASH_BASE);
     let spent = spin(&mut rig, SPAN);
     assert_eq!(spent.refresh, Clocks(0));
-    assert_share(spent.lcd_dma, 52.5, 420);
+    assert_share(spent.lcd_dma, 51.0, 420);
 }
 
 #[test]
