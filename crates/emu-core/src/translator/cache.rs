@@ -13,6 +13,14 @@ use crate::ram::Watch;
 /// Host code, rounded up to pages, beyond which the cache starts afresh.
 const LARGEST_CACHE: usize = 32 << 20;
 
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The region that holds it.
+    code: Code,
+    /// The leading idle clocks for which its first stall is to be prepaid.
+    prepaid: Option<u8>,
+}
+
 pub(super) struct Cache {
     pub(super) profile: Profile,
     setting: Setting,
@@ -20,8 +28,8 @@ pub(super) struct Cache {
     stalls: Box<StallTable>,
     watch: Watch,
     backend: Backend,
-    /// By entry number, the region that holds the entry.
-    entries: Vec<Code>,
+    /// By entry number.
+    entries: Vec<Entry>,
     backoff: u32,
     instructions_translated: u64,
     /// The size of the last region that had to wait.
@@ -117,7 +125,7 @@ impl Cache {
         };
         for &head in &region.heads {
             self.profile.set_entry(head, self.entries.len());
-            self.entries.push(code);
+            self.entries.push(Entry { code, prepaid: self.setting.prepaid_at(region, head) });
         }
         for range in region.footprint(&self.setting) {
             cpu.backplane.ram.mark_code(range.start as usize..range.end as usize);
@@ -131,14 +139,16 @@ impl Cache {
     fn run(&mut self, entry: usize, frame: &mut Frame, clocks: u64, cpu: &mut Core) -> bool {
         let budget = clocks.min(Counter::LARGEST_BUDGET);
         let memory = cpu.backplane.ram.base_pointer();
+        let Entry { code, prepaid } = self.entries[entry];
+        frame.prepay(&self.stalls, prepaid);
         // SAFETY: the code, the slots and the stalls live as long as this cache. The watch shows that this is
         // the RAM that it was compiled for, it checks each access against a window inside that
         // RAM, and the frame's PC is an entry and so has a slot.
-        let counter = unsafe { self.entries[entry](frame, memory, Counter::new(budget)) };
+        let counter = unsafe { code(frame, memory, Counter::new(budget)) };
         let timeline = &mut cpu.backplane.timeline;
         timeline.now += budget - counter.budget();
         timeline.wait_states += counter.bus_cycles() * u64::from(self.setting.window.wait_states);
-        timeline.recent_stalls += std::mem::take(&mut frame.stalls);
+        timeline.recent_stalls += frame.settled_stalls(&self.stalls);
         timeline.instructions += counter.instructions();
         cpu.translator.instructions += counter.instructions();
         counter.instructions() != 0

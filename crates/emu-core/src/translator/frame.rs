@@ -1,5 +1,6 @@
 //! The CPU's state as translated code keeps it, and the counter that it passes along.
 
+use crate::StallTable;
 use crate::instruction::{BinaryOp, Size};
 use crate::interpreter::Core;
 use crate::registers::{Flags, SP};
@@ -10,6 +11,9 @@ pub(super) const EXPLICIT: u32 = 0;
 pub(super) const DIFFERENCE: u32 = 0x100;
 /// In [`Frame::recipe`]: they are those of `left + right`.
 pub(super) const SUM: u32 = 0x200;
+
+/// In [`Frame::prepaid`]: nothing is.
+const NOT_PREPAID: u32 = u32::MAX;
 
 #[repr(C)]
 pub(super) struct Frame {
@@ -27,6 +31,8 @@ pub(super) struct Frame {
     pub(super) stalls: u64,
     /// Since the last bus cycle, up to 255.
     pub(super) idle_clocks: u32,
+    /// Set by code that leaves before a tree's first instruction: what its stall was prepaid for.
+    pub(super) prepaid: u32,
     /// The status register without the condition codes.
     pub(super) system_byte: u16,
     /// X is always here.
@@ -52,6 +58,7 @@ impl Frame {
             pc: registers.pc,
             stack_floor,
             stalls: 0,
+            prepaid: NOT_PREPAID,
             idle_clocks: cpu.backplane.timeline.idle_clocks.into(),
             system_byte: registers.sr() & 0xFF00,
             flags: registers.flags,
@@ -62,6 +69,29 @@ impl Frame {
     #[inline]
     pub(super) fn is_above_floor(&self) -> bool {
         self.general[SP] as i32 >= self.stack_floor
+    }
+
+    /// What the idle clocks so far add to the stall of an instruction that begins with `leading`
+    /// more. It may be negative, and wraps.
+    #[inline]
+    fn prepayment(&self, table: &StallTable, leading: u8) -> u64 {
+        let [all, own] = [leading.saturating_add(self.idle_clocks as u8), leading];
+        table.packed[usize::from(all)].wrapping_sub(table.packed[usize::from(own)])
+    }
+
+    /// Pays ahead for the idle clocks before a head, so that its tree can do without a look-up.
+    #[inline]
+    pub(super) fn prepay(&mut self, table: &StallTable, leading: Option<u8>) {
+        self.stalls = leading.map_or(0, |leading| self.prepayment(table, leading));
+    }
+
+    /// The stalls of a run, without a prepayment for an instruction that it did not get to.
+    #[inline]
+    pub(super) fn settled_stalls(&mut self, table: &StallTable) -> u64 {
+        match std::mem::replace(&mut self.prepaid, NOT_PREPAID) {
+            NOT_PREPAID => self.stalls,
+            leading => self.stalls.wrapping_sub(self.prepayment(table, leading as u8)),
+        }
     }
 
     #[inline]

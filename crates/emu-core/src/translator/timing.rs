@@ -47,6 +47,14 @@ impl Bus for UniformBus {
     }
 }
 
+/// The idle clocks before an instruction's first bus cycle, unless they depend on data.
+pub(super) fn leading_idle_clocks(statement: &Statement, timing: AluTiming) -> Option<u8> {
+    let [holds, fails] = [Outcome::Holds, Outcome::Fails]
+        .map(|outcome| fixed_cost(statement, outcome, timing).idle_before_cycles[0]);
+    let divides = matches!(statement.operation, Operation::Divide(_));
+    (holds == fails && !divides).then_some(holds as u8)
+}
+
 /// The cost with a multiplier, shift count or bit number of zero, and without a division's own
 /// clocks. The translated code adds what its data cost.
 pub(super) fn fixed_cost(statement: &Statement, outcome: Outcome, timing: AluTiming) -> Cost {

@@ -28,8 +28,8 @@ fn busy(config: Config) -> Rig {
 fn assert_share(stalled: Clocks, clocks: f64, period: u32) {
     let expected = SPAN as f64 * clocks / f64::from(period);
     let error = (stalled.0 as f64 - expected).abs();
-    // Stalls are rounded to 1 / 16,384 of a clock.
-    assert!(error <= expected.min(300.0), "{stalled} clocks, expected {expected}");
+    // Bursts are rounded to 1 / 256 of a clock, and stalls to 1 / 16,384.
+    assert!(error <= expected.min(500.0), "{stalled} clocks, expected {expected}");
 }
 
 #[test]

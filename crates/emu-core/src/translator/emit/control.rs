@@ -66,10 +66,10 @@ impl Emitter<'_> {
         if head.is_none() && self.region.nodes.contains_key(&address) {
             return self.emit_path(address);
         }
-        let counter = self.path.clone().settle(&mut self.values);
         match head.filter(|_| self.setting.chains) {
-            Some(head) => self.values.jump(head, [counter]),
+            Some(head) => self.path.clone().enter(&mut self.values, head),
             None => {
+                let counter = self.path.clone().leave(&mut self.values);
                 let pc = self.values.long(address);
                 self.values.jump(self.leave, [pc, counter]);
             }
@@ -176,9 +176,13 @@ impl Emitter<'_> {
 
     fn go_to_one_of(&mut self, target: Value, predictions: &[u32]) {
         let Some((&likeliest, others)) = predictions.split_first() else {
-            let counter = self.path.clone().settle(&mut self.values);
-            let next = if self.setting.chains { self.lookup } else { self.leave };
-            return self.values.jump(next, [target, counter]);
+            let counter = self.path.clone().leave(&mut self.values);
+            if !self.setting.chains {
+                return self.values.jump(self.leave, [target, counter]);
+            }
+            // A jump ends with a bus cycle, so there is nothing to prepay.
+            let idle_clocks = self.path.stalls.map(|_| self.values.long(0));
+            return self.values.jump(self.lookup, [target, counter].into_iter().chain(idle_clocks));
         };
         let as_predicted = self.values.compare_to(IntCC::Equal, target, likeliest.into());
         self.fork(as_predicted, |it| it.go_to(likeliest), |it| it.go_to_one_of(target, others));

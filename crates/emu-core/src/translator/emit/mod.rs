@@ -17,12 +17,14 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, JumpTableData, Value};
+use cranelift_codegen::ir::{
+    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, Value,
+};
 
 use super::frame::{Counter, Frame};
 use super::profile::ENTRY;
 use super::region::{QUEUE, Region};
-use super::timing::{Outcome, fixed_cost};
+use super::timing::{Outcome, fixed_cost, leading_idle_clocks};
 use crate::instruction::{Operation, Size};
 use crate::interpreter::Core;
 use crate::statement::Statement;
@@ -71,6 +73,16 @@ impl Setting {
             && self.stalls == current.stalls
     }
 
+    /// The leading idle clocks for which the first stall of the tree at `head` is prepaid.
+    pub(super) fn prepaid_at(&self, region: &Region, head: u32) -> Option<u8> {
+        let statement = self.has_stalls().then(|| &region.nodes[&head].statement)?;
+        leading_idle_clocks(statement, self.timing)
+    }
+
+    fn has_stalls(&self) -> bool {
+        self.stalls != 0
+    }
+
     /// Whether the queue can be filled from `address` inside the window.
     pub(super) fn can_fetch(&self, address: u32) -> bool {
         let last = self.window.readable.checked_sub(QUEUE);
@@ -111,6 +123,13 @@ struct Checkpoint {
     stretch: u32,
 }
 
+#[derive(Clone, Copy)]
+struct Head {
+    /// It takes the counter and, if there are stalls, the idle clocks.
+    block: Block,
+    prepaid: Option<u8>,
+}
+
 struct Emitter<'a> {
     values: Values<'a>,
     region: &'a Region,
@@ -118,9 +137,9 @@ struct Emitter<'a> {
     stall_table: &'a StallTable,
     frame: Value,
     memory: Value,
-    /// Each takes the counter.
-    heads: BTreeMap<u32, Block>,
-    /// These take a PC and the counter. One looks for a tree there, and the other returns.
+    heads: BTreeMap<u32, Head>,
+    /// These take a PC and the counter. One looks for a tree there, and the other returns. The
+    /// first also takes the idle clocks, if there are stalls.
     lookup: Block,
     leave: Block,
 
@@ -138,7 +157,7 @@ struct Emitter<'a> {
 }
 
 impl<'a> Path<'a> {
-    fn new(frame: Value, counter: Value, stall_table: &'a StallTable) -> Self {
+    fn new(frame: Value, counter: Value, stalls: Option<Stalls<'a>>) -> Self {
         Self {
             registers: RegisterFile::new(frame),
             flags: LazyFlags::new(frame),
@@ -147,7 +166,7 @@ impl<'a> Path<'a> {
             clocks: 0,
             bus_cycles: 0,
             instructions: 0,
-            stalls: Stalls::new(stall_table, frame),
+            stalls,
             data_clocks: None,
             ranges: Vec::new(),
             floors: Vec::new(),
@@ -155,16 +174,27 @@ impl<'a> Path<'a> {
         }
     }
 
-    /// Brings the frame up to date, and returns the counter.
+    /// Brings the registers in the frame up to date, and returns the counter.
     fn settle(mut self, values: &mut Values) -> Value {
         self.flags.store_changed(values);
         self.registers.store_changed(values);
-        if let Some(stalls) = self.stalls {
-            stalls.store(values);
-        }
         let increment = Counter::increment(self.clocks, self.bus_cycles, self.instructions);
         let increment = values.constant(I64, increment);
         values.add(self.counter, increment)
+    }
+
+    /// As [`settle`](Self::settle), with the stalls, for a way out of the tree that is no head.
+    fn leave(self, values: &mut Values) -> Value {
+        if let Some(stalls) = self.stalls {
+            stalls.leave(values);
+        }
+        self.settle(values)
+    }
+
+    fn enter(self, values: &mut Values, head: Head) {
+        let idle_clocks = self.stalls.map(|stalls| stalls.enter_head(values, head.prepaid));
+        let counter = self.settle(values);
+        values.jump(head.block, [counter].into_iter().chain(idle_clocks));
     }
 }
 
@@ -181,13 +211,25 @@ pub(super) fn emit(
     function.signature.returns = vec![AbiParam::new(I64)];
     let mut values = Values::new(function);
     let entry = values.new_block(&[I64; 3]);
-    let [lookup, leave] = [(); 2].map(|()| values.new_block(&[I32, I64]));
-    let heads = region.heads.iter().map(|&head| (head, values.new_block(&[I64]))).collect();
+    let idle_type = setting.has_stalls().then_some(I32);
+    let [lookup, leave] = [&[&[I32, I64], idle_type.as_slice()].concat()[..], &[I32, I64]]
+        .map(|parameters| values.new_block(parameters));
+    let heads = region.heads.iter().map(|&head| {
+        let block = values.new_block(&[&[I64], idle_type.as_slice()].concat());
+        (head, Head { block, prepaid: setting.prepaid_at(region, head) })
+    });
+    let heads = heads.collect();
     let [frame, memory, counter] = values.resume(entry);
     let pc = values.load(I32, frame, offset_of!(Frame, pc) as i32);
-    values.jump(lookup, [pc, counter]);
+    let idle_clocks = setting.has_stalls().then(|| {
+        let place = offset_of!(Frame, idle_clocks) as i32;
+        let (idle_clocks, none) = (values.load(I32, frame, place), values.long(0));
+        values.store(none, frame, place);
+        idle_clocks
+    });
+    values.jump(lookup, [pc, counter].into_iter().chain(idle_clocks));
 
-    let path = Path::new(frame, counter, stall_table);
+    let path = Path::new(frame, counter, None);
     let mut emitter = Emitter {
         values,
         region,
@@ -223,7 +265,9 @@ impl Emitter<'_> {
         let tree = values.offset(slot, (ENTRY | first_entry as u32).wrapping_neg());
         let dfg = &mut values.cursor.func.dfg;
         let elsewhere = dfg.block_call(self.leave, &[pc.into(), counter.into()]);
-        let trees = self.heads.values().map(|&head| dfg.block_call(head, &[counter.into()]));
+        let after_pc = dfg.block_params(self.lookup)[1..].iter();
+        let arguments: Vec<BlockArg> = after_pc.map(|&value| value.into()).collect();
+        let trees = self.heads.values().map(|head| dfg.block_call(head.block, &arguments));
         let table = JumpTableData::new(elsewhere, &trees.collect::<Vec<_>>());
         let table = values.cursor.func.create_jump_table(table);
         values.cursor.ins().br_table(tree, table);
@@ -237,8 +281,13 @@ impl Emitter<'_> {
 
     /// A tree runs only if the budget covers its longest path.
     fn emit_tree(&mut self, head: u32) {
-        let [counter] = self.values.resume(self.heads[&head]);
-        self.path = Path::new(self.frame, counter, self.stall_table);
+        let Head { block, prepaid } = self.heads[&head];
+        let [counter] = self.values.resume(block);
+        let stalls = self.setting.has_stalls().then(|| {
+            let [_, idle_clocks] = self.values.resume(block);
+            Stalls::new(self.stall_table, self.frame, idle_clocks, prepaid)
+        });
+        self.path = Path::new(self.frame, counter, stalls);
         self.longest_path = 0;
         self.begin(head);
         let checkpoint = self.checkpoint();
@@ -314,7 +363,7 @@ impl Emitter<'_> {
             before.registers.expose(&mut self.values, &mut self.path.registers);
             let exit = self.values.new_cold_block();
             let [] = self.values.resume(exit);
-            let counter = before.clone().settle(&mut self.values);
+            let counter = before.clone().leave(&mut self.values);
             let pc = self.values.long(*address);
             self.values.jump(self.leave, [pc, counter]);
             exit

@@ -1,14 +1,18 @@
-//! The stalls of a path's bus cycles. Most are constants. The idle clocks before a tree's first
-//! cycle, and those of a short shift by a register, are looked up as the code runs.
+//! The stalls of a path's bus cycles. They are constants, except after a short shift by a register.
+//!
+//! A tree's first stall depends on the idle clocks before its head. Each way into the tree knows
+//! those, and so pays what they add ahead of time; see [`Frame::prepay`].
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::values::Values;
 use crate::StallTable;
 use crate::translator::frame::Frame;
+
+const MOST_IDLE: u64 = u8::MAX as u64;
 
 /// A constant, and perhaps a part that depends on data.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +24,7 @@ struct Sum {
 impl Sum {
     fn add(&mut self, values: &mut Values, term: Value) {
         match values.as_constant(term) {
-            Some(number) => self.known += number,
+            Some(number) => self.known = self.known.wrapping_add(number),
             None => self.unknown = Some(self.unknown.map_or(term, |sum| values.add(sum, term))),
         }
     }
@@ -31,72 +35,91 @@ pub(super) struct Stalls<'a> {
     /// It must stay where it is for as long as the code lives.
     table: &'a StallTable,
     frame: Value,
-    /// The clocks since the last bus cycle; `None` while they are still those in the frame.
-    idle: Option<Sum>,
+    /// The clocks since the last bus cycle.
+    idle: Sum,
+    /// Until a tree's first bus cycle: the leading idle clocks for which it was prepaid.
+    prepaid: Option<u8>,
     /// Packed, since the head.
     total: Sum,
 }
 
 impl<'a> Stalls<'a> {
-    /// `None` if there are no stalls to count.
-    pub(super) fn new(table: &'a StallTable, frame: Value) -> Option<Self> {
-        (table.fingerprint != 0).then_some(Self { table, frame, idle: None, total: Sum::default() })
-    }
-
-    fn idle(&mut self, values: &mut Values) -> &mut Sum {
-        self.idle.get_or_insert_with(|| {
-            let stored = values.load_long(self.frame, offset_of!(Frame, idle_clocks) as i32);
-            Sum { known: 0, unknown: Some(stored) }
-        })
+    /// At a head that follows `idle_clocks`, a long.
+    pub(super) fn new(
+        table: &'a StallTable,
+        frame: Value,
+        idle_clocks: Value,
+        prepaid: Option<u8>,
+    ) -> Self {
+        let idle = Sum { known: 0, unknown: Some(idle_clocks) };
+        Self { table, frame, idle, prepaid, total: Sum::default() }
     }
 
     /// Adds idle clocks: a constant, and a long that depends on data.
     pub(super) fn pass_idle(&mut self, values: &mut Values, known: u32, unknown: Option<Value>) {
-        if known == 0 && unknown.is_none() {
-            return;
-        }
-        let idle = self.idle(values);
-        idle.known += u64::from(known);
-        unknown.into_iter().for_each(|clocks| idle.add(values, clocks));
+        self.idle.known += u64::from(known);
+        unknown.into_iter().for_each(|clocks| self.idle.add(values, clocks));
     }
 
     pub(super) fn bus_cycle(&mut self, values: &mut Values) {
-        let packed = &self.table.packed;
-        let least = self.idle.map_or(0, |idle| idle.known.min(u8::MAX.into()) as usize);
-        let is_constant = packed[least..].iter().all(|&stall| stall == packed[least]);
-        if is_constant || self.idle.is_some_and(|idle| idle.unknown.is_none()) {
-            self.total.known += packed[least];
-        } else {
-            let idle_clocks = self.idle_clocks(values);
-            let offset = values.shift_left_by(idle_clocks, size_of::<u64>().ilog2());
-            let table = values.constant(I64, packed.as_ptr() as u64);
-            let entry = values.index(table, offset);
-            let stall = values.load(I64, entry, 0);
-            self.total.add(values, stall);
+        if self.prepaid.take().is_some() {
+            self.idle.unknown = None;
         }
-        self.idle = Some(Sum::default());
+        self.add_stall(values, self.idle);
+        self.idle = Sum::default();
     }
 
-    /// An index into the table.
-    fn idle_clocks(&mut self, values: &mut Values) -> Value {
-        let was_stored = self.idle.is_none();
-        let Sum { known, unknown } = *self.idle(values);
-        let Some(unknown) = unknown else { return values.constant(I32, known.min(u8::MAX.into())) };
-        if was_stored {
-            return unknown;
-        }
-        let (sum, most) = (values.offset(unknown, known as u32), values.long(u8::MAX.into()));
-        values.cursor.ins().umin(sum, most)
+    fn add_stall(&mut self, values: &mut Values, idle: Sum) {
+        let reachable = &self.table.packed[idle.known.min(MOST_IDLE) as usize..];
+        let varies = || reachable.iter().any(|&stall| stall != reachable[0]);
+        let Some(more) = idle.unknown.filter(|_| varies()) else {
+            return self.total.known = self.total.known.wrapping_add(reachable[0]);
+        };
+        let index = at_most(values, more, reachable.len() as u64 - 1);
+        let offset = values.shift_left_by(index, size_of::<u64>().ilog2());
+        let first = values.constant(I64, reachable.as_ptr() as u64);
+        let entry = values.index(first, offset);
+        let stall = values.load(I64, entry, 0);
+        self.total.add(values, stall);
     }
 
-    /// Brings the frame up to date.
-    pub(super) fn store(mut self, values: &mut Values) {
-        if self.idle.is_none() {
+    /// Goes on to a head that is prepaid for so many leading clocks, and returns the idle clocks.
+    pub(super) fn enter_head(mut self, values: &mut Values, prepaid: Option<u8>) -> Value {
+        if let Some(leading) = prepaid {
+            let known = self.idle.known + u64::from(leading);
+            self.add_stall(values, Sum { known, ..self.idle });
+            self.total.known =
+                self.total.known.wrapping_sub(self.table.packed[usize::from(leading)]);
+        }
+        self.store_total(values);
+        self.idle_clocks(values)
+    }
+
+    /// Brings the frame up to date. While translated code runs, it has no idle clocks and
+    /// nothing prepaid.
+    pub(super) fn leave(self, values: &mut Values) {
+        self.store_total(values);
+        let idle_clocks = self.idle_clocks(values);
+        if values.as_constant(idle_clocks) != Some(0) {
+            values.store(idle_clocks, self.frame, offset_of!(Frame, idle_clocks) as i32);
+        }
+        if let Some(leading) = self.prepaid {
+            let leading = values.long(leading.into());
+            values.store(leading, self.frame, offset_of!(Frame, prepaid) as i32);
+        }
+    }
+
+    fn idle_clocks(&self, values: &mut Values) -> Value {
+        let known = self.idle.known.min(MOST_IDLE) as u32;
+        let Some(more) = self.idle.unknown else { return values.long(known) };
+        let sum = values.offset(more, known);
+        at_most(values, sum, MOST_IDLE)
+    }
+
+    fn store_total(&self, values: &mut Values) {
+        if self.total.known == 0 && self.total.unknown.is_none() {
             return;
         }
-        let idle_clocks = self.idle_clocks(values);
-        values.store(idle_clocks, self.frame, offset_of!(Frame, idle_clocks) as i32);
-
         let known = values.constant(I64, self.total.known);
         let total = self.total.unknown.map_or(known, |unknown| values.add(unknown, known));
         let place = offset_of!(Frame, stalls) as i32;
@@ -104,4 +127,12 @@ impl<'a> Stalls<'a> {
         let after = values.add(before, total);
         values.store(after, self.frame, place);
     }
+}
+
+fn at_most(values: &mut Values, number: Value, most: u64) -> Value {
+    if values.possible_bits(number) <= most {
+        return number;
+    }
+    let most = values.like(number, most);
+    values.cursor.ins().umin(number, most)
 }

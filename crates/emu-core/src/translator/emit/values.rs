@@ -76,8 +76,9 @@ impl<'f> Values<'f> {
         self.cursor.current_block().expect("the emitter is always inside a block")
     }
 
-    pub(super) fn jump<const N: usize>(&mut self, block: Block, arguments: [Value; N]) {
-        self.cursor.ins().jump(block, &arguments.map(BlockArg::from));
+    pub(super) fn jump(&mut self, block: Block, arguments: impl IntoIterator<Item = Value>) {
+        let arguments: Vec<_> = arguments.into_iter().map(BlockArg::from).collect();
+        self.cursor.ins().jump(block, &arguments);
     }
 
     pub(super) fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
