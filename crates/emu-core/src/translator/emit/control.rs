@@ -181,8 +181,9 @@ impl Emitter<'_> {
                 return self.values.jump(self.leave, [target, counter]);
             }
             // A jump ends with a bus cycle, so there is nothing to prepay.
-            let idle_clocks = self.path.stalls.map(|_| self.values.long(0));
-            return self.values.jump(self.lookup, [target, counter].into_iter().chain(idle_clocks));
+            let carried = self.path.stalls.map(|stalls| stalls.enter_head(&mut self.values, None));
+            let arguments = [target, counter].into_iter().chain(carried.into_iter().flatten());
+            return self.values.jump(self.lookup, arguments);
         };
         let as_predicted = self.values.compare_to(IntCC::Equal, target, likeliest.into());
         self.fork(as_predicted, |it| it.go_to(likeliest), |it| it.go_to_one_of(target, others));

@@ -125,7 +125,7 @@ struct Checkpoint {
 
 #[derive(Clone, Copy)]
 struct Head {
-    /// It takes the counter and, if there are stalls, the idle clocks.
+    /// It takes the counter and, if there are stalls, [`Stalls::CARRIED`].
     block: Block,
     prepaid: Option<u8>,
 }
@@ -139,7 +139,7 @@ struct Emitter<'a> {
     memory: Value,
     heads: BTreeMap<u32, Head>,
     /// These take a PC and the counter. One looks for a tree there, and the other returns. The
-    /// first also takes the idle clocks, if there are stalls.
+    /// first also takes [`Stalls::CARRIED`], if there are stalls.
     lookup: Block,
     leave: Block,
 
@@ -192,9 +192,9 @@ impl<'a> Path<'a> {
     }
 
     fn enter(self, values: &mut Values, head: Head) {
-        let idle_clocks = self.stalls.map(|stalls| stalls.enter_head(values, head.prepaid));
+        let carried = self.stalls.map(|stalls| stalls.enter_head(values, head.prepaid));
         let counter = self.settle(values);
-        values.jump(head.block, [counter].into_iter().chain(idle_clocks));
+        values.jump(head.block, [counter].into_iter().chain(carried.into_iter().flatten()));
     }
 }
 
@@ -211,23 +211,18 @@ pub(super) fn emit(
     function.signature.returns = vec![AbiParam::new(I64)];
     let mut values = Values::new(function);
     let entry = values.new_block(&[I64; 3]);
-    let idle_type = setting.has_stalls().then_some(I32);
-    let [lookup, leave] = [&[&[I32, I64], idle_type.as_slice()].concat()[..], &[I32, I64]]
+    let carried_types: &[_] = if setting.has_stalls() { &Stalls::CARRIED } else { &[] };
+    let [lookup, leave] = [&[&[I32, I64], carried_types].concat()[..], &[I32, I64]]
         .map(|parameters| values.new_block(parameters));
     let heads = region.heads.iter().map(|&head| {
-        let block = values.new_block(&[&[I64], idle_type.as_slice()].concat());
+        let block = values.new_block(&[&[I64], carried_types].concat());
         (head, Head { block, prepaid: setting.prepaid_at(region, head) })
     });
     let heads = heads.collect();
     let [frame, memory, counter] = values.resume(entry);
     let pc = values.load(I32, frame, offset_of!(Frame, pc) as i32);
-    let idle_clocks = setting.has_stalls().then(|| {
-        let place = offset_of!(Frame, idle_clocks) as i32;
-        let (idle_clocks, none) = (values.load(I32, frame, place), values.long(0));
-        values.store(none, frame, place);
-        idle_clocks
-    });
-    values.jump(lookup, [pc, counter].into_iter().chain(idle_clocks));
+    let carried = setting.has_stalls().then(|| Stalls::load(&mut values, frame));
+    values.jump(lookup, [pc, counter].into_iter().chain(carried.into_iter().flatten()));
 
     let path = Path::new(frame, counter, None);
     let mut emitter = Emitter {
@@ -284,8 +279,8 @@ impl Emitter<'_> {
         let Head { block, prepaid } = self.heads[&head];
         let [counter] = self.values.resume(block);
         let stalls = self.setting.has_stalls().then(|| {
-            let [_, idle_clocks] = self.values.resume(block);
-            Stalls::new(self.stall_table, self.frame, idle_clocks, prepaid)
+            let [_, total, idle_clocks] = self.values.resume(block);
+            Stalls::new(self.stall_table, self.frame, [total, idle_clocks], prepaid)
         });
         self.path = Path::new(self.frame, counter, stalls);
         self.longest_path = 0;

@@ -5,8 +5,8 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Type, Value};
 
 use super::values::Values;
 use crate::StallTable;
@@ -39,20 +39,31 @@ pub(super) struct Stalls<'a> {
     idle: Sum,
     /// Until a tree's first bus cycle: the leading idle clocks for which it was prepaid.
     prepaid: Option<u8>,
-    /// Packed, since the head.
+    /// Packed, since the run began.
     total: Sum,
 }
 
 impl<'a> Stalls<'a> {
-    /// At a head that follows `idle_clocks`, a long.
+    /// What passes from tree to tree: the packed total, and the idle clocks.
+    pub(super) const CARRIED: [Type; 2] = [I64, I32];
+
+    /// Takes what is [carried](Self::CARRIED) out of the frame.
+    pub(super) fn load(values: &mut Values, frame: Value) -> [Value; 2] {
+        let place = offset_of!(Frame, idle_clocks) as i32;
+        let (idle_clocks, none) = (values.load(I32, frame, place), values.long(0));
+        values.store(none, frame, place);
+        [values.load(I64, frame, offset_of!(Frame, stalls) as i32), idle_clocks]
+    }
+
     pub(super) fn new(
         table: &'a StallTable,
         frame: Value,
-        idle_clocks: Value,
+        [total, idle_clocks]: [Value; 2],
         prepaid: Option<u8>,
     ) -> Self {
-        let idle = Sum { known: 0, unknown: Some(idle_clocks) };
-        Self { table, frame, idle, prepaid, total: Sum::default() }
+        let [total, idle] =
+            [total, idle_clocks].map(|value| Sum { known: 0, unknown: Some(value) });
+        Self { table, frame, idle, prepaid, total }
     }
 
     /// Adds idle clocks: a constant, and a long that depends on data.
@@ -83,22 +94,22 @@ impl<'a> Stalls<'a> {
         self.total.add(values, stall);
     }
 
-    /// Goes on to a head that is prepaid for so many leading clocks, and returns the idle clocks.
-    pub(super) fn enter_head(mut self, values: &mut Values, prepaid: Option<u8>) -> Value {
+    /// Goes on to a head that is prepaid for so many leading clocks, and returns what is carried.
+    pub(super) fn enter_head(mut self, values: &mut Values, prepaid: Option<u8>) -> [Value; 2] {
         if let Some(leading) = prepaid {
             let known = self.idle.known + u64::from(leading);
             self.add_stall(values, Sum { known, ..self.idle });
             self.total.known =
                 self.total.known.wrapping_sub(self.table.packed[usize::from(leading)]);
         }
-        self.store_total(values);
-        self.idle_clocks(values)
+        [self.total(values), self.idle_clocks(values)]
     }
 
     /// Brings the frame up to date. While translated code runs, it has no idle clocks and
     /// nothing prepaid.
     pub(super) fn leave(self, values: &mut Values) {
-        self.store_total(values);
+        let total = self.total(values);
+        values.store(total, self.frame, offset_of!(Frame, stalls) as i32);
         let idle_clocks = self.idle_clocks(values);
         if values.as_constant(idle_clocks) != Some(0) {
             values.store(idle_clocks, self.frame, offset_of!(Frame, idle_clocks) as i32);
@@ -116,16 +127,9 @@ impl<'a> Stalls<'a> {
         at_most(values, sum, MOST_IDLE)
     }
 
-    fn store_total(&self, values: &mut Values) {
-        if self.total.known == 0 && self.total.unknown.is_none() {
-            return;
-        }
+    fn total(&self, values: &mut Values) -> Value {
         let known = values.constant(I64, self.total.known);
-        let total = self.total.unknown.map_or(known, |unknown| values.add(unknown, known));
-        let place = offset_of!(Frame, stalls) as i32;
-        let before = values.load(I64, self.frame, place);
-        let after = values.add(before, total);
-        values.store(after, self.frame, place);
+        self.total.unknown.map_or(known, |unknown| values.add(unknown, known))
     }
 }
 
