@@ -1,9 +1,7 @@
-//! The CPU as its users see it: state, and ways to run.
+//! The CPU's state, on which both engines work.
 
-use crate::interpreter::Core;
 use crate::registers::SP;
-use crate::{Address, AluTiming, Backplane, Bus, Clocks, DoubleFault, Exception};
-use crate::{Ram, Registers, Timeline};
+use crate::{Address, AluTiming, Backplane, Bus, Exception, Ram, Registers, Timeline};
 
 /// How instructions are executed. Every engine gives the same state and the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,18 +12,8 @@ pub enum Engine {
     Auto,
     /// The reference: one bus cycle at a time.
     Interpreter,
-    /// Translates code as soon as it repeats.
+    /// The JIT compiler: translates code to the host's as soon as it repeats.
     Translator,
-}
-
-impl Engine {
-    /// Whether this build, on this host, has the engine. A missing one is replaced by the interpreter.
-    pub fn is_available(self) -> bool {
-        #[cfg(feature = "translator")]
-        return self != Self::Translator || crate::translator::is_available();
-        #[cfg(not(feature = "translator"))]
-        return self != Self::Translator;
-    }
 }
 
 /// Why a run returned.
@@ -60,7 +48,7 @@ pub struct Cpu<B: ?Sized> {
     pub backplane: Backplane,
     pub(crate) instruction_address: u32,
     pub(crate) opcode: u16,
-    /// Valid while an [`Abort`](crate::interpreter::Abort) unwinds.
+    /// Valid while an interpreter's `Abort` unwinds.
     pub(crate) raised: Exception,
     pub(crate) stopped: bool,
     /// The last instruction was traced, but the run returned for another reason first.
@@ -70,10 +58,14 @@ pub struct Cpu<B: ?Sized> {
     pub(crate) stack_limit: u32,
     pub(crate) engine: Engine,
     #[cfg(feature = "translator")]
-    pub(crate) translator: crate::translator::Translator,
+    pub(crate) translator: translation::Translator,
     /// Everything outside the RAM window.
     pub bus: B,
 }
+
+/// The CPU on any bus. Only cycles outside the RAM window pay for the indirection, and the
+/// instructions are compiled once.
+pub(crate) type Core = Cpu<dyn Bus>;
 
 impl<B: Bus> Cpu<B> {
     /// A CPU with zeroed registers. Start it with [`reset`](Self::reset) or [`jump`](Self::jump).
@@ -96,52 +88,6 @@ impl<B: Bus> Cpu<B> {
         }
     }
 
-    /// Processes the reset exception: the stack pointer and PC come from addresses 0 and 4.
-    pub fn reset(&mut self) -> Result<(), DoubleFault> {
-        self.backplane.timeline.carry_stalls();
-        Core::process_reset(self)
-    }
-
-    /// Continues at `pc` at no cost, as if the queue had been filled from there. Ends a STOP.
-    pub fn jump(&mut self, pc: Address) {
-        Core::refill_for_free(self, pc.0);
-    }
-
-    /// The word at an even address, with no effect on any device or count; `None` if unmapped.
-    pub fn peek(&self, address: Address) -> Option<u16> {
-        Core::peek_word(self, address.0)
-    }
-
-    /// Executes whole instructions until the [elapsed](Timeline::elapsed) time is `deadline` or later.
-    pub fn run(&mut self, deadline: Clocks) -> Stop {
-        self.backplane.timeline.set_deadline(deadline);
-        #[cfg(feature = "translator")]
-        return Core::translate(self);
-        #[cfg(not(feature = "translator"))]
-        return Core::interpret(self);
-    }
-
-    /// As [`run`](Self::run), always interpreting, and reporting each instruction.
-    pub fn run_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Stop {
-        self.backplane.timeline.set_deadline(deadline);
-        Core::interpret_observed(self, observer)
-    }
-
-    /// Executes one instruction.
-    pub fn step(&mut self) -> Stop {
-        let timeline = &mut self.backplane.timeline;
-        timeline.set_deadline(timeline.elapsed() + Clocks(1));
-        Core::interpret(self)
-    }
-
-    /// For this crate's tests only: executes one instruction as translated code, with only the
-    /// address lines in `address_mask`. Returns false, having done nothing, if it would fall back.
-    #[doc(hidden)]
-    #[cfg(feature = "translator")]
-    pub fn step_translated(&mut self, address_mask: u32) -> bool {
-        Core::translate_one(self, address_mask)
-    }
-
     /// For tests only: how many instructions have run as translated code.
     #[doc(hidden)]
     #[cfg(feature = "translator")]
@@ -149,22 +95,9 @@ impl<B: Bus> Cpu<B> {
         self.translator.instructions
     }
 
-    /// Processes an exception: stacks its frame and enters its handler, bus cycle by bus cycle.
-    pub fn take(&mut self, exception: Exception) -> Result<(), DoubleFault> {
-        self.backplane.timeline.carry_stalls();
-        Core::process_exception(self, exception)
-    }
-
     /// Whether it waits in a STOP instruction.
     pub fn is_stopped(&self) -> bool {
         self.stopped
-    }
-
-    /// Ends a STOP without an interrupt, for a caller that stands in for the handler.
-    pub fn wake(&mut self) {
-        if self.stopped {
-            self.jump(self.registers.pc());
-        }
     }
 
     /// The address of the instruction that raised the pending exception, passed the stack limit,
@@ -187,7 +120,7 @@ impl<B: Bus> Cpu<B> {
         self.timing = timing;
     }
 
-    /// Restarts [`lowest_sp`](Self::lowest_sp) from A7, and stops runs when a new low is below `limit`.
+    /// Restarts [`lowest_sp`](Self::lowest_sp) from A7. A new low below `limit` stops the run.
     pub fn watch_stack(&mut self, limit: Address) {
         self.lowest_sp = self.registers.general[SP];
         self.stack_limit = limit.0;
@@ -196,5 +129,41 @@ impl<B: Bus> Cpu<B> {
     /// The lowest A7 after any instruction since [`watch_stack`](Self::watch_stack).
     pub fn lowest_sp(&self) -> Address {
         Address(self.lowest_sp)
+    }
+}
+
+#[cfg(feature = "translator")]
+pub(crate) mod translation {
+    use std::fmt;
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+
+    use super::{Core, Stop};
+
+    /// Translated code, as the CPU that owns it sees it. The translator is built on the
+    /// interpreter, so the state that they share does not name its types.
+    pub(crate) trait CodeCache: Send + Sync + UnwindSafe + RefUnwindSafe {
+        /// Runs `cpu` until its deadline, translating what becomes hot.
+        fn run(&mut self, cpu: &mut Core) -> Stop;
+    }
+
+    /// The translated code of one CPU.
+    #[derive(Default)]
+    pub(crate) struct Translator {
+        pub(crate) cache: Option<Box<dyn CodeCache>>,
+        /// How many instructions have run as translated code.
+        pub(crate) instructions: u64,
+    }
+
+    /// A copy starts without translated code.
+    impl Clone for Translator {
+        fn clone(&self) -> Self {
+            Self::default()
+        }
+    }
+
+    impl fmt::Debug for Translator {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.debug_struct("Translator").finish_non_exhaustive()
+        }
     }
 }

@@ -18,7 +18,7 @@ pub struct AccessFault {
 }
 
 /// An exception that has been raised but not yet processed. Pass it to
-/// [`Cpu::take`](crate::Cpu::take), or stand in for its handler.
+/// [`Cpu::take`](crate::Cpu::take), or emulate its handler (HLE).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Exception {

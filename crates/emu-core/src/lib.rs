@@ -1,8 +1,9 @@
 //! A Motorola 68000, exact to the bus cycle.
 //!
 //! A [`Cpu`] owns its [`Ram`], and asks a [`Bus`] for every cycle outside the [`RamWindow`].
-//! Exceptions come back to the caller, who has the CPU [take](Cpu::take) them or stands in for
-//! their handlers. The feature `translator` adds a faster [`Engine`] with the same counts.
+//! Exceptions come back to the caller, who has the CPU [take](Cpu::take) them or emulates
+//! their handlers on the host (high-level emulation, HLE). The feature `translator` adds a JIT
+//! compiler, a faster [`Engine`] with the same counts.
 //!
 //! ```
 //! use emu_core::{Address, Backplane, Bus, BusCycle, BusError, Clocks, Cpu, Exception};
@@ -33,30 +34,24 @@
 //! ```
 
 mod alu;
-mod alu_timing;
 mod bus;
 mod cpu;
-mod decode;
-mod disassemble;
 mod exception;
-mod instruction;
 mod interpreter;
-mod ram;
+mod isa;
 mod registers;
-mod stall;
-mod statement;
-mod timeline;
+mod run;
 #[cfg(feature = "translator")]
 mod translator;
 mod units;
 
-pub use alu_timing::AluTiming;
+pub use alu::timing::AluTiming;
+pub use bus::ram::{OutsideRam, Ram, RamWindow};
+pub use bus::stall::{Stall, StallTable};
+pub use bus::timeline::Timeline;
 pub use bus::{Backplane, Bus, BusCycle, BusError, Direction, LoggedCycle, Width};
 pub use cpu::{Cpu, Engine, Observer, Stop};
-pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessFault, DoubleFault, Exception};
-pub use ram::{OutsideRam, Ram, RamWindow};
+pub use isa::disassemble::{Disassembly, Flow, disassemble};
 pub use registers::Registers;
-pub use stall::{Stall, StallTable};
-pub use timeline::Timeline;
 pub use units::{Address, Clocks};

@@ -1,11 +1,12 @@
 //! Arithmetic, logic, shifts and bit operations (M68000 user's manual, tables 8-4 to 8-8, 8-11).
 
 use super::bus_cycles::Order;
-use super::{Core, Step};
+use super::step::Step;
 use crate::Exception;
-use crate::alu_timing::divide_clocks;
-use crate::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Instruction, Operand};
-use crate::instruction::{ShiftOp, Sign, Size, UnaryOp};
+use crate::alu::timing::divide_clocks;
+use crate::cpu::Core;
+use crate::isa::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Instruction, Operand};
+use crate::isa::instruction::{ShiftOp, Sign, Size, UnaryOp};
 
 /// The ALU is 16 bits wide, so a long takes a second pass. Half of that hides behind a read.
 #[inline(always)]
@@ -19,26 +20,34 @@ fn second_pass(size: Size, source: Operand) -> u32 {
 
 impl Core {
     #[inline(always)]
-    pub(super) fn binary(&mut self, it: &Instruction, op: BinaryOp, size: Size) -> Step {
-        let right = self.read_operand(it.source, size)?;
+    pub(super) fn binary(&mut self, instruction: &Instruction, op: BinaryOp, size: Size) -> Step {
+        let right = self.read_operand(instruction.source, size)?;
         if op != BinaryOp::Cmp {
-            return self.modify(it.destination, size, second_pass(size, it.source), |cpu, left| {
-                cpu.registers.flags.binary(op, size, left, right)
-            });
+            return self.modify(
+                instruction.destination,
+                size,
+                second_pass(size, instruction.source),
+                |cpu, left| cpu.registers.flags.binary(op, size, left, right),
+            );
         }
-        let left = self.read_operand(it.destination, size)?;
+        let left = self.read_operand(instruction.destination, size)?;
         self.registers.flags.binary(op, size, left, right);
         self.prefetch()?;
-        if size == Size::Long && matches!(it.destination, Operand::Register(_)) {
+        if size == Size::Long && matches!(instruction.destination, Operand::Register(_)) {
             self.idle(2);
         }
         Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn on_address(&mut self, it: &Instruction, op: BinaryOp, size: Size) -> Step {
-        let right = size.sign_extend(self.read_operand(it.source, size)?);
-        let register = self.register(it.destination.number());
+    pub(super) fn on_address(
+        &mut self,
+        instruction: &Instruction,
+        op: BinaryOp,
+        size: Size,
+    ) -> Step {
+        let right = size.sign_extend(self.read_operand(instruction.source, size)?);
+        let register = self.register(instruction.destination.number());
         let left = *register;
         match op {
             BinaryOp::Add => *register = left.wrapping_add(right),
@@ -46,13 +55,14 @@ impl Core {
             _ => _ = self.registers.flags.binary(op, Size::Long, left, right),
         }
         self.prefetch()?;
-        let short = op == BinaryOp::Cmp || (size == Size::Long && it.source.is_memory());
+        let short = op == BinaryOp::Cmp || (size == Size::Long && instruction.source.is_memory());
         self.idle(if short { 2 } else { 4 });
         Ok(())
     }
 
-    pub(super) fn compare_memory(&mut self, it: &Instruction) -> Step {
-        let (source, destination, size) = (it.source.number(), it.destination.number(), it.size);
+    pub(super) fn compare_memory(&mut self, instruction: &Instruction) -> Step {
+        let (source, destination, size) =
+            (instruction.source.number(), instruction.destination.number(), instruction.size);
         let address = *self.register(source);
         // The source register moves a word at a time, ahead of each read.
         *self.register(source) = address.wrapping_add(size.stride(source).min(2));
@@ -66,30 +76,40 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(super) fn extended(&mut self, it: &Instruction, op: ExtendedOp, size: Size) -> Step {
-        let Operand::Register(source) = it.source else { return self.extended_in_memory(it, op) };
+    pub(super) fn extended(
+        &mut self,
+        instruction: &Instruction,
+        op: ExtendedOp,
+        size: Size,
+    ) -> Step {
+        let Operand::Register(source) = instruction.source else {
+            return self.extended_in_memory(instruction, op);
+        };
         let right = *self.register(source) & size.mask();
         let decimal = matches!(op, ExtendedOp::Abcd | ExtendedOp::Sbcd);
-        let clocks = if decimal { 2 } else { second_pass(size, it.source) };
-        self.modify(Operand::Register(it.destination.number()), size, clocks, |cpu, left| {
-            cpu.registers.flags.extended(op, size, left, right)
-        })
+        let clocks = if decimal { 2 } else { second_pass(size, instruction.source) };
+        self.modify(
+            Operand::Register(instruction.destination.number()),
+            size,
+            clocks,
+            |cpu, left| cpu.registers.flags.extended(op, size, left, right),
+        )
     }
 
     #[inline(never)]
-    fn extended_in_memory(&mut self, it: &Instruction, op: ExtendedOp) -> Step {
+    fn extended_in_memory(&mut self, instruction: &Instruction, op: ExtendedOp) -> Step {
         self.idle(2);
-        let right = self.read_downward(it.source.number(), it.size)?;
-        let left = self.read_downward(it.destination.number(), it.size)?;
-        let result = self.registers.flags.extended(op, it.size, left, right);
-        let address = *self.register(it.destination.number());
-        if it.size == Size::Long {
+        let right = self.read_downward(instruction.source.number(), instruction.size)?;
+        let left = self.read_downward(instruction.destination.number(), instruction.size)?;
+        let result = self.registers.flags.extended(op, instruction.size, left, right);
+        let address = *self.register(instruction.destination.number());
+        if instruction.size == Size::Long {
             self.write(address.wrapping_add(2), Size::Word, result)?;
             self.prefetch()?;
             return self.write(address, Size::Word, result >> 16);
         }
         self.prefetch()?;
-        self.write(address, it.size, result)
+        self.write(address, instruction.size, result)
     }
 
     /// `-(An)` with the low word of a long first.
@@ -106,78 +126,82 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(super) fn unary(&mut self, it: &Instruction, op: UnaryOp, size: Size) -> Step {
+    pub(super) fn unary(&mut self, instruction: &Instruction, op: UnaryOp, size: Size) -> Step {
         let clocks = if size == Size::Long || op == UnaryOp::Nbcd { 2 } else { 0 };
-        self.modify(it.destination, size, clocks, |cpu, value| {
+        self.modify(instruction.destination, size, clocks, |cpu, value| {
             cpu.registers.flags.unary(op, size, value)
         })
     }
 
     #[inline(always)]
-    pub(super) fn test(&mut self, it: &Instruction, size: Size) -> Step {
-        let value = self.read_operand(it.source, size)?;
+    pub(super) fn test(&mut self, instruction: &Instruction, size: Size) -> Step {
+        let value = self.read_operand(instruction.source, size)?;
         self.registers.flags.logical(size, value);
         self.prefetch()
     }
 
-    pub(super) fn test_and_set(&mut self, it: &Instruction) -> Step {
+    pub(super) fn test_and_set(&mut self, instruction: &Instruction) -> Step {
         let set = |cpu: &mut Self, value| cpu.registers.flags.logical(Size::Byte, value) | 0x80;
-        if !it.destination.is_memory() {
-            return self.modify(it.destination, Size::Byte, 0, set);
+        if !instruction.destination.is_memory() {
+            return self.modify(instruction.destination, Size::Byte, 0, set);
         }
-        let (address, value) = self.read_memory(it.destination, Size::Byte)?;
+        let (address, value) = self.read_memory(instruction.destination, Size::Byte)?;
         let result = set(self, value);
         self.idle(2);
         self.write_in(Order::LowFirst, address, Size::Byte, result)?;
         self.prefetch()
     }
 
-    pub(super) fn set_on(&mut self, it: &Instruction, condition: Condition) -> Step {
+    pub(super) fn set_on(&mut self, instruction: &Instruction, condition: Condition) -> Step {
         let holds = u32::from(condition.holds(&self.registers.flags));
-        self.modify(it.destination, Size::Byte, 2 * holds, |_, _| 0xFF * holds)
+        self.modify(instruction.destination, Size::Byte, 2 * holds, |_, _| 0xFF * holds)
     }
 
     #[inline(always)]
-    pub(super) fn shift(&mut self, it: &Instruction, op: ShiftOp, size: Size) -> Step {
-        let count = match it.source {
+    pub(super) fn shift(&mut self, instruction: &Instruction, op: ShiftOp, size: Size) -> Step {
+        let count = match instruction.source {
             Operand::Register(n) => *self.register(n) & 63,
             quick => u32::from(quick.number() & 63),
         };
         // Only words are shifted in memory; saying so keeps the other sizes' code small.
-        let register = Operand::Register(it.destination.number());
-        let operand = if size == Size::Word { it.destination } else { register };
+        let register = Operand::Register(instruction.destination.number());
+        let operand = if size == Size::Word { instruction.destination } else { register };
         self.modify(operand, size, self.timing.shift_clocks(size, count), |cpu, value| {
             cpu.registers.flags.shift(op, size, value, count)
         })
     }
 
-    pub(super) fn bit(&mut self, it: &Instruction, op: BitOp) -> Step {
-        let number = self.read_operand(it.source, Size::Byte)? & (it.size.bits() - 1);
+    pub(super) fn bit(&mut self, instruction: &Instruction, op: BitOp) -> Step {
+        let number =
+            self.read_operand(instruction.source, Size::Byte)? & (instruction.size.bits() - 1);
         if op == BitOp::Btst {
-            let value = self.read_operand(it.destination, it.size)?;
+            let value = self.read_operand(instruction.destination, instruction.size)?;
             self.registers.flags.bit(op, value, number);
             self.prefetch()?;
-            self.idle(if it.destination.is_memory() { 0 } else { 2 });
+            self.idle(if instruction.destination.is_memory() { 0 } else { 2 });
             return Ok(());
         }
         let clocks = if op == BitOp::Bclr { 4 } else { 2 } + if number < 16 { 0 } else { 2 };
-        self.modify(it.destination, it.size, clocks, |cpu, value| {
+        self.modify(instruction.destination, instruction.size, clocks, |cpu, value| {
             cpu.registers.flags.bit(op, value, number)
         })
     }
 
     #[inline(always)]
-    pub(super) fn multiply(&mut self, it: &Instruction, sign: Sign) -> Step {
-        let right = self.read_operand(it.source, Size::Word)? as u16;
+    pub(super) fn multiply(&mut self, instruction: &Instruction, sign: Sign) -> Step {
+        let right = self.read_operand(instruction.source, Size::Word)? as u16;
         let clocks = self.timing.multiply_clocks(sign, right);
-        self.modify(Operand::Register(it.destination.number()), Size::Long, clocks, |cpu, left| {
-            cpu.registers.flags.multiply(sign, left as u16, right)
-        })
+        self.modify(
+            Operand::Register(instruction.destination.number()),
+            Size::Long,
+            clocks,
+            |cpu, left| cpu.registers.flags.multiply(sign, left as u16, right),
+        )
     }
 
-    pub(super) fn divide(&mut self, it: &Instruction, sign: Sign) -> Step {
-        let divisor = self.read_operand(it.source, Size::Word)? as u16;
-        let dividend = *self.register(it.destination.number());
+    pub(super) fn divide(&mut self, instruction: &Instruction, sign: Sign) -> Step {
+        let divisor = self.read_operand(instruction.source, Size::Word)? as u16;
+        let dividend = *self.register(instruction.destination.number());
         if divisor == 0 {
             // The flags are those of the microcode's last test before it gives up.
             let tested = if sign == Sign::Unsigned { dividend >> 16 } else { 0 };
@@ -186,14 +210,14 @@ impl Core {
             return self.raise(Exception::ZeroDivide);
         }
         let result = self.registers.flags.divide(sign, dividend, divisor);
-        *self.register(it.destination.number()) = result;
+        *self.register(instruction.destination.number()) = result;
         self.idle(divide_clocks(sign, dividend, divisor));
         self.prefetch()
     }
 
-    pub(super) fn check_bounds(&mut self, it: &Instruction) -> Step {
-        let bound = self.read_operand(it.source, Size::Word)? as i16;
-        let value = *self.register(it.destination.number()) as i16;
+    pub(super) fn check_bounds(&mut self, instruction: &Instruction) -> Step {
+        let bound = self.read_operand(instruction.source, Size::Word)? as i16;
+        let value = *self.register(instruction.destination.number()) as i16;
         self.registers.flags.logical(Size::Word, u32::from(value as u16));
         if (0..=bound).contains(&value) {
             self.idle(6);

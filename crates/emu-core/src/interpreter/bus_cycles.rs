@@ -1,7 +1,8 @@
 //! Reads, writes and the prefetch queue: everything that takes time.
 
-use super::{Abort, Core, Step};
-use crate::instruction::Size;
+use super::step::{Abort, Step};
+use crate::cpu::Core;
+use crate::isa::instruction::Size;
 use crate::{AccessFault, Address, BusCycle, Clocks, Direction, Exception, LoggedCycle, Width};
 
 const CLOCKS_PER_CYCLE: u64 = 4;

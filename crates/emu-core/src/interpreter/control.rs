@@ -1,8 +1,9 @@
 //! Branches, calls and the status register (M68000 user's manual, tables 8-9, 8-10 and 8-12).
 
-use super::{Core, Step};
+use super::step::Step;
 use crate::Exception;
-use crate::instruction::{BinaryOp, Condition, Instruction, Operand, Size};
+use crate::cpu::Core;
+use crate::isa::instruction::{BinaryOp, Condition, Instruction, Operand, Size};
 use crate::registers::Flags;
 
 impl Core {
@@ -17,31 +18,32 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(super) fn branch(&mut self, it: &Instruction, condition: Condition) -> Step {
+    pub(super) fn branch(&mut self, instruction: &Instruction, condition: Condition) -> Step {
         if condition.holds(&self.registers.flags) {
             self.idle(2);
-            return self.refill(self.branch_ends(it.destination).0);
+            return self.refill(self.branch_ends(instruction.destination).0);
         }
         self.idle(4);
-        if it.size == Size::Word {
+        if instruction.size == Size::Word {
             self.prefetch()?;
         }
         self.prefetch()
     }
 
-    pub(super) fn branch_to_subroutine(&mut self, it: &Instruction) -> Step {
-        let (target, next) = self.branch_ends(it.destination);
+    pub(super) fn branch_to_subroutine(&mut self, instruction: &Instruction) -> Step {
+        let (target, next) = self.branch_ends(instruction.destination);
         self.idle(2);
         self.push(next)?;
         self.refill(target).map_err(|_| self.amend_fault(|fault| fault.stacked_pc = target))
     }
 
     #[inline(always)]
-    pub(super) fn count_down(&mut self, it: &Instruction, condition: Condition) -> Step {
+    pub(super) fn count_down(&mut self, instruction: &Instruction, condition: Condition) -> Step {
         if condition.holds(&self.registers.flags) {
             self.idle(4);
         } else {
-            let (counter, target) = (it.source.number(), self.branch_ends(it.destination).0);
+            let (counter, target) =
+                (instruction.source.number(), self.branch_ends(instruction.destination).0);
             let count = self.register(counter).wrapping_sub(1) & 0xFFFF;
             self.idle(2);
             // The first word of the target is fetched before the count is known.
@@ -84,13 +86,13 @@ impl Core {
         })
     }
 
-    pub(super) fn jump_to(&mut self, it: &Instruction) -> Step {
-        let (target, _) = self.jump_ends(it.source)?;
+    pub(super) fn jump_to(&mut self, instruction: &Instruction) -> Step {
+        let (target, _) = self.jump_ends(instruction.source)?;
         self.refill(target)
     }
 
-    pub(super) fn jump_to_subroutine(&mut self, it: &Instruction) -> Step {
-        let (target, next) = self.jump_ends(it.source)?;
+    pub(super) fn jump_to_subroutine(&mut self, instruction: &Instruction) -> Step {
+        let (target, next) = self.jump_ends(instruction.source)?;
         self.refill_around(target, |cpu| cpu.push(next))
             .map_err(|_| self.amend_fault(|fault| fault.stacked_pc = next))
     }
@@ -136,28 +138,28 @@ impl Core {
         self.refill(self.registers.pc.wrapping_add(2))
     }
 
-    pub(super) fn move_to_status(&mut self, it: &Instruction) -> Step {
-        self.require_privilege_for(it.destination)?;
-        let value = self.read_operand(it.source, Size::Word)?;
-        self.change_status(it.destination, value as u16, 4)
+    pub(super) fn move_to_status(&mut self, instruction: &Instruction) -> Step {
+        self.require_privilege_for(instruction.destination)?;
+        let value = self.read_operand(instruction.source, Size::Word)?;
+        self.change_status(instruction.destination, value as u16, 4)
     }
 
-    pub(super) fn on_status(&mut self, it: &Instruction, op: BinaryOp) -> Step {
-        self.require_privilege_for(it.destination)?;
+    pub(super) fn on_status(&mut self, instruction: &Instruction, op: BinaryOp) -> Step {
+        self.require_privilege_for(instruction.destination)?;
         let (sr, operand) = (self.registers.sr(), self.extension()?);
         let value = Flags::default().binary(op, Size::Word, sr.into(), operand.into());
-        self.change_status(it.destination, value as u16, 8)
+        self.change_status(instruction.destination, value as u16, 8)
     }
 
-    pub(super) fn move_from_sr(&mut self, it: &Instruction) -> Step {
-        self.modify(it.destination, Size::Word, 2, |cpu, _| cpu.registers.sr().into())
+    pub(super) fn move_from_sr(&mut self, instruction: &Instruction) -> Step {
+        self.modify(instruction.destination, Size::Word, 2, |cpu, _| cpu.registers.sr().into())
     }
 
-    pub(super) fn move_usp(&mut self, it: &Instruction) -> Step {
+    pub(super) fn move_usp(&mut self, instruction: &Instruction) -> Step {
         self.require_privilege_for(Operand::Usp)?;
-        match it.source {
+        match instruction.source {
             Operand::Register(n) => self.registers.inactive_sp = *self.register(n),
-            _ => *self.register(it.destination.number()) = self.registers.inactive_sp,
+            _ => *self.register(instruction.destination.number()) = self.registers.inactive_sp,
         }
         self.prefetch()
     }

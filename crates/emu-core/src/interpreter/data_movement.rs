@@ -1,14 +1,15 @@
 //! MOVE and its relatives (M68000 user's manual, tables 8-2, 8-3, 8-10, 8-12 and 8-13).
 
 use super::bus_cycles::{Order, Space};
-use super::{Abort, Core, Step};
-use crate::instruction::{Instruction, Operand, Size};
+use super::step::{Abort, Step};
+use crate::cpu::Core;
+use crate::isa::instruction::{Instruction, Operand, Size};
 
 impl Core {
     #[inline(always)]
-    pub(super) fn move_data(&mut self, it: &Instruction, size: Size) -> Step {
-        let value = self.read_operand(it.source, size)?;
-        let address = match it.destination {
+    pub(super) fn move_data(&mut self, instruction: &Instruction, size: Size) -> Step {
+        let value = self.read_operand(instruction.source, size)?;
+        let address = match instruction.destination {
             Operand::Register(n) => {
                 self.registers.flags.logical(size, value);
                 self.set_register(n, size, value);
@@ -16,17 +17,17 @@ impl Core {
             }
             Operand::PreDecrement(n) => return self.move_downward(n, size, value),
             Operand::PostIncrement(n) | Operand::Indirect(n) => *self.register(n),
-            Operand::AbsoluteLong if it.source.is_memory() => {
-                return self.move_memory_to_absolute(it, value);
+            Operand::AbsoluteLong if instruction.source.is_memory() => {
+                return self.move_memory_to_absolute(instruction, value);
             }
             Operand::Displacement(n) => self.address_of(Operand::Displacement(n), size)?,
             other => self.control_address(other)?,
         };
         if self.write(address, size, value).is_err() {
-            return Err(self.move_fault(it, value));
+            return Err(self.move_fault(instruction, value));
         }
         self.registers.flags.logical(size, value);
-        if let Operand::PostIncrement(n) = it.destination {
+        if let Operand::PostIncrement(n) = instruction.destination {
             *self.register(n) = address.wrapping_add(size.stride(n));
         }
         self.prefetch()
@@ -34,10 +35,10 @@ impl Core {
 
     /// A long sets its flags a word at a time, and may fault with that half done.
     #[cold]
-    fn move_fault(&mut self, it: &Instruction, value: u32) -> Abort {
+    fn move_fault(&mut self, instruction: &Instruction, value: u32) -> Abort {
         use Operand::*;
         let flags = &mut self.registers.flags;
-        match (it.size, it.source.is_memory(), it.destination) {
+        match (instruction.size, instruction.source.is_memory(), instruction.destination) {
             (Size::Long, false, Indirect(_) | PostIncrement(_)) => {}
             (Size::Long, false, Displacement(_) | Indexed(_)) => {
                 (flags.negative, flags.zero) = (Size::Long.is_negative(value), value >> 16 == 0);
@@ -47,7 +48,7 @@ impl Core {
             }
             (size, ..) => _ = flags.logical(size, value),
         }
-        match it.destination {
+        match instruction.destination {
             Indirect(_) | PostIncrement(_) => self.skew_stacked_pc(2),
             _ => Abort,
         }
@@ -70,31 +71,33 @@ impl Core {
 
     /// The write comes as soon as the address is in the queue, ahead of the fetch that follows it.
     #[inline(never)]
-    fn move_memory_to_absolute(&mut self, it: &Instruction, value: u32) -> Step {
+    fn move_memory_to_absolute(&mut self, instruction: &Instruction, value: u32) -> Step {
         let address = u32::from(self.extension()?) << 16 | u32::from(self.registers.prefetch[1]);
-        self.write(address, it.size, value).map_err(|_| self.move_fault(it, value))?;
-        self.registers.flags.logical(it.size, value);
+        self.write(address, instruction.size, value)
+            .map_err(|_| self.move_fault(instruction, value))?;
+        self.registers.flags.logical(instruction.size, value);
         self.prefetch()?;
         self.prefetch()
     }
 
     #[inline(always)]
-    pub(super) fn move_address(&mut self, it: &Instruction, size: Size) -> Step {
-        let value = size.sign_extend(self.read_operand(it.source, size)?);
-        *self.register(it.destination.number()) = value;
+    pub(super) fn move_address(&mut self, instruction: &Instruction, size: Size) -> Step {
+        let value = size.sign_extend(self.read_operand(instruction.source, size)?);
+        *self.register(instruction.destination.number()) = value;
         self.prefetch()
     }
 
-    pub(super) fn move_quick(&mut self, it: &Instruction) -> Step {
-        let value = self.registers.flags.logical(Size::Long, it.source.number() as i8 as u32);
-        *self.register(it.destination.number()) = value;
+    pub(super) fn move_quick(&mut self, instruction: &Instruction) -> Step {
+        let value =
+            self.registers.flags.logical(Size::Long, instruction.source.number() as i8 as u32);
+        *self.register(instruction.destination.number()) = value;
         self.prefetch()
     }
 
     #[inline(always)]
-    pub(super) fn move_multiple(&mut self, it: &Instruction, size: Size) -> Step {
+    pub(super) fn move_multiple(&mut self, instruction: &Instruction, size: Size) -> Step {
         let list = self.extension()?;
-        let moved = match (it.source, it.destination) {
+        let moved = match (instruction.source, instruction.destination) {
             (_, Operand::PreDecrement(n)) => self.store_list_downward(list, n, size),
             (Operand::RegisterList, destination) => self.store_list(list, destination, size),
             (source, _) => self.load_list(list, source, size),
@@ -145,15 +148,15 @@ impl Core {
         Ok(())
     }
 
-    pub(super) fn move_peripheral(&mut self, it: &Instruction) -> Step {
-        let storing = it.destination.is_memory();
+    pub(super) fn move_peripheral(&mut self, instruction: &Instruction) -> Step {
+        let storing = instruction.destination.is_memory();
         let (memory, register) = match storing {
-            true => (it.destination, it.source.number()),
-            false => (it.source, it.destination.number()),
+            true => (instruction.destination, instruction.source.number()),
+            false => (instruction.source, instruction.destination.number()),
         };
         let mut address = self.control_address(memory)?;
         let (stored, mut loaded) = (*self.register(register), 0);
-        for byte in (0..it.size.bytes()).rev() {
+        for byte in (0..instruction.size.bytes()).rev() {
             match storing {
                 true => self.write(address, Size::Byte, stored >> (8 * byte))?,
                 false => loaded |= self.read(address, Size::Byte)? << (8 * byte),
@@ -161,7 +164,7 @@ impl Core {
             address = address.wrapping_add(2);
         }
         if !storing {
-            self.set_register(register, it.size, loaded);
+            self.set_register(register, instruction.size, loaded);
         }
         self.prefetch()
     }
@@ -175,14 +178,15 @@ impl Core {
         Ok(address)
     }
 
-    pub(super) fn load_address(&mut self, it: &Instruction) -> Step {
-        *self.register(it.destination.number()) = self.effective_address(it.source)?;
+    pub(super) fn load_address(&mut self, instruction: &Instruction) -> Step {
+        *self.register(instruction.destination.number()) =
+            self.effective_address(instruction.source)?;
         self.prefetch()
     }
 
-    pub(super) fn push_address(&mut self, it: &Instruction) -> Step {
-        let address = self.effective_address(it.source)?;
-        if matches!(it.source, Operand::AbsoluteShort | Operand::AbsoluteLong) {
+    pub(super) fn push_address(&mut self, instruction: &Instruction) -> Step {
+        let address = self.effective_address(instruction.source)?;
+        if matches!(instruction.source, Operand::AbsoluteShort | Operand::AbsoluteLong) {
             self.push(address)?;
             return self.prefetch();
         }
@@ -190,42 +194,47 @@ impl Core {
         self.push(address)
     }
 
-    pub(super) fn exchange(&mut self, it: &Instruction) -> Step {
-        self.registers.general.swap(it.source.number().into(), it.destination.number().into());
+    pub(super) fn exchange(&mut self, instruction: &Instruction) -> Step {
+        self.registers
+            .general
+            .swap(instruction.source.number().into(), instruction.destination.number().into());
         self.prefetch()?;
         self.idle(2);
         Ok(())
     }
 
-    pub(super) fn swap(&mut self, it: &Instruction) -> Step {
-        self.modify(Operand::Register(it.destination.number()), Size::Long, 0, |cpu, value| {
-            cpu.registers.flags.logical(Size::Long, value.rotate_left(16))
-        })
+    pub(super) fn swap(&mut self, instruction: &Instruction) -> Step {
+        self.modify(
+            Operand::Register(instruction.destination.number()),
+            Size::Long,
+            0,
+            |cpu, value| cpu.registers.flags.logical(Size::Long, value.rotate_left(16)),
+        )
     }
 
     #[inline(always)]
-    pub(super) fn extend_sign(&mut self, it: &Instruction, size: Size) -> Step {
+    pub(super) fn extend_sign(&mut self, instruction: &Instruction, size: Size) -> Step {
         let half = if size == Size::Long { Size::Word } else { Size::Byte };
-        self.modify(Operand::Register(it.destination.number()), size, 0, |cpu, value| {
+        self.modify(Operand::Register(instruction.destination.number()), size, 0, |cpu, value| {
             cpu.registers.flags.logical(size, half.sign_extend(value) & size.mask())
         })
     }
 
-    pub(super) fn link(&mut self, it: &Instruction) -> Step {
+    pub(super) fn link(&mut self, instruction: &Instruction) -> Step {
         let displacement = self.extension()? as i16;
-        let saved = *self.register(it.source.number());
+        let saved = *self.register(instruction.source.number());
         self.push(saved)?;
         let frame = *self.register(15);
-        *self.register(it.source.number()) = frame;
+        *self.register(instruction.source.number()) = frame;
         *self.register(15) = frame.wrapping_add_signed(displacement.into());
         self.prefetch()
     }
 
-    pub(super) fn unlink(&mut self, it: &Instruction) -> Step {
-        let frame = *self.register(it.destination.number());
+    pub(super) fn unlink(&mut self, instruction: &Instruction) -> Step {
+        let frame = *self.register(instruction.destination.number());
         let saved = self.read(frame, Size::Long).map_err(|_| self.skew_stacked_pc(2))?;
         *self.register(15) = frame.wrapping_add(4);
-        *self.register(it.destination.number()) = saved;
+        *self.register(instruction.destination.number()) = saved;
         self.prefetch()
     }
 }

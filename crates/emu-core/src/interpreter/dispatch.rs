@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
-use super::{Core, Step};
+use super::step::Step;
 use crate::Exception;
-use crate::decode::decode;
-use crate::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Instruction, Operand, Operation};
-use crate::instruction::{ShiftOp, Sign, Size, UnaryOp};
+use crate::cpu::Core;
+use crate::isa::decode::decode;
+use crate::isa::instruction::{
+    BinaryOp, BitOp, Condition, ExtendedOp, Instruction, Operand, Operation,
+};
+use crate::isa::instruction::{ShiftOp, Sign, Size, UnaryOp};
 
 type Handler = fn(&mut Core, &Instruction) -> Step;
 
@@ -17,7 +20,7 @@ impl Table {
     pub(crate) fn get() -> &'static Self {
         static TABLE: LazyLock<Table> = LazyLock::new(|| {
             let entries: Box<[_]> =
-                (0..=u16::MAX).map(decode).map(|it| (handler(it), it)).collect();
+                (0..=u16::MAX).map(decode).map(|decoded| (handler(decoded), decoded)).collect();
             Table(entries.try_into().expect("there is one entry for each opcode"))
         });
         &TABLE
@@ -49,16 +52,16 @@ fn handler(instruction: Instruction) -> Handler {
     macro_rules! sized {
         ($method:ident $(, $argument:expr)?) => {
             match size {
-                Size::Byte => |cpu, it| cpu.$method(it, $($argument,)? Size::Byte),
-                Size::Word => |cpu, it| cpu.$method(it, $($argument,)? Size::Word),
-                Size::Long => |cpu, it| cpu.$method(it, $($argument,)? Size::Long),
+                Size::Byte => |cpu, decoded| cpu.$method(decoded, $($argument,)? Size::Byte),
+                Size::Word => |cpu, decoded| cpu.$method(decoded, $($argument,)? Size::Word),
+                Size::Long => |cpu, decoded| cpu.$method(decoded, $($argument,)? Size::Long),
             }
         };
     }
     macro_rules! conditional {
         ($method:ident, $condition:ident) => {
             for_each!($condition: Condition [True False Hi Ls Cc Cs Ne Eq Vc Vs Pl Mi Ge Lt Gt Le]
-                => |cpu, it| cpu.$method(it, KIND))
+                => |cpu, decoded| cpu.$method(decoded, KIND))
         };
     }
     match instruction.operation {
@@ -79,7 +82,8 @@ fn handler(instruction: Instruction) -> Handler {
         OnAddress(BinaryOp::Sub) => sized!(on_address, BinaryOp::Sub),
         OnAddress(_) => sized!(on_address, BinaryOp::Cmp),
         OnStatus(op) => {
-            for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => |cpu, it| cpu.on_status(it, KIND))
+            for_each!(op: BinaryOp [Add Sub Cmp And Or Eor]
+                => |cpu, decoded| cpu.on_status(decoded, KIND))
         }
         Cmpm => Core::compare_memory,
         Extended(op) => for_each!(op: ExtendedOp [Addx Subx Abcd Sbcd] => sized!(extended, KIND)),
@@ -89,11 +93,18 @@ fn handler(instruction: Instruction) -> Handler {
         Shift(op) => {
             for_each!(op: ShiftOp [Asr Asl Lsr Lsl Roxr Roxl Ror Rol] => sized!(shift, KIND))
         }
-        Bit(op) => for_each!(op: BitOp [Btst Bchg Bclr Bset] => |cpu, it| cpu.bit(it, KIND)),
-        Multiply(sign) => {
-            for_each!(sign: Sign [Unsigned Signed] => |cpu, it| cpu.multiply(it, KIND))
+        Bit(op) => {
+            for_each!(op: BitOp [Btst Bchg Bclr Bset]
+                => |cpu, decoded| cpu.bit(decoded, KIND))
         }
-        Divide(sign) => for_each!(sign: Sign [Unsigned Signed] => |cpu, it| cpu.divide(it, KIND)),
+        Multiply(sign) => {
+            for_each!(sign: Sign [Unsigned Signed]
+                => |cpu, decoded| cpu.multiply(decoded, KIND))
+        }
+        Divide(sign) => {
+            for_each!(sign: Sign [Unsigned Signed]
+                => |cpu, decoded| cpu.divide(decoded, KIND))
+        }
         Chk => Core::check_bounds,
         Scc(condition) => conditional!(set_on, condition),
         Bcc(condition) => conditional!(branch, condition),
@@ -107,7 +118,7 @@ fn handler(instruction: Instruction) -> Handler {
         MoveFromSr => Core::move_from_sr,
         MoveToStatus => Core::move_to_status,
         MoveUsp => Core::move_usp,
-        Trap => |cpu, it| cpu.raise(Exception::Trap(it.source.number())),
+        Trap => |cpu, decoded| cpu.raise(Exception::Trap(decoded.source.number())),
         Trapv => |cpu, _| cpu.trap_on_overflow(),
         Nop => |cpu, _| cpu.prefetch(),
         Reset => |cpu, _| cpu.reset_devices(),

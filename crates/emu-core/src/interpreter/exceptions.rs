@@ -1,8 +1,9 @@
 //! Exception processing (M68000 user's manual, section 6 and table 8-14).
 
 use super::bus_cycles::Space;
-use super::{Abort, Core, Step};
-use crate::instruction::Size;
+use super::step::{Abort, Step};
+use crate::cpu::Core;
+use crate::isa::instruction::Size;
 use crate::{AccessFault, Direction, DoubleFault, Exception};
 
 impl Core {

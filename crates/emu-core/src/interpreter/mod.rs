@@ -8,24 +8,22 @@ mod data_movement;
 mod dispatch;
 mod exceptions;
 mod operands;
+mod step;
 
-use crate::instruction::Size;
+use crate::cpu::Core;
 use crate::registers::SP;
-use crate::{Address, Bus, Cpu, Exception, Observer, Stop};
+use crate::{Address, Clocks, Exception, Observer, Stop};
 pub(crate) use dispatch::Table;
-
-/// The CPU on any bus. Only cycles outside the RAM window pay for the indirection, and the
-/// instructions are compiled once.
-pub(crate) type Core = Cpu<dyn Bus>;
-
-/// The instruction cannot go on; [`Cpu::raised`] says why.
-pub(crate) struct Abort;
-
-pub(crate) type Step<T = ()> = Result<T, Abort>;
 
 impl Core {
     pub(crate) fn interpret(&mut self) -> Stop {
         self.interpret_with(|_| {})
+    }
+
+    pub(crate) fn interpret_one(&mut self) -> Stop {
+        let timeline = &mut self.backplane.timeline;
+        timeline.set_deadline(timeline.elapsed() + Clocks(1));
+        self.interpret()
     }
 
     pub(crate) fn interpret_observed(&mut self, observer: &mut dyn Observer) -> Stop {
@@ -75,22 +73,5 @@ impl Core {
             return (self.lowest_sp < self.stack_limit).then_some(Stop::StackLimit);
         }
         None
-    }
-
-    fn raise<T>(&mut self, exception: Exception) -> Step<T> {
-        self.raised = exception;
-        Err(Abort)
-    }
-
-    #[inline(always)]
-    fn register(&mut self, number: u8) -> &mut u32 {
-        &mut self.registers.general[usize::from(number & 15)]
-    }
-
-    /// Replaces the low `size` of a register.
-    #[inline(always)]
-    fn set_register(&mut self, number: u8, size: Size, value: u32) {
-        let register = self.register(number);
-        *register = *register & !size.mask() | value;
     }
 }

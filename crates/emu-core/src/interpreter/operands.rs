@@ -1,8 +1,9 @@
 //! Effective addresses (M68000 user's manual, section 2.2 and table 8-1).
 
 use super::bus_cycles::{Order, Space};
-use super::{Abort, Core, Step};
-use crate::instruction::{IndexWord, Operand, Size};
+use super::step::{Abort, Step};
+use crate::cpu::Core;
+use crate::isa::instruction::{IndexWord, Operand, Size};
 
 impl Core {
     #[inline(always)]

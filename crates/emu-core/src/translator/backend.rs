@@ -7,7 +7,8 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::emit::{Setting, emit};
+use super::assumptions::Assumptions;
+use super::emit::emit;
 use super::frame::{Counter, Frame};
 use super::region::Region;
 use crate::StallTable;
@@ -57,7 +58,7 @@ impl Backend {
     pub(super) fn compile(
         &mut self,
         region: &Region,
-        setting: &Setting,
+        assumptions: &Assumptions,
         stalls: &StallTable,
         slots: *const u32,
         first_entry: usize,
@@ -67,7 +68,7 @@ impl Backend {
             JITModule::new(JITBuilder::with_isa(host.clone(), default_libcall_names()))
         });
         let mut context = module.make_context();
-        emit(&mut context.func, region, setting, stalls, slots, first_entry);
+        emit(&mut context.func, region, assumptions, stalls, slots, first_entry);
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");

@@ -1,14 +1,14 @@
-//! All the code translated under one setting. When anything that it assumes changes, all of it goes.
+//! All the code translated under one set of assumptions. When any of them changes, all of it goes.
 
+use super::assumptions::Assumptions;
 use super::backend::{Backend, Code};
-use super::emit::Setting;
 use super::frame::{Counter, Frame};
 use super::policy;
 use super::profile::Profile;
 use super::region::Region;
 use crate::StallTable;
-use crate::interpreter::Core;
-use crate::ram::Watch;
+use crate::bus::ram::CodeEpoch;
+use crate::cpu::Core;
 
 /// Host code, rounded up to pages, beyond which the cache starts afresh.
 const LARGEST_CACHE: usize = 32 << 20;
@@ -23,10 +23,10 @@ struct Entry {
 
 pub(super) struct Cache {
     pub(super) profile: Profile,
-    setting: Setting,
+    assumptions: Assumptions,
     /// Translated code points into it.
     stalls: Box<StallTable>,
-    watch: Watch,
+    epoch: CodeEpoch,
     backend: Backend,
     /// By entry number.
     entries: Vec<Entry>,
@@ -40,15 +40,15 @@ pub(super) struct Cache {
 
 impl Cache {
     pub(super) fn new(cpu: &mut Core, backoff: u32) -> Self {
-        let setting = Setting::of(cpu);
+        let assumptions = Assumptions::of(cpu);
         Self {
             profile: Profile::new(
-                setting.ram_size as usize,
+                assumptions.ram_size as usize,
                 policy::threshold(cpu.engine, backoff),
             ),
-            setting,
+            assumptions,
             stalls: Box::new(cpu.backplane.timeline.window_stalls.clone()),
-            watch: cpu.backplane.ram.start_watch(),
+            epoch: cpu.backplane.ram.start_epoch(),
             backend: Backend::default(),
             entries: Vec::new(),
             backoff,
@@ -62,12 +62,12 @@ impl Cache {
     /// It always leaves the interpreter at least one instruction before the deadline.
     #[inline(never)]
     pub(super) fn enter(&mut self, cpu: &mut Core) {
-        let (pc, current) = (cpu.registers.pc, Setting::of(cpu));
-        if !cpu.backplane.ram.is_intact(self.watch) || !self.setting.is_valid_under(&current) {
+        let (pc, current) = (cpu.registers.pc, Assumptions::of(cpu));
+        if !cpu.backplane.ram.is_intact(self.epoch) || !self.assumptions.is_valid_under(&current) {
             return self.start_afresh(cpu);
         }
         if self.profile.entry(pc).is_none() {
-            if self.setting != current || self.backend.size() > LARGEST_CACHE {
+            if self.assumptions != current || self.backend.size() > LARGEST_CACHE {
                 return self.start_afresh(cpu);
             }
             self.translate_from(pc, cpu);
@@ -102,7 +102,8 @@ impl Cache {
         if !can_afford(self.instructions_deferred) {
             return;
         }
-        let region = Region::grow(seed, cpu.backplane.ram.bytes(), &self.profile, &self.setting);
+        let region =
+            Region::grow(seed, cpu.backplane.ram.bytes(), &self.profile, &self.assumptions);
         match can_afford(region.nodes.len() as u64) {
             true => self.add(&region, cpu),
             false => self.instructions_deferred = region.nodes.len() as u64,
@@ -119,21 +120,21 @@ impl Cache {
         self.instructions_translated += region.nodes.len() as u64;
         let (slots, first_entry) = (self.profile.slots_pointer(), self.entries.len());
         let Some(code) =
-            self.backend.compile(region, &self.setting, &self.stalls, slots, first_entry)
+            self.backend.compile(region, &self.assumptions, &self.stalls, slots, first_entry)
         else {
             return;
         };
         for &head in &region.heads {
             self.profile.set_entry(head, self.entries.len());
-            self.entries.push(Entry { code, prepaid: self.setting.prepaid_at(region, head) });
+            self.entries.push(Entry { code, prepaid: region.prepaid_at(head, &self.assumptions) });
         }
-        for range in region.footprint(&self.setting) {
+        for range in region.footprint(&self.assumptions) {
             cpu.backplane.ram.mark_code(range.start as usize..range.end as usize);
         }
     }
 
     /// Runs one region for at most `clocks`, and says whether it got anywhere. The caller has
-    /// checked the watch and the setting.
+    /// checked the epoch and the assumptions.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn run(&mut self, entry: usize, frame: &mut Frame, clocks: u64, cpu: &mut Core) -> bool {
@@ -141,13 +142,14 @@ impl Cache {
         let memory = cpu.backplane.ram.base_pointer();
         let Entry { code, prepaid } = self.entries[entry];
         frame.prepay(&self.stalls, prepaid);
-        // SAFETY: the code, the slots and the stalls live as long as this cache. The watch shows that this is
-        // the RAM that it was compiled for, it checks each access against a window inside that
-        // RAM, and the frame's PC is an entry and so has a slot.
+        // SAFETY: the code, the slots and the stalls live as long as this cache. The epoch shows
+        // that this is the RAM that it was compiled for, it checks each access against a window
+        // inside that RAM, and the frame's PC is an entry and so has a slot.
         let counter = unsafe { code(frame, memory, Counter::new(budget)) };
         let timeline = &mut cpu.backplane.timeline;
         timeline.now += budget - counter.budget();
-        timeline.wait_states += counter.bus_cycles() * u64::from(self.setting.window.wait_states);
+        timeline.wait_states +=
+            counter.bus_cycles() * u64::from(self.assumptions.window.wait_states);
         timeline.recent_stalls += frame.settled_stalls(&self.stalls);
         timeline.instructions += counter.instructions();
         cpu.translator.instructions += counter.instructions();
@@ -156,9 +158,9 @@ impl Cache {
 
     /// Translates and runs the next instruction alone, on a new cache.
     pub(super) fn run_one_instruction(mut self, cpu: &mut Core, address_mask: u32) -> bool {
-        self.setting = Setting { address_mask, chains: false, ..self.setting };
+        self.assumptions = Assumptions { address_mask, chains: false, ..self.assumptions };
         let pc = cpu.registers.pc;
-        if let Some(region) = Region::single(pc, cpu.backplane.ram.bytes(), &self.setting) {
+        if let Some(region) = Region::single(pc, cpu.backplane.ram.bytes(), &self.assumptions) {
             self.add(&region, cpu);
         }
         let (Some(entry), Some(mut frame)) = (self.profile.entry(pc), Frame::load(cpu)) else {

@@ -1,8 +1,8 @@
 //! The CPU's state as translated code keeps it, and the counter that it passes along.
 
 use crate::StallTable;
-use crate::instruction::{BinaryOp, Size};
-use crate::interpreter::Core;
+use crate::cpu::Core;
+use crate::isa::instruction::{BinaryOp, Size};
 use crate::registers::{Flags, SP};
 
 /// In [`Frame::recipe`]: N, Z, V and C are in [`Frame::flags`].

@@ -1,9 +1,11 @@
-//! The fast engine: hot code becomes host code that gives the interpreter's state and counts.
+//! The translator, a just-in-time (JIT) compiler: hot code becomes host code that gives the
+//! interpreter's state and counts.
 //!
 //! Translated code handles only the ordinary case of each instruction: aligned accesses inside the
 //! RAM window, no exception, no write to translated code, and no deadline in reach. It finds out
 //! before the instruction has any effect, and otherwise leaves that instruction to the interpreter.
 
+mod assumptions;
 mod backend;
 mod cache;
 mod emit;
@@ -13,35 +15,14 @@ mod profile;
 mod region;
 mod timing;
 
-use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use crate::interpreter::{Core, Table};
+use crate::cpu::Core;
+use crate::cpu::translation::CodeCache;
+use crate::interpreter::Table;
 use crate::{Clocks, Engine, Stop};
 pub(crate) use backend::is_available;
 use cache::Cache;
-
-/// The translated code of one CPU.
-#[derive(Default)]
-pub(crate) struct Translator {
-    /// The mutex is never locked: it only makes the CPU `Sync`.
-    cache: Option<Box<Mutex<Cache>>>,
-    /// How many instructions have run as translated code.
-    pub(crate) instructions: u64,
-}
-
-/// A copy starts without translated code.
-impl Clone for Translator {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl fmt::Debug for Translator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Translator").finish_non_exhaustive()
-    }
-}
 
 impl Core {
     pub(crate) fn translate(&mut self) -> Stop {
@@ -56,7 +37,7 @@ impl Core {
             None if is_available() => Box::new(Mutex::new(Cache::new(self, 0))),
             None => return self.interpret(),
         };
-        let stop = self.run_with(cache.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let stop = cache.run(self);
         self.translator.cache = Some(cache);
         stop
     }
@@ -79,21 +60,25 @@ impl Core {
         None
     }
 
-    fn run_with(&mut self, cache: &mut Cache) -> Stop {
-        let table = Table::get();
-        while !self.stopped && self.backplane.timeline.is_running() {
-            if cache.profile.visit(self.registers.pc) {
-                cache.enter(self);
-            }
-            if let Some(stop) = self.execute(table) {
-                return stop;
-            }
-            cache.profile.note_outcome(self.opcode, self.instruction_address, self.registers.pc);
-        }
-        self.pause_reason()
-    }
-
     pub(crate) fn translate_one(&mut self, address_mask: u32) -> bool {
         Cache::new(self, 0).run_one_instruction(self, address_mask)
+    }
+}
+
+/// The mutex is never locked: it only makes the CPU `Sync`.
+impl CodeCache for Mutex<Cache> {
+    fn run(&mut self, cpu: &mut Core) -> Stop {
+        let cache = self.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let table = Table::get();
+        while !cpu.stopped && cpu.backplane.timeline.is_running() {
+            if cache.profile.visit(cpu.registers.pc) {
+                cache.enter(cpu);
+            }
+            if let Some(stop) = cpu.execute(table) {
+                return stop;
+            }
+            cache.profile.note_outcome(cpu.opcode, cpu.instruction_address, cpu.registers.pc);
+        }
+        cpu.pause_reason()
     }
 }

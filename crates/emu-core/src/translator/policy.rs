@@ -1,7 +1,7 @@
 //! When translating pays. Nothing here can change a result, only how soon it comes.
 
 use crate::Engine;
-use crate::interpreter::Core;
+use crate::cpu::Core;
 
 /// The interpreted instructions that take as long as translating one, with a margin.
 const BREAK_EVEN: u64 = 8000;

@@ -6,17 +6,16 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use super::emit::Setting;
+use super::assumptions::{Assumptions, QUEUE};
 use super::profile::Profile;
-use crate::instruction::{Condition, ExtendedOp, Operand, Operation, UnaryOp};
-use crate::statement::Statement;
+use super::timing::leading_idle_clocks;
+use crate::isa::instruction::{Condition, ExtendedOp, Operand, Operation, UnaryOp};
+use crate::isa::statement::Statement;
 
 /// Compile time grows faster than size beyond this many instructions.
 const LARGEST_REGION: usize = 4000;
 /// A path is cut after this many instructions, which bounds what is interpreted around an event.
 const LONGEST_PATH: usize = 64;
-/// The bytes that the prefetch queue holds.
-pub(super) const QUEUE: u32 = 4;
 
 pub(super) struct Node {
     pub(super) statement: Statement,
@@ -82,23 +81,34 @@ impl Statement {
 }
 
 /// The instruction at `address`, if it can be translated and fetches only from the window.
-fn translatable(address: u32, memory: &[u8], setting: &Setting) -> Option<Statement> {
+fn translatable(address: u32, memory: &[u8], assumptions: &Assumptions) -> Option<Statement> {
     let statement = Statement::read(address, memory.get(address as usize..)?)?;
     let fetches = [Some(statement.end()), statement.fixed_target()];
-    let in_window = fetches.into_iter().flatten().all(|next| setting.can_fetch(next));
+    let in_window = fetches.into_iter().flatten().all(|next| assumptions.can_fetch(next));
     (in_window && statement.has_translation()).then_some(statement)
 }
 
 impl Region {
+    /// The leading idle clocks for which the first stall of the tree at `head` is prepaid.
+    pub(super) fn prepaid_at(&self, head: u32, assumptions: &Assumptions) -> Option<u8> {
+        let statement = assumptions.has_stalls().then(|| &self.nodes[&head].statement)?;
+        leading_idle_clocks(statement, assumptions.timing)
+    }
+
     /// The warm code that can be reached from `seed` without passing an existing entry.
-    pub(super) fn grow(seed: u32, memory: &[u8], profile: &Profile, setting: &Setting) -> Self {
+    pub(super) fn grow(
+        seed: u32,
+        memory: &[u8],
+        profile: &Profile,
+        assumptions: &Assumptions,
+    ) -> Self {
         let mut nodes = BTreeMap::new();
         let mut queue = VecDeque::from([seed]);
         while let Some(address) = queue.pop_front().filter(|_| nodes.len() < LARGEST_REGION) {
             if nodes.contains_key(&address) || !profile.is_warm(address) {
                 continue;
             }
-            let Some(statement) = translatable(address, memory, setting) else { continue };
+            let Some(statement) = translatable(address, memory, assumptions) else { continue };
             let successors = if statement.is_computed_jump() {
                 profile.targets(address)
             } else {
@@ -116,8 +126,9 @@ impl Region {
         region
     }
 
-    pub(super) fn single(address: u32, memory: &[u8], setting: &Setting) -> Option<Self> {
-        let node = Node { statement: translatable(address, memory, setting)?, successors: vec![] };
+    pub(super) fn single(address: u32, memory: &[u8], assumptions: &Assumptions) -> Option<Self> {
+        let node =
+            Node { statement: translatable(address, memory, assumptions)?, successors: vec![] };
         Some(Self { nodes: [(address, node)].into(), heads: [address].into() })
     }
 
@@ -150,14 +161,14 @@ impl Region {
 
     /// The bytes that must not change under it: its instructions, and what they prefetch before
     /// their last write. Sorted, with neighbours joined.
-    pub(super) fn footprint(&self, setting: &Setting) -> Vec<Range<u32>> {
+    pub(super) fn footprint(&self, assumptions: &Assumptions) -> Vec<Range<u32>> {
         let mut ranges = Vec::new();
         for Node { statement, .. } in self.nodes.values() {
             let prefetched = if statement.falls_through() { QUEUE } else { 0 };
             ranges.push(statement.address..statement.end() + prefetched);
             if let (Operation::Jsr, Some(target)) = (statement.operation, statement.fixed_target())
             {
-                let target = target & setting.address_mask;
+                let target = target & assumptions.address_mask;
                 ranges.push(target..target + QUEUE);
             }
         }

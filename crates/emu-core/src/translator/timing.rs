@@ -1,10 +1,11 @@
 //! What an instruction costs. The translator has no timing table: it asks the interpreter, by
 //! running the opcode on a scratch CPU.
 
-use crate::alu_timing::divide_clocks;
-use crate::instruction::{Operand, Operation};
+use crate::alu::timing::divide_clocks;
+use crate::cpu::Core;
+use crate::isa::instruction::{Operand, Operation};
+use crate::isa::statement::Statement;
 use crate::registers::Flags;
-use crate::statement::Statement;
 use crate::{Address, AluTiming, Backplane, Bus, BusCycle, BusError, Cpu, Ram};
 
 /// Without wait states.
@@ -18,7 +19,7 @@ pub(super) struct Cost {
 
 /// Which way a conditional instruction goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum BranchOutcome {
     Holds,
     Fails,
     /// DBcc's condition fails and its counter runs out.
@@ -49,7 +50,7 @@ impl Bus for UniformBus {
 
 /// The idle clocks before an instruction's first bus cycle, unless they depend on data.
 pub(super) fn leading_idle_clocks(statement: &Statement, timing: AluTiming) -> Option<u8> {
-    let [holds, fails] = [Outcome::Holds, Outcome::Fails]
+    let [holds, fails] = [BranchOutcome::Holds, BranchOutcome::Fails]
         .map(|outcome| fixed_cost(statement, outcome, timing).idle_before_cycles[0]);
     let divides = matches!(statement.operation, Operation::Divide(_));
     (holds == fails && !divides).then_some(holds as u8)
@@ -57,12 +58,12 @@ pub(super) fn leading_idle_clocks(statement: &Statement, timing: AluTiming) -> O
 
 /// The cost with a multiplier, shift count or bit number of zero, and without a division's own
 /// clocks. The translated code adds what its data cost.
-pub(super) fn fixed_cost(statement: &Statement, outcome: Outcome, timing: AluTiming) -> Cost {
+pub(super) fn fixed_cost(statement: &Statement, outcome: BranchOutcome, timing: AluTiming) -> Cost {
     use Operation::*;
     // Even, so that it serves as an address; not zero where that would trap or end a loop.
     let word = match statement.operation {
         Divide(_) => 2,
-        Dbcc(_) if outcome != Outcome::Expires => 2,
+        Dbcc(_) if outcome != BranchOutcome::Expires => 2,
         _ => 0,
     };
     let mut cpu = Cpu::new(UniformBus { word, idle_before_cycles: Vec::new() }, Ram::new(0));
@@ -72,10 +73,10 @@ pub(super) fn fixed_cost(statement: &Statement, outcome: Outcome, timing: AluTim
     let list = arguments.iter().find(|argument| argument.operand == Operand::RegisterList);
     cpu.registers.prefetch = [statement.opcode, list.map_or(word, |list| list.value as u16)];
     if let Bcc(condition) | Dbcc(condition) | Scc(condition) = statement.operation {
-        let wanted = |flags: &Flags| condition.holds(flags) == (outcome == Outcome::Holds);
+        let wanted = |flags: &Flags| condition.holds(flags) == (outcome == BranchOutcome::Holds);
         cpu.registers.flags = (0..16).map(Flags::from_ccr).find(wanted).unwrap_or_default();
     }
-    cpu.step();
+    Core::interpret_one(&mut cpu);
     let division = match statement.operation {
         Divide(sign) => divide_clocks(sign, word.into(), word),
         _ => 0,

@@ -4,13 +4,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value};
 
-use super::Emitter;
-use super::flags::{Codes, Flag, lazy, sum_overflows};
-use crate::alu_timing::{CLOCKS_PER_STEP, LONGEST_DIVISION, divide_clocks};
-use crate::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Sign, Size, UnaryOp};
+use super::emitter::Emitter;
+use super::flags::{ConditionCodes, Flag, lazy, sum_overflows};
+use crate::alu::timing::{CLOCKS_PER_STEP, LONGEST_DIVISION, divide_clocks};
+use crate::isa::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Sign, Size, UnaryOp};
+use crate::isa::statement::Statement;
 use crate::registers::Flags;
-use crate::statement::Statement;
-use crate::translator::timing::{Outcome, fixed_cost};
+use crate::translator::timing::{BranchOutcome, fixed_cost};
 
 /// Returns the result in the low half, then a byte of condition codes and a byte of clocks.
 extern "C" fn divide(signed: u32, dividend: u32, divisor: u32) -> u64 {
@@ -24,7 +24,7 @@ extern "C" fn divide(signed: u32, dividend: u32, divisor: u32) -> u64 {
 impl Emitter<'_> {
     /// Sets the flags of a move or a logical operation.
     pub(super) fn logical(&mut self, result: Value) -> Value {
-        self.path.flags.codes = Codes::Difference(result, self.values.like(result, 0));
+        self.path.flags.codes = ConditionCodes::Difference(result, self.values.like(result, 0));
         result
     }
 
@@ -41,48 +41,54 @@ impl Emitter<'_> {
     fn calculate_with_flags(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let result = self.calculate(op, left, right);
         match op {
-            BinaryOp::Add => self.path.flags.set_with_extend(Codes::Sum(left, right)),
-            BinaryOp::Sub => self.path.flags.set_with_extend(Codes::Difference(left, right)),
-            BinaryOp::Cmp => self.path.flags.codes = Codes::Difference(left, right),
+            BinaryOp::Add => self.path.flags.set_with_extend(ConditionCodes::Sum(left, right)),
+            BinaryOp::Sub => {
+                self.path.flags.set_with_extend(ConditionCodes::Difference(left, right))
+            }
+            BinaryOp::Cmp => self.path.flags.codes = ConditionCodes::Difference(left, right),
             _ => _ = self.logical(result),
         }
         result
     }
 
-    pub(super) fn binary(&mut self, it: &Statement, op: BinaryOp) {
-        let right = self.read(it.source, it.size);
+    pub(super) fn binary(&mut self, statement: &Statement, op: BinaryOp) {
+        let right = self.read(statement.source, statement.size);
         if op == BinaryOp::Cmp {
-            let left = self.read(it.destination, it.size);
+            let left = self.read(statement.destination, statement.size);
             self.calculate_with_flags(op, left, right);
         } else {
-            self.modify(it.destination, it.size, |it, left| {
-                it.calculate_with_flags(op, left, right)
+            self.modify(statement.destination, statement.size, |emitter, left| {
+                emitter.calculate_with_flags(op, left, right)
             });
         }
     }
 
-    pub(super) fn on_address(&mut self, it: &Statement, op: BinaryOp) {
-        let right = self.read(it.source, it.size);
+    pub(super) fn on_address(&mut self, statement: &Statement, op: BinaryOp) {
+        let right = self.read(statement.source, statement.size);
         let right = self.values.sign_extend(right, I32);
         if op == BinaryOp::Cmp {
-            let left = self.read(it.destination, Size::Long);
+            let left = self.read(statement.destination, Size::Long);
             self.calculate_with_flags(op, left, right);
         } else {
-            self.modify(it.destination, Size::Long, |it, left| it.calculate(op, left, right));
+            self.modify(statement.destination, Size::Long, |emitter, left| {
+                emitter.calculate(op, left, right)
+            });
         }
     }
 
-    pub(super) fn on_ccr(&mut self, it: &Statement, op: BinaryOp) {
+    pub(super) fn on_ccr(&mut self, statement: &Statement, op: BinaryOp) {
         let (ccr, operand) =
-            (self.path.flags.ccr(&mut self.values), self.read(it.source, Size::Word));
+            (self.path.flags.ccr(&mut self.values), self.read(statement.source, Size::Word));
         let ccr = self.calculate(op, ccr, operand);
         self.path.flags.set_ccr(ccr);
     }
 
-    pub(super) fn extended(&mut self, it: &Statement, op: ExtendedOp) {
-        let right = self.read(it.source, it.size);
+    pub(super) fn extended(&mut self, statement: &Statement, op: ExtendedOp) {
+        let right = self.read(statement.source, statement.size);
         let adding = op == ExtendedOp::Addx;
-        self.modify(it.destination, it.size, |it, left| it.with_extend(adding, left, right));
+        self.modify(statement.destination, statement.size, |emitter, left| {
+            emitter.with_extend(adding, left, right)
+        });
     }
 
     /// Works in 64 bits, where the carry or borrow lands just above the result.
@@ -92,12 +98,12 @@ impl Emitter<'_> {
         let was_zero = self.path.flags.codes.flag(Flag::Zero)(&mut self.values);
         let op = if adding { BinaryOp::Add } else { BinaryOp::Sub };
         let [first, second, third] =
-            [left, right, extend].map(|it| self.values.zero_extend(it, I64));
+            [left, right, extend].map(|term| self.values.zero_extend(term, I64));
         let partial = self.calculate(op, first, second);
         let wide = self.calculate(op, partial, third);
         let result = self.values.narrow(wide, ty);
         let (addend, sum) = if adding { (left, result) } else { (result, left) };
-        self.path.flags.set_with_extend(Codes::Explicit([
+        self.path.flags.set_with_extend(ConditionCodes::Explicit([
             lazy(move |values| values.bit(wide, ty.bits())),
             lazy(move |values| sum_overflows(values, addend, right, sum)),
             lazy(move |values| {
@@ -109,46 +115,47 @@ impl Emitter<'_> {
         result
     }
 
-    pub(super) fn unary(&mut self, it: &Statement, op: UnaryOp) {
-        self.modify(it.destination, it.size, |it, value| {
-            let (zero, ones) = (it.values.like(value, 0), it.values.like(value, u64::MAX));
+    pub(super) fn unary(&mut self, statement: &Statement, op: UnaryOp) {
+        self.modify(statement.destination, statement.size, |emitter, value| {
+            let (zero, ones) =
+                (emitter.values.like(value, 0), emitter.values.like(value, u64::MAX));
             match op {
-                UnaryOp::Clr => it.logical(zero),
-                UnaryOp::Not => it.calculate_with_flags(BinaryOp::Eor, value, ones),
-                UnaryOp::Neg => it.calculate_with_flags(BinaryOp::Sub, zero, value),
-                UnaryOp::Negx => it.with_extend(false, zero, value),
+                UnaryOp::Clr => emitter.logical(zero),
+                UnaryOp::Not => emitter.calculate_with_flags(BinaryOp::Eor, value, ones),
+                UnaryOp::Neg => emitter.calculate_with_flags(BinaryOp::Sub, zero, value),
+                UnaryOp::Negx => emitter.with_extend(false, zero, value),
                 UnaryOp::Nbcd => unreachable!("regions hold no decimal arithmetic"),
             }
         });
     }
 
-    pub(super) fn test(&mut self, it: &Statement) {
-        let value = self.read(it.source, it.size);
+    pub(super) fn test(&mut self, statement: &Statement) {
+        let value = self.read(statement.source, statement.size);
         self.logical(value);
     }
 
-    pub(super) fn test_and_set(&mut self, it: &Statement) {
-        self.modify(it.destination, Size::Byte, |it, value| {
-            let (value, top) = (it.logical(value), it.values.constant(I8, 0x80));
-            it.values.or(value, top)
+    pub(super) fn test_and_set(&mut self, statement: &Statement) {
+        self.modify(statement.destination, Size::Byte, |emitter, value| {
+            let (value, top) = (emitter.logical(value), emitter.values.constant(I8, 0x80));
+            emitter.values.or(value, top)
         });
     }
 
-    pub(super) fn set_on(&mut self, it: &Statement, condition: Condition) {
+    pub(super) fn set_on(&mut self, statement: &Statement, condition: Condition) {
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
-        let [when_true, when_false] = [Outcome::Holds, Outcome::Fails]
-            .map(|outcome| fixed_cost(it, outcome, self.setting.timing).clocks);
+        let [when_true, when_false] = [BranchOutcome::Holds, BranchOutcome::Fails]
+            .map(|outcome| fixed_cost(statement, outcome, self.assumptions.timing).clocks);
         if when_true > when_false {
             self.charge_steps(holds, when_true - when_false, 1);
         }
         let zero = self.values.constant(I8, 0);
         let byte = self.values.subtract(zero, holds);
-        self.write(it.destination, Size::Byte, byte);
+        self.write(statement.destination, Size::Byte, byte);
     }
 
-    pub(super) fn bit(&mut self, it: &Statement, op: BitOp) {
-        let number = self.read(it.source, Size::Byte);
-        let number = self.values.keep(number, (it.size.bits() - 1).into());
+    pub(super) fn bit(&mut self, statement: &Statement, op: BitOp) {
+        let number = self.read(statement.source, Size::Byte);
+        let number = self.values.keep(number, (statement.size.bits() - 1).into());
         let change = |emitter: &mut Self, value: Value| {
             let one = emitter.values.like(value, 1);
             let bit = emitter.values.shift_left(one, number);
@@ -163,28 +170,29 @@ impl Emitter<'_> {
             }
         };
         if op == BitOp::Btst {
-            let value = self.read(it.destination, it.size);
+            let value = self.read(statement.destination, statement.size);
             change(self, value);
         } else {
-            self.modify(it.destination, it.size, change);
+            self.modify(statement.destination, statement.size, change);
             // The upper word of a register takes one more step.
             let upper = self.values.compare_to(IntCC::UnsignedGreaterThan, number, 15);
-            if it.size == Size::Long {
+            if statement.size == Size::Long {
                 self.charge_steps(upper, CLOCKS_PER_STEP, 1);
             }
         }
     }
 
-    pub(super) fn multiply(&mut self, it: &Statement, sign: Sign) {
-        let factors = [it.source, it.destination].map(|factor| self.read(factor, Size::Word));
+    pub(super) fn multiply(&mut self, statement: &Statement, sign: Sign) {
+        let factors =
+            [statement.source, statement.destination].map(|factor| self.read(factor, Size::Word));
         let [right, left] = factors.map(|factor| match sign {
             Sign::Unsigned => self.values.zero_extend(factor, I32),
             Sign::Signed => self.values.sign_extend(factor, I32),
         });
         let product = self.values.cursor.ins().imul(left, right);
-        self.write(it.destination, Size::Long, product);
+        self.write(statement.destination, Size::Long, product);
         self.logical(product);
-        if self.setting.timing.multiply.is_none() {
+        if self.assumptions.timing.multiply.is_none() {
             let mut pattern = right;
             if sign == Sign::Signed {
                 // Sign extension adds no change between bits.
@@ -196,12 +204,12 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn divide(&mut self, it: &Statement, sign: Sign) {
-        let divisor = self.read(it.source, Size::Word);
+    pub(super) fn divide(&mut self, statement: &Statement, sign: Sign) {
+        let divisor = self.read(statement.source, Size::Word);
         self.exit_if(|values| values.is_zero(divisor));
         let arguments = [
             self.values.long((sign == Sign::Signed).into()),
-            self.read(it.destination, Size::Long),
+            self.read(statement.destination, Size::Long),
             self.values.zero_extend(divisor, I32),
         ];
         let callee = self.values.constant(I64, divide as *const () as u64);
@@ -216,8 +224,8 @@ impl Emitter<'_> {
         let packed = cursor.func.dfg.first_result(call);
 
         let result = self.values.narrow(packed, I32);
-        self.write(it.destination, Size::Long, result);
-        self.path.flags.codes = Codes::from_bits(self.values.shift_right_by(packed, 32));
+        self.write(statement.destination, Size::Long, result);
+        self.path.flags.codes = ConditionCodes::from_bits(self.values.shift_right_by(packed, 32));
         let clocks = self.values.shift_right_by(packed, 40);
         let clocks = self.values.narrow(clocks, I32);
         self.charge_steps(clocks, 1, LONGEST_DIVISION);

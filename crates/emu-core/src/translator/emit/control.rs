@@ -3,61 +3,77 @@
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 
-use super::Emitter;
-use super::stack::SP;
-use crate::instruction::{BinaryOp, Condition, Operation, Size};
-use crate::statement::Statement;
-use crate::translator::region::QUEUE;
-use crate::translator::timing::Outcome;
+use super::emitter::{Emitter, Store};
+use super::path::Path;
+use super::registers::SP;
+use crate::isa::instruction::{BinaryOp, Condition, Operation, Size};
+use crate::isa::statement::Statement;
+use crate::translator::assumptions::QUEUE;
+use crate::translator::timing::BranchOutcome;
 
 /// How many of a computed jump's targets are tried by comparison, before the look-up.
 const PREDICTED_TARGETS: usize = 4;
 
 impl Emitter<'_> {
+    /// Emits the instruction at `address` and all that follows it in its tree.
+    pub(super) fn emit_path(&mut self, address: u32) {
+        let node = &self.region.nodes[&address];
+        self.begin(address);
+        self.emit_instruction(&node.statement, &node.successors);
+    }
+
     /// Emits an instruction and goes on to whatever follows it.
-    pub(super) fn emit_instruction(&mut self, it: &Statement, successors: &[u32]) {
+    fn emit_instruction(&mut self, statement: &Statement, successors: &[u32]) {
         use Operation::*;
-        match it.operation {
-            Bcc(condition) => return self.branch(it, condition),
-            Dbcc(condition) => return self.count_down(it, condition),
-            Bsr | Jsr | Jmp | Rts => return self.jump(it, successors),
-            Move | Moveq => self.move_data(it),
-            Movea => self.move_address(it),
-            Movem => self.move_multiple(it),
-            Movep => self.move_peripheral(it),
-            Lea => self.load_address(it),
-            Pea => self.push_address(it),
-            Exg => self.exchange(it),
-            Swap => self.swap(it),
-            Ext => self.extend_sign(it),
-            Link => self.link(it),
-            Unlk => self.unlink(it),
-            Binary(op) => self.binary(it, op),
-            Cmpm => self.binary(it, BinaryOp::Cmp),
-            OnAddress(op) => self.on_address(it, op),
-            OnStatus(op) => self.on_ccr(it, op),
-            Extended(op) => self.extended(it, op),
-            Unary(op) => self.unary(it, op),
-            Tst => self.test(it),
-            Tas => self.test_and_set(it),
-            Shift(op) => self.shift(it, op),
-            Bit(op) => self.bit(it, op),
-            Multiply(sign) => self.multiply(it, sign),
-            Divide(sign) => self.divide(it, sign),
-            Scc(condition) => self.set_on(it, condition),
-            MoveFromSr => self.move_from_sr(it),
-            MoveToStatus => self.move_to_ccr(it),
+        match statement.operation {
+            Bcc(condition) => return self.branch(statement, condition),
+            Dbcc(condition) => return self.count_down(statement, condition),
+            Bsr | Jsr | Jmp | Rts => return self.jump(statement, successors),
+            Move | Moveq => self.move_data(statement),
+            Movea => self.move_address(statement),
+            Movem => self.move_multiple(statement),
+            Movep => self.move_peripheral(statement),
+            Lea => self.load_address(statement),
+            Pea => self.push_address(statement),
+            Exg => self.exchange(statement),
+            Swap => self.swap(statement),
+            Ext => self.extend_sign(statement),
+            Link => self.link(statement),
+            Unlk => self.unlink(statement),
+            Binary(op) => self.binary(statement, op),
+            Cmpm => self.binary(statement, BinaryOp::Cmp),
+            OnAddress(op) => self.on_address(statement, op),
+            OnStatus(op) => self.on_ccr(statement, op),
+            Extended(op) => self.extended(statement, op),
+            Unary(op) => self.unary(statement, op),
+            Tst => self.test(statement),
+            Tas => self.test_and_set(statement),
+            Shift(op) => self.shift(statement, op),
+            Bit(op) => self.bit(statement, op),
+            Multiply(sign) => self.multiply(statement, sign),
+            Divide(sign) => self.divide(statement, sign),
+            Scc(condition) => self.set_on(statement, condition),
+            MoveFromSr => self.move_from_sr(statement),
+            MoveToStatus => self.move_to_ccr(statement),
             Nop => {}
             Chk | Trap | Trapv | Illegal | LineA | LineF | Rtr | Rte | MoveUsp | Reset | Stop => {
-                unreachable!("regions hold no {:?}", it.operation)
+                unreachable!("regions hold no {:?}", statement.operation)
             }
         }
         self.commit();
-        self.proceed(it, Outcome::Fails, it.end());
+        self.proceed(statement, BranchOutcome::Fails, statement.end());
     }
 
-    fn proceed(&mut self, it: &Statement, outcome: Outcome, next: u32) {
-        self.charge(it, outcome);
+    /// Ends the instruction's checks, and lets it take effect.
+    fn commit(&mut self) {
+        self.check_stack();
+        for Store { value, base, offset } in std::mem::take(&mut self.stores) {
+            self.values.store(value, base, offset);
+        }
+    }
+
+    fn proceed(&mut self, statement: &Statement, outcome: BranchOutcome, next: u32) {
+        self.charge(statement, outcome);
         self.go_to(next);
     }
 
@@ -66,7 +82,7 @@ impl Emitter<'_> {
         if head.is_none() && self.region.nodes.contains_key(&address) {
             return self.emit_path(address);
         }
-        match head.filter(|_| self.setting.chains) {
+        match head.filter(|_| self.assumptions.chains) {
             Some(head) => self.path.clone().enter(&mut self.values, head),
             None => {
                 let counter = self.path.clone().leave(&mut self.values);
@@ -88,7 +104,7 @@ impl Emitter<'_> {
         let path = self.path.clone();
         let resume = |emitter: &mut Self, block| {
             emitter.stretches += 1;
-            emitter.path = super::Path { stretch: emitter.stretches, ..path.clone() };
+            emitter.path = Path { stretch: emitter.stretches, ..path.clone() };
             let [] = emitter.values.resume(block);
         };
         resume(self, first);
@@ -97,59 +113,67 @@ impl Emitter<'_> {
         otherwise(self);
     }
 
-    fn branch(&mut self, it: &Statement, condition: Condition) {
-        let taken = |emitter: &mut Self| emitter.proceed(it, Outcome::Holds, it.destination.value);
+    fn branch(&mut self, statement: &Statement, condition: Condition) {
+        let taken = |emitter: &mut Self| {
+            emitter.proceed(statement, BranchOutcome::Holds, statement.destination.value)
+        };
         if condition == Condition::True {
             return taken(self);
         }
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
-        self.fork(holds, taken, |emitter| emitter.proceed(it, Outcome::Fails, it.end()));
+        self.fork(holds, taken, |emitter| {
+            emitter.proceed(statement, BranchOutcome::Fails, statement.end())
+        });
     }
 
-    fn count_down(&mut self, it: &Statement, condition: Condition) {
+    fn count_down(&mut self, statement: &Statement, condition: Condition) {
         if condition == Condition::False {
-            return self.count(it);
+            return self.count(statement);
         }
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
-        self.fork(holds, |e| e.proceed(it, Outcome::Holds, it.end()), |e| e.count(it));
+        self.fork(
+            holds,
+            |emitter| emitter.proceed(statement, BranchOutcome::Holds, statement.end()),
+            |emitter| emitter.count(statement),
+        );
     }
 
     /// Either way the whole register can be set at once, as no borrow leaves its low word.
-    fn count(&mut self, it: &Statement) {
-        let [low, whole] = [Size::Word, Size::Long].map(|size| self.read(it.source, size));
+    fn count(&mut self, statement: &Statement) {
+        let [low, whole] = [Size::Word, Size::Long].map(|size| self.read(statement.source, size));
         let step = |emitter: &mut Self, by: u32, outcome, next| {
             let counted = emitter.values.offset(whole, by);
-            emitter.write(it.source, Size::Long, counted);
-            emitter.proceed(it, outcome, next);
+            emitter.write(statement.source, Size::Long, counted);
+            emitter.proceed(statement, outcome, next);
         };
         let expires = self.values.is_zero(low);
         self.fork(
             expires,
-            |emitter| step(emitter, 0xFFFF, Outcome::Expires, it.end()),
-            |emitter| step(emitter, u32::MAX, Outcome::Fails, it.destination.value),
+            |emitter| step(emitter, 0xFFFF, BranchOutcome::Expires, statement.end()),
+            |emitter| step(emitter, u32::MAX, BranchOutcome::Fails, statement.destination.value),
         );
     }
 
-    fn jump(&mut self, it: &Statement, successors: &[u32]) {
-        let target = match (it.fixed_target(), it.operation) {
+    fn jump(&mut self, statement: &Statement, successors: &[u32]) {
+        let target = match (statement.fixed_target(), statement.operation) {
             (Some(target), _) => self.values.long(target),
             (None, Operation::Rts) => {
                 let sp = self.register(SP, Size::Long);
                 self.pop_from(sp)
             }
-            (None, _) => self.address_of(it.source, Size::Long),
+            (None, _) => self.address_of(statement.source, Size::Long),
         };
-        let pushed = matches!(it.operation, Operation::Bsr | Operation::Jsr).then(|| {
-            let next = self.values.long(it.end());
+        let pushed = matches!(statement.operation, Operation::Bsr | Operation::Jsr).then(|| {
+            let next = self.values.long(statement.end());
             self.push(next)
         });
-        if let Some(target) = it.fixed_target() {
+        if let Some(target) = statement.fixed_target() {
             self.commit();
-            return self.proceed(it, Outcome::Holds, target);
+            return self.proceed(statement, BranchOutcome::Holds, target);
         }
         self.check_target(target, pushed);
         self.commit();
-        self.charge(it, Outcome::Holds);
+        self.charge(statement, BranchOutcome::Holds);
         let mut known = successors.to_vec();
         known.retain(|next| self.region.nodes.contains_key(next));
         // Many comparisons would mispredict more often than one indirect jump.
@@ -158,11 +182,11 @@ impl Emitter<'_> {
 
     /// The fetch must be an ordinary one. JSR makes it before its push, which must not change it.
     fn check_target(&mut self, target: Value, pushed: Option<Value>) {
-        let mask = u64::from(self.setting.address_mask);
+        let mask = u64::from(self.assumptions.address_mask);
         let checkpoint = self.checkpoint();
         self.finish(checkpoint, |emitter| {
             let target = emitter.values.keep(target, mask);
-            emitter.is_odd_or_above(target, emitter.setting.window.readable - QUEUE)
+            emitter.is_odd_or_above(target, emitter.assumptions.window.readable - QUEUE)
         });
         let [] = self.values.resume(checkpoint.pass);
         if let Some(sp) = pushed {
@@ -177,7 +201,7 @@ impl Emitter<'_> {
     fn go_to_one_of(&mut self, target: Value, predictions: &[u32]) {
         let Some((&likeliest, others)) = predictions.split_first() else {
             let counter = self.path.clone().leave(&mut self.values);
-            if !self.setting.chains {
+            if !self.assumptions.chains {
                 return self.values.jump(self.leave, [target, counter]);
             }
             // A jump ends with a bus cycle, so there is nothing to prepay.
@@ -186,6 +210,10 @@ impl Emitter<'_> {
             return self.values.jump(self.lookup, arguments);
         };
         let as_predicted = self.values.compare_to(IntCC::Equal, target, likeliest.into());
-        self.fork(as_predicted, |it| it.go_to(likeliest), |it| it.go_to_one_of(target, others));
+        self.fork(
+            as_predicted,
+            |emitter| emitter.go_to(likeliest),
+            |emitter| emitter.go_to_one_of(target, others),
+        );
     }
 }

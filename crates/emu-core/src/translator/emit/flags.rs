@@ -8,7 +8,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 
 use super::values::Values;
-use crate::instruction::Condition;
+use crate::isa::instruction::Condition;
 use crate::translator::frame::{DIFFERENCE, EXPLICIT, Frame, SUM};
 
 /// Emits the code for one flag, as a byte that is 0 or 1.
@@ -43,7 +43,7 @@ impl Flag {
 
 /// Where N, Z, V and C come from.
 #[derive(Clone)]
-pub(super) enum Codes {
+pub(super) enum ConditionCodes {
     /// They are as the tree found them in this frame.
     Stored(Value),
     /// A move or a logical operation is a difference from zero.
@@ -65,7 +65,7 @@ pub(super) fn sum_overflows(
     values.is_negative(from_both)
 }
 
-impl Codes {
+impl ConditionCodes {
     fn emit(&self, values: &mut Values, flag: Flag) -> Value {
         let (left, right, result) = match *self {
             Self::Stored(frame) => return Self::emit_stored(values, frame, flag),
@@ -160,14 +160,14 @@ impl Codes {
 #[derive(Clone)]
 pub(super) struct LazyFlags {
     frame: Value,
-    pub(super) codes: Codes,
+    pub(super) codes: ConditionCodes,
     /// `None` while X is as the tree found it.
     pub(super) extend: Option<Lazy>,
 }
 
 impl LazyFlags {
     pub(super) fn new(frame: Value) -> Self {
-        Self { frame, codes: Codes::Stored(frame), extend: None }
+        Self { frame, codes: ConditionCodes::Stored(frame), extend: None }
     }
 
     pub(super) fn extend(&self) -> Lazy {
@@ -176,7 +176,7 @@ impl LazyFlags {
     }
 
     /// Sets the codes, and X to their carry.
-    pub(super) fn set_with_extend(&mut self, codes: Codes) {
+    pub(super) fn set_with_extend(&mut self, codes: ConditionCodes) {
         self.extend = Some(codes.flag(Flag::Carry));
         self.codes = codes;
     }
@@ -192,7 +192,7 @@ impl LazyFlags {
     }
 
     pub(super) fn set_ccr(&mut self, ccr: Value) {
-        self.codes = Codes::from_bits(ccr);
+        self.codes = ConditionCodes::from_bits(ccr);
         self.extend = Some(lazy(move |values| values.bit(ccr, 4)));
     }
 
@@ -201,13 +201,14 @@ impl LazyFlags {
         const RECIPE: i32 = offset_of!(Frame, recipe) as i32;
         let mut stores = Vec::from_iter(self.extend.as_ref().map(|flag| (flag(values), EXTEND)));
         match self.codes {
-            Codes::Stored(_) => {}
-            Codes::Explicit(_) => {
+            ConditionCodes::Stored(_) => {}
+            ConditionCodes::Explicit(_) => {
                 stores.extend(FLAGS.map(|flag| (self.codes.emit(values, flag), flag.offset())));
                 stores.push((values.long(EXPLICIT), RECIPE));
             }
-            Codes::Difference(left, right) | Codes::Sum(left, right) => {
-                let kind = if matches!(self.codes, Codes::Sum(..)) { SUM } else { DIFFERENCE };
+            ConditionCodes::Difference(left, right) | ConditionCodes::Sum(left, right) => {
+                let kind =
+                    if matches!(self.codes, ConditionCodes::Sum(..)) { SUM } else { DIFFERENCE };
                 let recipe = kind | (32 - values.ty(left).bits());
                 stores.push((left, offset_of!(Frame, left) as i32));
                 if values.as_constant(right) == Some(0) {

@@ -9,11 +9,12 @@ use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I8;
 
+use super::checks::{Checkpoint, Extent, RangeCheck, hull};
+use super::emitter::{Emitter, Store};
 use super::values::type_of;
-use super::{Checkpoint, Emitter};
 use crate::Direction;
-use crate::instruction::Size;
-use crate::ram::CODE_MARK;
+use crate::bus::ram::CODE_MARK;
+use crate::isa::instruction::Size;
 
 /// How far apart accesses that share a check may be.
 const REACH: i32 = 0x4000;
@@ -22,60 +23,9 @@ const LARGEST_INDEX: u64 = 0xFFF;
 /// Within this distance a register itself serves as the anchor, which saves a host register.
 const NEAR: u32 = 0x200;
 
-pub(super) struct Store {
-    pub(super) value: Value,
-    pub(super) base: Value,
-    pub(super) offset: i32,
-}
-
-/// The bytes that some accesses touch, as distances from an anchor.
-#[derive(Clone, PartialEq, Eq)]
-struct Extent {
-    touched: Range<i32>,
-    written: Option<Range<i32>>,
-    /// The anchor's low bit, if it matters.
-    parity: Option<i32>,
-}
-
-pub(super) struct RangeCheck {
-    checkpoint: Checkpoint,
-    /// The anchor is `root + offset`. It lies inside RAM once the check has passed.
-    root: Option<Value>,
-    offset: u32,
-    anchor: Value,
-    extent: Extent,
-}
-
-fn hull(a: &Range<i32>, b: &Range<i32>) -> Range<i32> {
-    a.start.min(b.start)..a.end.max(b.end)
-}
-
-impl Extent {
-    fn new(distance: i32, length: u32, size: Size, direction: Direction) -> Self {
-        let touched = distance..distance + length as i32;
-        let written = (direction == Direction::Write).then(|| touched.clone());
-        Self { touched, written, parity: (size != Size::Byte).then_some(distance & 1) }
-    }
-
-    /// Both together, if one check can serve them. After a branch the later access may never
-    /// happen, so it must not make the check fail for a pointer that is merely odd or read-only.
-    fn join(&self, later: &Self, after_branch: bool) -> Option<Self> {
-        let parity = self.parity.or(later.parity);
-        let written = match (&self.written, &later.written) {
-            (Some(first), Some(second)) => Some(hull(first, second)),
-            (first, second) => first.clone().or(second.clone()),
-        };
-        let stricter = parity != self.parity || written.is_some() != self.written.is_some();
-        let fits = later.parity.is_none_or(|wanted| Some(wanted) == parity)
-            && written.as_ref().is_none_or(|range| range.len() <= CODE_MARK.into())
-            && !(after_branch && stricter);
-        fits.then(|| Self { touched: hull(&self.touched, &later.touched), written, parity })
-    }
-}
-
 impl Emitter<'_> {
     pub(super) fn load(&mut self, address: Value, size: Size) -> Value {
-        let address = self.values.keep(address, self.setting.address_mask.into());
+        let address = self.values.keep(address, self.assumptions.address_mask.into());
         let (base, offset) = match self.as_table_access(address, size) {
             Some((root, offset, length)) => {
                 self.require(root, offset, length, size, Direction::Read);
@@ -89,7 +39,7 @@ impl Emitter<'_> {
 
     /// The store is made when the instruction commits.
     pub(super) fn store(&mut self, address: Value, size: Size, value: Value) {
-        let address = self.values.keep(address, self.setting.address_mask.into());
+        let address = self.values.keep(address, self.assumptions.address_mask.into());
         let (base, offset) = self.locate(address, size, Direction::Write);
         let value = self.values.swap_bytes(value);
         self.stores.push(Store { value, base, offset });
@@ -105,7 +55,7 @@ impl Emitter<'_> {
         let (unknown, offset) = self.values.split(address);
         if let Some(length) = length(unknown?) {
             let end = offset.checked_add(length)?;
-            return (end <= self.setting.window.readable).then_some((None, offset, length));
+            return (end <= self.assumptions.window.readable).then_some((None, offset, length));
         }
         let (left, right) = self.values.as_sum(unknown?)?;
         [(left, right), (right, left)].into_iter().find_map(|(table, index)| {
@@ -161,18 +111,18 @@ impl Emitter<'_> {
         let mut checkpoint = check.checkpoint;
         if let Some(written) = &check.extent.written {
             let test = self.values.new_block(&[]);
-            self.finish(Checkpoint { test, ..checkpoint }, |it| {
-                it.hits_code(check.anchor, written)
+            self.finish(Checkpoint { test, ..checkpoint }, |emitter| {
+                emitter.hits_code(check.anchor, written)
             });
             checkpoint.pass = test;
         }
-        self.finish(checkpoint, |it| it.leaves_window(check.anchor, &check.extent));
+        self.finish(checkpoint, |emitter| emitter.leaves_window(check.anchor, &check.extent));
     }
 
     fn leaves_window(&mut self, anchor: Value, extent: &Extent) -> Value {
         let Extent { touched, written, parity } = extent;
         let start = touched.start - parity.map_or(0, |parity| (touched.start ^ parity) & 1);
-        let window = self.setting.window;
+        let window = self.assumptions.window;
         let last_start = |limit: u32, end: i32| i64::from(limit) - i64::from(end - start);
         let last = last_start(window.readable, touched.end)
             .min(written.as_ref().map_or(i64::MAX, |range| last_start(window.writable, range.end)));
@@ -193,7 +143,7 @@ impl Emitter<'_> {
     /// A mark tells how near the next code is, so one covers the whole range.
     fn hits_code(&mut self, anchor: Value, written: &Range<i32>) -> Value {
         let base = self.values.index(self.memory, anchor);
-        let mark = self.values.load(I8, base, self.setting.ram_size as i32 + written.start);
+        let mark = self.values.load(I8, base, self.assumptions.ram_size as i32 + written.start);
         let clear = u64::from(CODE_MARK) - written.len() as u64;
         self.values.compare_to(IntCC::UnsignedGreaterThan, mark, clear)
     }

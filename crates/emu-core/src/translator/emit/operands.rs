@@ -3,10 +3,10 @@
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::types::I32;
 
-use super::Emitter;
+use super::emitter::Emitter;
 use super::values::type_of;
-use crate::instruction::{Operand, Size};
-use crate::statement::Argument;
+use crate::isa::instruction::{Operand, Size};
+use crate::isa::statement::Argument;
 
 impl Emitter<'_> {
     /// The address of a memory operand, with `(An)+` and `-(An)` applied.

@@ -5,10 +5,11 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::types::{I8, I16};
 
-use super::stack::SP;
 use super::values::{Values, type_of};
-use crate::instruction::Size;
+use crate::isa::instruction::Size;
 use crate::translator::frame::Frame;
+
+pub(super) const SP: u8 = 15;
 
 /// A byte or word write only covers what lies below it. The layers are merged if a wider read comes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

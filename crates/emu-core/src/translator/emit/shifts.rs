@@ -4,12 +4,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::Emitter;
+use super::emitter::Emitter;
 use super::flags::{Flag, lazy};
 use super::values::Values;
-use crate::alu_timing::CLOCKS_PER_STEP;
-use crate::instruction::{Operand, ShiftOp, Size};
-use crate::statement::Statement;
+use crate::alu::timing::CLOCKS_PER_STEP;
+use crate::isa::instruction::{Operand, ShiftOp, Size};
+use crate::isa::statement::Statement;
 
 /// A shift in a type wide enough for the count. The 68000 does not reduce it modulo the width.
 fn shifted(values: &mut Values, op: ShiftOp, value: Value, count: Value) -> Value {
@@ -65,15 +65,16 @@ fn through_extend(values: &mut Values, op: ShiftOp, value: Value, count: Value, 
 }
 
 impl Emitter<'_> {
-    pub(super) fn shift(&mut self, it: &Statement, op: ShiftOp) {
-        let count = self.read(it.source, Size::Byte);
+    pub(super) fn shift(&mut self, statement: &Statement, op: ShiftOp) {
+        let count = self.read(statement.source, Size::Byte);
         let count = self.values.zero_extend(count, I32);
         let count = self.values.keep(count, 63);
-        self.modify(it.destination, it.size, |emitter, value| match op {
+        self.modify(statement.destination, statement.size, |emitter, value| match op {
             ShiftOp::Roxl | ShiftOp::Roxr => emitter.rotate_with_extend(op, value, count),
             _ => emitter.shift_value(op, value, count),
         });
-        if matches!(it.source.operand, Operand::Register(_)) && self.setting.timing.shift.is_none()
+        if matches!(statement.source.operand, Operand::Register(_))
+            && self.assumptions.timing.shift.is_none()
         {
             self.charge_steps(count, CLOCKS_PER_STEP, 63);
         }

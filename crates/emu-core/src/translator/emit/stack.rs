@@ -7,21 +7,14 @@ use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 
-use super::{Checkpoint, Emitter};
-use crate::instruction::Size;
+use super::checks::FloorCheck;
+use super::emitter::Emitter;
+use super::registers::SP;
+use crate::isa::instruction::Size;
 use crate::translator::frame::Frame;
-
-pub(super) const SP: u8 = 15;
 
 /// A budget starts with A7 below 2^31, so rising this little an instruction cannot wrap it.
 const SMALL: u32 = 0x4000;
-
-/// Checks `lowest`, the least value that A7 takes near one root until the next branch.
-pub(super) struct FloorCheck {
-    checkpoint: Checkpoint,
-    root: Option<Value>,
-    lowest: u32,
-}
 
 impl Emitter<'_> {
     pub(super) fn check_stack(&mut self) {

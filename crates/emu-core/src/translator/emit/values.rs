@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, Function, InstBuilder, MemFlags, Type, Value};
 
-use crate::instruction::Size;
+use crate::isa::instruction::Size;
 
 pub(super) fn type_of(size: Size) -> Type {
     match size {
@@ -22,7 +22,7 @@ fn mask(ty: Type) -> u64 {
 
 /// How a value was made, where that lets later operations be simpler.
 #[derive(Clone, Copy, Default)]
-enum Form {
+enum Origin {
     #[default]
     Opaque,
     Constant(u64),
@@ -38,7 +38,7 @@ enum Form {
 
 #[derive(Clone, Copy, Default)]
 struct Facts {
-    form: Form,
+    origin: Origin,
     /// The bits that are certainly zero.
     zeros: u64,
 }
@@ -95,14 +95,14 @@ impl<'f> Values<'f> {
     /// Loads a long in such a way that using it as an address costs no extension.
     pub(super) fn load_long(&mut self, base: Value, offset: i32) -> Value {
         let wide = self.cursor.ins().uload32(MemFlags::new().with_notrap(), base, offset);
-        self.record(wide, Form::Opaque, mask(I32));
+        self.record(wide, Origin::Opaque, mask(I32));
         self.narrow(wide, I32)
     }
 
     pub(super) fn store(&mut self, value: Value, base: Value, offset: i32) {
         // Adding the offset again here spares the paths that never store from adding it at all.
-        let value = match self.facts[value].form {
-            Form::Offset(root, by) => self.offset(root, by),
+        let value = match self.facts[value].origin {
+            Origin::Offset(root, by) => self.offset(root, by),
             _ => value,
         };
         self.cursor.ins().store(MemFlags::new().with_notrap(), value, base, offset);
@@ -112,8 +112,8 @@ impl<'f> Values<'f> {
         self.cursor.func.dfg.value_type(value)
     }
 
-    fn record(&mut self, value: Value, form: Form, possible_bits: u64) -> Value {
-        self.facts[value] = Facts { form, zeros: !possible_bits };
+    fn record(&mut self, value: Value, origin: Origin, possible_bits: u64) -> Value {
+        self.facts[value] = Facts { origin, zeros: !possible_bits };
         value
     }
 
@@ -125,7 +125,7 @@ impl<'f> Values<'f> {
     pub(super) fn constant(&mut self, ty: Type, number: u64) -> Value {
         let number = number & mask(ty);
         let value = self.cursor.ins().iconst(ty, number as i64);
-        self.record(value, Form::Constant(number), number)
+        self.record(value, Origin::Constant(number), number)
     }
 
     pub(super) fn long(&mut self, number: u32) -> Value {
@@ -138,34 +138,34 @@ impl<'f> Values<'f> {
     }
 
     pub(super) fn as_constant(&self, value: Value) -> Option<u64> {
-        match self.facts[value].form {
-            Form::Constant(number) => Some(number),
+        match self.facts[value].origin {
+            Origin::Constant(number) => Some(number),
             _ => None,
         }
     }
 
     /// A long as an unknown part, if it has one, and a constant.
     pub(super) fn split(&self, value: Value) -> (Option<Value>, u32) {
-        match self.facts[value].form {
-            Form::Constant(number) => (None, number as u32),
-            Form::Offset(root, by) => (Some(root), by),
+        match self.facts[value].origin {
+            Origin::Constant(number) => (None, number as u32),
+            Origin::Offset(root, by) => (Some(root), by),
             _ => (Some(value), 0),
         }
     }
 
     pub(super) fn as_sum(&self, value: Value) -> Option<(Value, Value)> {
-        match self.facts[value].form {
-            Form::Sum(left, right) => Some((left, right)),
+        match self.facts[value].origin {
+            Origin::Sum(left, right) => Some((left, right)),
             _ => None,
         }
     }
 
-    fn plain_add(&mut self, left: Value, right: Value, form: Form) -> Value {
+    fn plain_add(&mut self, left: Value, right: Value, origin: Origin) -> Value {
         let (a, b) = (self.possible_bits(left), self.possible_bits(right));
         let below_top = u64::MAX.checked_shr(a.saturating_add(b).leading_zeros()).unwrap_or(0);
         let above_bottom = u64::MAX.checked_shl((a | b).trailing_zeros()).unwrap_or(0);
         let sum = self.cursor.ins().iadd(left, right);
-        self.record(sum, form, below_top & above_bottom)
+        self.record(sum, origin, below_top & above_bottom)
     }
 
     /// Adds a constant to a long.
@@ -176,7 +176,7 @@ impl<'f> Values<'f> {
             (Some(root), 0) => root,
             (Some(root), total) => {
                 let constant = self.long(total);
-                self.plain_add(root, constant, Form::Offset(root, total))
+                self.plain_add(root, constant, Origin::Offset(root, total))
             }
         }
     }
@@ -186,7 +186,7 @@ impl<'f> Values<'f> {
             (Some(a), Some(b)) => self.like(left, a.wrapping_add(b)),
             (Some(_), None) => self.add(right, left),
             (None, Some(b)) if self.ty(left) == I32 => self.offset(left, b as u32),
-            _ => self.plain_add(left, right, Form::Sum(left, right)),
+            _ => self.plain_add(left, right, Origin::Sum(left, right)),
         }
     }
 
@@ -207,7 +207,7 @@ impl<'f> Values<'f> {
             (None, Some(_)) if possible == self.possible_bits(left) => left,
             _ => {
                 let result = self.cursor.ins().band(left, right);
-                self.record(result, Form::Opaque, possible)
+                self.record(result, Origin::Opaque, possible)
             }
         }
     }
@@ -226,7 +226,7 @@ impl<'f> Values<'f> {
                 let ins = self.cursor.ins();
                 let result = if exclusive { ins.bxor(left, right) } else { ins.bor(left, right) };
                 let possible = self.possible_bits(left) | self.possible_bits(right);
-                self.record(result, Form::Opaque, possible)
+                self.record(result, Origin::Opaque, possible)
             }
         }
     }
@@ -266,7 +266,7 @@ impl<'f> Values<'f> {
         let possible = shift(self.possible_bits(value), steps % u64::from(self.ty(value).bits()));
         match self.as_constant(value) {
             Some(_) => self.like(value, possible),
-            None => self.record(shifted, Form::Opaque, possible),
+            None => self.record(shifted, Origin::Opaque, possible),
         }
     }
 
@@ -287,7 +287,7 @@ impl<'f> Values<'f> {
         }
         let count = self.long(steps);
         let rotated = self.cursor.ins().rotr(value, count);
-        self.record(rotated, Form::Opaque, rotate(self.possible_bits(value)))
+        self.record(rotated, Origin::Opaque, rotate(self.possible_bits(value)))
     }
 
     pub(super) fn count_ones(&mut self, value: Value) -> Value {
@@ -300,41 +300,41 @@ impl<'f> Values<'f> {
     /// Between the guest's byte order and the host's.
     pub(super) fn swap_bytes(&mut self, value: Value) -> Value {
         let ty = self.ty(value);
-        match self.facts[value].form {
+        match self.facts[value].origin {
             _ if ty == I8 => value,
-            Form::Constant(number) => self.constant(ty, number.swap_bytes() >> (64 - ty.bits())),
-            Form::ByteSwapped(original) => original,
+            Origin::Constant(number) => self.constant(ty, number.swap_bytes() >> (64 - ty.bits())),
+            Origin::ByteSwapped(original) => original,
             _ => {
                 let swapped = self.cursor.ins().bswap(value);
-                self.record(swapped, Form::ByteSwapped(value), u64::MAX)
+                self.record(swapped, Origin::ByteSwapped(value), u64::MAX)
             }
         }
     }
 
     pub(super) fn narrow(&mut self, value: Value, ty: Type) -> Value {
-        match self.facts[value].form {
+        match self.facts[value].origin {
             _ if self.ty(value) == ty => value,
-            Form::Constant(number) => self.constant(ty, number),
-            Form::Widened(low) if self.ty(low).bits() >= ty.bits() => self.narrow(low, ty),
+            Origin::Constant(number) => self.constant(ty, number),
+            Origin::Widened(low) if self.ty(low).bits() >= ty.bits() => self.narrow(low, ty),
             _ => {
                 let low = self.cursor.ins().ireduce(ty, value);
-                self.record(low, Form::Narrowed(value), self.possible_bits(value))
+                self.record(low, Origin::Narrowed(value), self.possible_bits(value))
             }
         }
     }
 
     pub(super) fn zero_extend(&mut self, value: Value, ty: Type) -> Value {
         let fits = |wide: Value| self.possible_bits(wide) <= mask(self.ty(value));
-        match self.facts[value].form {
+        match self.facts[value].origin {
             _ if self.ty(value) == ty => value,
-            Form::Constant(number) => self.constant(ty, number),
-            Form::Narrowed(wide) if fits(wide) && self.ty(wide) == ty => wide,
-            Form::Widened(low) if self.possible_bits(value) <= mask(self.ty(low)) => {
+            Origin::Constant(number) => self.constant(ty, number),
+            Origin::Narrowed(wide) if fits(wide) && self.ty(wide) == ty => wide,
+            Origin::Widened(low) if self.possible_bits(value) <= mask(self.ty(low)) => {
                 self.zero_extend(low, ty)
             }
             _ => {
                 let wide = self.cursor.ins().uextend(ty, value);
-                self.record(wide, Form::Widened(value), self.possible_bits(value))
+                self.record(wide, Origin::Widened(value), self.possible_bits(value))
             }
         }
     }
@@ -348,7 +348,7 @@ impl<'f> Values<'f> {
             Some(negative) => self.constant(ty, negative | !positive),
             None => {
                 let wide = self.cursor.ins().sextend(ty, value);
-                self.record(wide, Form::Widened(value), self.possible_bits(value) | !positive)
+                self.record(wide, Origin::Widened(value), self.possible_bits(value) | !positive)
             }
         }
     }
@@ -359,7 +359,7 @@ impl<'f> Values<'f> {
         let extended = self.zero_extend(low, self.ty(whole));
         let merged = self.or(high, extended);
         if merged != high && merged != extended && self.as_constant(merged).is_none() {
-            self.facts[merged].form = Form::Widened(low);
+            self.facts[merged].origin = Origin::Widened(low);
         }
         merged
     }
@@ -371,7 +371,7 @@ impl<'f> Values<'f> {
             (IntCC::UnsignedGreaterThan, Some((a, b))) => a > b,
             _ => {
                 let holds = self.cursor.ins().icmp(condition, left, right);
-                return self.record(holds, Form::Opaque, 1);
+                return self.record(holds, Origin::Opaque, 1);
             }
         };
         self.constant(I8, known.into())

@@ -1,5 +1,9 @@
 //! What the CPU needs from the system around it.
 
+pub(crate) mod ram;
+pub(crate) mod stall;
+pub(crate) mod timeline;
+
 use crate::{Address, Clocks, Ram, Timeline};
 
 /// What the CPU and the devices on its bus both use.

@@ -1,7 +1,7 @@
 //! The clocks that depend on data: shifts, multiplies and divides. All are idle clocks, on top of
 //! the instruction's bus cycles.
 
-use crate::instruction::{Sign, Size};
+use crate::isa::instruction::{Sign, Size};
 
 /// What-if hardware: a shifter or multiplier that takes a fixed time. The default is a real 68000.
 ///

@@ -44,7 +44,7 @@ pub struct Ram {
     has_shortcut: bool,
     /// Encloses all translated code, so that most writes need not look at the marks.
     marked: Range<usize>,
-    watch: Watch,
+    epoch: CodeEpoch,
 }
 
 impl Ram {
@@ -58,7 +58,7 @@ impl Ram {
             shortcut: RamWindow::default(),
             has_shortcut: true,
             marked: 0..0,
-            watch: NO_WATCH,
+            epoch: NO_EPOCH,
         }
     }
 
@@ -121,7 +121,7 @@ impl Ram {
     #[inline(never)]
     fn check_marks(&mut self, range: Range<usize>) {
         if self.cells[self.size..][range].contains(&CODE_MARK) {
-            self.watch = NO_WATCH;
+            self.epoch = NO_EPOCH;
         }
     }
 
@@ -143,26 +143,26 @@ impl Ram {
 
 /// Names one period in which one RAM's marked bytes have not been written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Watch(u64);
+pub(crate) struct CodeEpoch(u64);
 
-const NO_WATCH: Watch = Watch(0);
+const NO_EPOCH: CodeEpoch = CodeEpoch(0);
 
 #[cfg(feature = "translator")]
 impl Ram {
     /// Forgets all marks.
-    pub(crate) fn start_watch(&mut self) -> Watch {
+    pub(crate) fn start_epoch(&mut self) -> CodeEpoch {
         use std::sync::atomic::{AtomicU64, Ordering};
-        static WATCHES: AtomicU64 = AtomicU64::new(1);
+        static EPOCHS: AtomicU64 = AtomicU64::new(1);
         let marked = std::mem::take(&mut self.marked);
         let first = marked.start.saturating_sub(CODE_MARK.into());
         self.cells[self.size..][first..marked.end].fill(0);
-        self.watch = Watch(WATCHES.fetch_add(1, Ordering::Relaxed));
-        self.watch
+        self.epoch = CodeEpoch(EPOCHS.fetch_add(1, Ordering::Relaxed));
+        self.epoch
     }
 
     #[inline]
-    pub(crate) fn is_intact(&self, watch: Watch) -> bool {
-        self.watch == watch
+    pub(crate) fn is_intact(&self, epoch: CodeEpoch) -> bool {
+        self.epoch == epoch
     }
 
     /// Records that translated code depends on these bytes.

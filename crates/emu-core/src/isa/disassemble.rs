@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 
 use crate::Address;
-use crate::instruction::{Condition, Operand, Operation, Sign, Size};
-use crate::statement::{Argument, Statement};
+use crate::isa::instruction::{Condition, Operand, Operation, Sign, Size};
+use crate::isa::statement::{Argument, Statement};
 
 /// One instruction. It displays as `move.l $10(a0),d1`, or as `dc.w` if it is no instruction.
 #[derive(Clone, Debug)]
@@ -73,8 +73,11 @@ impl Disassembly {
         let statement = self.statement?;
         [statement.source, statement.destination]
             .iter()
-            .find(|it| {
-                matches!(it.operand, Relative(_) | PcDisplacement | AbsoluteShort | AbsoluteLong)
+            .find(|argument| {
+                matches!(
+                    argument.operand,
+                    Relative(_) | PcDisplacement | AbsoluteShort | AbsoluteLong
+                )
             })
             .map(|argument| Address(argument.value))
     }
@@ -235,7 +238,8 @@ impl fmt::Display for Disassembly {
         let shifts_memory = matches!(statement.operation, Operation::Shift(_))
             && statement.destination.operand.is_memory();
         let arguments = [statement.source, statement.destination].into_iter();
-        let shown = arguments.skip(shifts_memory.into()).filter_map(|it| argument(statement, it));
+        let shown =
+            arguments.skip(shifts_memory.into()).filter_map(|shown| argument(statement, shown));
         for (separator, argument) in [' ', ','].into_iter().zip(shown) {
             write!(text, "{separator}{argument}")?;
         }

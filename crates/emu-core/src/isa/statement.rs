@@ -1,7 +1,7 @@
 //! An instruction at an address, together with its extension words.
 
-use crate::decode::decode;
-use crate::instruction::{IndexWord, Operand, Operation, Size};
+use crate::isa::decode::decode;
+use crate::isa::instruction::{IndexWord, Operand, Operation, Size};
 
 /// An operand and what its extension words say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

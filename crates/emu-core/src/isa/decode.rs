@@ -1,9 +1,9 @@
 //! From an opcode to an [`Instruction`] (M68000 family programmer's reference manual, section 8).
 
-use crate::instruction::Operand::{self, *};
-use crate::instruction::Operation::{self, *};
-use crate::instruction::Size::{self, Byte, Long, Word};
-use crate::instruction::{
+use crate::isa::instruction::Operand::{self, *};
+use crate::isa::instruction::Operation::{self, *};
+use crate::isa::instruction::Size::{self, Byte, Long, Word};
+use crate::isa::instruction::{
     BinaryOp, BitOp, Condition, ExtendedOp, Instruction, ShiftOp, Sign, UnaryOp,
 };
 use Option::None as Refused;

@@ -3,7 +3,9 @@
 //! Flags that the manual calls undefined follow the chip's microcode, as the SingleStepTests
 //! vectors record it.
 
-use crate::instruction::{BinaryOp, BitOp, ExtendedOp, ShiftOp, Sign, Size, UnaryOp};
+pub(crate) mod timing;
+
+use crate::isa::instruction::{BinaryOp, BitOp, ExtendedOp, ShiftOp, Sign, Size, UnaryOp};
 use crate::registers::Flags;
 
 impl Flags {

@@ -1,0 +1,46 @@
+//! Adds each instruction's clocks, bus cycles and stalls to its path.
+
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::types::{I32, I64};
+
+use super::emitter::Emitter;
+use crate::isa::instruction::Operation;
+use crate::isa::statement::Statement;
+use crate::translator::timing::{BranchOutcome, fixed_cost};
+
+impl Emitter<'_> {
+    pub(super) fn charge(&mut self, statement: &Statement, outcome: BranchOutcome) {
+        let cost = fixed_cost(statement, outcome, self.assumptions.timing);
+        let (path, bus_cycles) = (&mut self.path, cost.idle_before_cycles.len() as u32);
+        path.clocks += cost.clocks + bus_cycles * u32::from(self.assumptions.window.wait_states);
+        path.bus_cycles += bus_cycles;
+        path.instructions += 1;
+        self.longest_path = self.longest_path.max(path.clocks + path.variable_clocks);
+
+        let mut data_clocks = path.data_clocks.take();
+        let Some(stalls) = &mut path.stalls else { return };
+        // Only a division spends its data's clocks before its last bus cycle.
+        let divides = matches!(statement.operation, Operation::Divide(_));
+        for (cycle, &idle) in (1..).zip(&cost.idle_before_cycles) {
+            let data_clocks = data_clocks.take_if(|_| divides && cycle == bus_cycles);
+            stalls.pass_idle(&mut self.values, idle, data_clocks);
+            stalls.bus_cycle(&mut self.values);
+        }
+        stalls.pass_idle(&mut self.values, cost.idle_at_end, data_clocks);
+    }
+
+    /// Adds `steps` idle periods of `clocks` each, a power of two. There are at most `most`.
+    pub(super) fn charge_steps(&mut self, steps: Value, clocks: u32, most: u32) {
+        if let Some(steps) = self.values.as_constant(steps) {
+            self.path.clocks += steps as u32 * clocks;
+            self.path.data_clocks = Some(self.values.long(steps as u32 * clocks));
+            return;
+        }
+        let steps = self.values.zero_extend(steps, I32);
+        let total = self.values.shift_left_by(steps, clocks.ilog2());
+        self.path.data_clocks = Some(total);
+        let total = self.values.zero_extend(total, I64);
+        self.path.counter = self.values.subtract(self.path.counter, total);
+        self.path.variable_clocks += most * clocks;
+    }
+}
