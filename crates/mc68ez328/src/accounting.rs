@@ -71,7 +71,7 @@ pub struct WaitStates {
     pub rom: u8,
 }
 
-/// The work of a routine that the host stands in for. Arithmetic saturates.
+/// The work of a routine that the host emulates (HLE). Arithmetic saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
     /// Its time without wait states.
@@ -144,12 +144,12 @@ pub(crate) struct Ledger {
     pub(crate) account: Account,
     pub(crate) totals: Breakdown,
     pub(crate) instructions: u64,
-    settled: Reading,
+    settled: Snapshot,
 }
 
 /// The timeline's counts at one moment.
 #[derive(Clone, Copy, Debug, Default)]
-struct Reading {
+struct Snapshot {
     execution: Clocks,
     wait_states: Clocks,
     instructions: u64,
@@ -169,7 +169,7 @@ impl Ledger {
             Account::OsCalls => self.totals.os_calls += execution + wait_states,
             Account::Interrupts => self.totals.interrupts += execution + wait_states,
         }
-        self.settled = Reading {
+        self.settled = Snapshot {
             execution: timeline.execution(),
             wait_states: timeline.wait_states(),
             instructions: timeline.instructions(),

@@ -176,7 +176,7 @@ impl Chip {
         let ram_is_dram = self.map.ram_is_dram();
         let load = Load {
             refresh: dram.refreshes(self.config.refresh_clocks, hz),
-            lcd: lcd.bursts(ram_is_dram.then_some(dram), power, &self.config),
+            lcd: lcd.bursts(ram_is_dram.then_some(dram), power, self.config.lcd_overrides()),
             ram_is_dram,
             wait_states: self.map.wait_states(),
         };

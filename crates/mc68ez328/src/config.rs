@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::board::{self, Wiring};
+use crate::peripherals::lcd;
 use crate::peripherals::power::{CRYSTAL_HZ, multiplier};
 
 /// A frequency.
@@ -167,6 +168,13 @@ impl Config {
             refresh_clocks: if fixed.is_some() { 0 } else { REFRESH_CLOCKS },
             lcd_line_clocks: fixed.map(|_| 0),
             lcd_bits_per_pixel: None,
+        }
+    }
+
+    pub(crate) fn lcd_overrides(&self) -> lcd::Overrides {
+        lcd::Overrides {
+            line_clocks: self.lcd_line_clocks,
+            bits_per_pixel: self.lcd_bits_per_pixel,
         }
     }
 

@@ -3,7 +3,7 @@
 //!
 //! Not modelled: noise, settling, and the power-down modes.
 
-use super::Point;
+use super::input::Point;
 
 const PEN_Y: u8 = 1;
 const BATTERY: u8 = 2;

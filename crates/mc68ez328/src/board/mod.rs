@@ -4,6 +4,7 @@
 //! battery is always full, and the device is never in its cradle.
 
 mod converter;
+mod input;
 pub(crate) mod sed1375;
 mod wiring;
 
@@ -13,6 +14,7 @@ use emu_core::Address;
 
 use crate::peripherals::ports::{Levels, Pin, Port, Ports};
 use converter::Converter;
+pub use input::{Key, Point};
 use sed1375::Sed1375;
 pub(crate) use wiring::{PALM_IIIC, PALM_IIIX, PALM_V, PALM_VX, Wiring};
 
@@ -25,46 +27,12 @@ const ID_STROBE: Pin = Pin(Port::G, 2);
 const HOTSYNC_BUTTON: Pin = Pin(Port::D, 4);
 const PEN_DOWN: Pin = Pin(Port::F, 1);
 
-/// A hardware button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Key {
-    /// The first application button.
-    DateBook,
-    /// The second.
-    Address,
-    /// The third.
-    ToDo,
-    /// The fourth.
-    Memo,
-    /// Scroll up.
-    Up,
-    /// Scroll down.
-    Down,
-    /// On and off.
-    Power,
-    /// Contrast.
-    Contrast,
-    /// The button on the cradle.
-    HotSync,
-}
-
 /// The keys of each row, by column.
 const KEY_MATRIX: [&[Key]; 3] = [
     &[Key::DateBook, Key::Address, Key::ToDo, Key::Memo],
     &[Key::Up, Key::Down],
     &[Key::Power, Key::Contrast],
 ];
-
-/// A place on the digitiser, in screen pixels from the top left. The writing area lies below the
-/// screen, from row 160 to row 219.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Point {
-    /// The column.
-    pub x: u8,
-    /// The row.
-    pub y: u8,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Board {

@@ -4,7 +4,6 @@
 
 use super::dram::Dram;
 use super::power::Power;
-use crate::Config;
 use crate::contention::Bursts;
 use crate::picture::{Picture, packed_pixel};
 use crate::register::{Write, at, field};
@@ -52,6 +51,13 @@ fn position(offset: u16) -> Option<usize> {
     WORDS.iter().position(|word| word.0 == offset)
 }
 
+/// What a timing model puts in place of the registers' values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overrides {
+    pub(crate) line_clocks: Option<u16>,
+    pub(crate) bits_per_pixel: Option<u8>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Lcd {
     words: [u16; WORDS.len()],
@@ -91,18 +97,23 @@ impl Lcd {
     }
 
     /// The bursts that fetch the picture, from DRAM if it is given and else from static memory.
-    pub(crate) fn bursts(&self, dram: Option<&Dram>, power: &Power, config: &Config) -> Bursts {
+    pub(crate) fn bursts(
+        &self,
+        dram: Option<&Dram>,
+        power: &Power,
+        overrides: Overrides,
+    ) -> Bursts {
         if !self.is_on() {
             return Bursts::NONE;
         }
-        let depth = config.lcd_bits_per_pixel.map_or(self.depth(), u32::from);
+        let depth = overrides.bits_per_pixel.map_or(self.depth(), u32::from);
         let in_line = u64::from((self.width() * depth).div_ceil(16 * WORDS_PER_BURST));
-        let length = match config.lcd_line_clocks {
+        let length = match overrides.line_clocks {
             Some(clocks) => (clocks.into(), in_line),
             None => self.burst_length(dram, power),
         };
         // Palm OS 3.3 shows greys with the pixel clock undivided, on every board.
-        let is_grey = config.lcd_bits_per_pixel.is_some_and(|bits| bits > 1);
+        let is_grey = overrides.bits_per_pixel.is_some_and(|bits| bits > 1);
         let pixel_divider = if is_grey { 1 } else { self.number(at::LPXCD) + 1 };
         // 12.2.14
         let lcd_clocks = (6 + self.number(at::LRRA) + self.width()) * pixel_divider;

@@ -12,41 +12,13 @@ mod pwm;
 pub(crate) mod rtc;
 mod spi;
 pub(crate) mod system;
+mod ticks;
 pub(crate) mod timer;
 mod uart;
 
 use crate::register::{Write, at, flag};
 use interrupts::source;
-
-/// A duration, as the two clocks that drive peripherals count it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ticks {
-    pub(crate) system: u64,
-    pub(crate) crystal: u64,
-}
-
-impl Ticks {
-    pub(crate) const NEVER: Self = Self { system: u64::MAX, crystal: u64::MAX };
-
-    fn system(system: u64) -> Self {
-        Self { system, ..Self::NEVER }
-    }
-
-    fn crystal(crystal: u64) -> Self {
-        Self { crystal, ..Self::NEVER }
-    }
-
-    fn earlier(self, other: Self) -> Self {
-        Self { system: self.system.min(other.system), crystal: self.crystal.min(other.crystal) }
-    }
-}
-
-/// Adds `ticks` to a counter that wraps at `period`, and returns how often it did.
-fn divide(counter: &mut u64, ticks: u64, period: u64) -> u64 {
-    let total = (*counter).min(period - 1) + ticks;
-    *counter = total % period;
-    total / period
-}
+pub(crate) use ticks::Ticks;
 
 /// All of them, in their reset state by default.
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@
 //! Q: 5.1.1 limits them and 5.1.4 changes them by way of sleep, but neither says what happens
 //! otherwise. The CPU loses its clock only between instructions.
 
-use super::{Ticks, divide};
+use super::ticks::{Ticks, divide};
 use crate::register::{Write, at, field, flag};
 
 /// The crystal of every board.

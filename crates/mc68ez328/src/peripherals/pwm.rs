@@ -3,7 +3,7 @@
 //! Not modelled: the output pin. Samples take their time, but make no sound. REPEAT reads back:
 //! 8.2.1 calls it write-only, but does not say what a read gives.
 
-use super::{Ticks, divide};
+use super::ticks::{Ticks, divide};
 use crate::register::{Write, at, field, flag};
 
 // 8.2.1: PWMC.

@@ -5,7 +5,7 @@
 
 use super::interrupts::source;
 use super::power::CRYSTAL_HZ;
-use super::{Ticks, divide};
+use super::ticks::{Ticks, divide};
 use crate::register::{Write, at, flag, half};
 
 const SECOND: u64 = CRYSTAL_HZ as u64;

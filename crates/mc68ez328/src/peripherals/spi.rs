@@ -4,8 +4,8 @@
 //! the result appears when it ends. SPIMCONT takes its settings while the master is off, as in the
 //! example of 10.3, although 10.1 wants ENABLE set first.
 
-use super::Ticks;
 use super::ports::{Ports, signal};
+use super::ticks::Ticks;
 use crate::register::{Write, at, field, flag};
 
 // 10.2.2: SPIMCONT.

@@ -4,7 +4,7 @@
 //! period is TCMP counts, as Palm OS assumes. 9.1 gives no formula, and the example in 5.1.4 hints
 //! at one count more, which would be 18 parts in a million.
 
-use super::{Ticks, divide};
+use super::ticks::{Ticks, divide};
 use crate::register::{Write, at, field};
 
 // 9.2.1: TCTL.

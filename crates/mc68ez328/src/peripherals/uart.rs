@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::Ticks;
 use super::ports::{Ports, signal};
+use super::ticks::Ticks;
 use crate::register::{LOW, Write, at, field, flag};
 
 // 11.3.1: USTCNT.

@@ -1,49 +1,43 @@
-//! Time for routines that the host performs in the CPU's place.
+//! What high-level emulation (HLE) needs: the time and the effects of routines that the host
+//! performs in the CPU's place.
 
-use emu_core::{Clocks, Stall};
+use emu_core::Clocks;
 
+use super::charge::Charge;
 use crate::chip::END_OF_TIME;
+use crate::peripherals::interrupts::source;
 use crate::{Cost, Machine};
 
-/// Clocks that have yet to pass. All stall alike, so they can be paid in any pieces.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Charge {
-    pub(super) clocks: Clocks,
-    stall_per_clock: Stall,
-}
-
-impl Charge {
-    #[inline]
-    fn add(&mut self, other: Self) {
-        if self.clocks == Clocks(0) {
-            return *self = other;
-        }
-        let (ours, theirs) = (u128::from(self.clocks.0), u128::from(other.clocks.0));
-        let mean = |cause: fn(Stall) -> u32| {
-            let [a, b] = [*self, other].map(|charge| u128::from(cause(charge.stall_per_clock)));
-            ((a * ours + b * theirs) / (ours + theirs)) as u32
-        };
-        let stall_per_clock =
-            Stall { refresh: mean(|stall| stall.refresh), dma: mean(|stall| stall.dma) };
-        *self = Self { clocks: self.clocks + other.clocks, stall_per_clock };
-    }
-
-    /// As many of its clocks as cannot run past `time`, and at least one.
-    #[inline]
-    fn part_within(&self, time: Clocks) -> Clocks {
-        let Stall { refresh, dma } = self.stall_per_clock;
-        let pace = u128::from(Stall::CLOCK + refresh + dma);
-        // Each cause may be just short of another whole clock.
-        let room = u128::from(time.0.saturating_sub(2)) * u128::from(Stall::CLOCK);
-        if u128::from(self.clocks.0) * pace <= room {
-            self.clocks
-        } else {
-            Clocks(((room / pace) as u64).max(1))
-        }
-    }
+/// What [`Machine::dismiss_interrupts`] found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dismissed {
+    /// The timer had reached its compare value.
+    pub timer: bool,
+    /// The real-time clock had raised a flag.
+    pub rtc: bool,
+    /// Some other source asks for service, and still does.
+    pub other: bool,
 }
 
 impl Machine {
+    /// Does to the hardware what the handlers of the timer and the RTC do, in no time: clears
+    /// their flags and wakes a stopped CPU.
+    pub fn dismiss_interrupts(&mut self) -> Dismissed {
+        self.cpu.wake();
+        self.cpu.bus.change(&mut self.cpu.backplane, |chip| {
+            let status = chip.peripherals.interrupts.status();
+            let (timer, rtc) = (status & source::TIMER != 0, status & source::RTC != 0);
+            if timer {
+                chip.peripherals.timer.clear_status();
+            }
+            if rtc {
+                chip.peripherals.rtc.clear_clock_flags();
+            }
+            Dismissed { timer, rtc, other: status & !(source::TIMER | source::RTC) != 0 }
+        })
+    }
+
     /// The time that `cost` takes with the wait states in force, without refresh and LCD DMA.
     #[inline]
     pub fn price(&self, cost: Cost) -> Clocks {
