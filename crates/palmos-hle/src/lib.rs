@@ -1,7 +1,8 @@
 //! Palm OS 3.x on an emulated Palm V, Vx, IIIx or IIIc.
 //!
-//! A [`System`] installs [`Database`]s and runs an application or a bare program. The host stands
-//! in for each system call, and charges the guest what the real routine costs.
+//! A [`System`] installs [`Database`]s and runs an application or a bare program. By default it
+//! uses high-level emulation (HLE): the host performs each system call, and charges the guest what
+//! the real routine costs. Given a [`Rom`], it runs the real Palm OS instead.
 //!
 //! ```
 //! use emu_core::{Address, Clocks};
@@ -17,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backend;
 mod charset;
 mod database;
 mod edition;
@@ -26,12 +28,14 @@ mod hle;
 mod rom;
 mod settings;
 mod system;
+mod ticks;
 mod trap;
 
+pub use backend::{Event, LoadedResource, Observer, Peaks, Segment};
 pub use database::{Database, DatabaseError, Entries, Record, Resource};
-pub use error::{Fault, FaultKind, SetupError};
+pub use error::{BootError, Fault, FaultKind, SetupError};
 pub use four_cc::{BadFourCc, FourCc};
-pub use rom::{BootError, Handheld, Rom, RomError};
+pub use rom::{Handheld, Rom, RomError};
 pub use settings::Settings;
-pub use system::{Event, LoadedResource, Observer, Peaks, Segment, System};
+pub use system::System;
 pub use trap::Trap;

@@ -5,115 +5,17 @@ use std::fmt;
 use emu_core::{Address, Clocks, OutsideRam, Registers};
 use mc68ez328::{Breakdown, Machine};
 
+use crate::backend::{Backend, RunMode};
 use crate::hle::Os;
 use crate::rom::RealOs;
-use crate::{Database, Fault, FourCc, Rom, Settings, SetupError, Trap};
-
-/// The `TRAP` with which a guest calls the host.
-pub(crate) const HOST_TRAP: u8 = 13;
-pub(crate) const TICKS_PER_SECOND: u32 = 100;
-pub(crate) const TICKS_PER_BATTERY_CHECK: u32 = 500;
-
-/// Why a run returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// The guest executed `TRAP #13`, which costs it nothing. The PC is past it.
-    HostCall,
-    /// The guest calls `TimGetTicks`, and gets this value. The time is that of its `TRAP`.
-    Ticks(u32),
-    /// The application or program has returned this in D0.
-    Exited(u32),
-    /// The deadline came.
-    Deadline,
-    /// [`System::step`] has made its step.
-    Stepped,
-}
-
-/// Watches instructions, and the work that the host does in place of instructions.
-pub trait Observer: emu_core::Observer {
-    /// The `TRAP` at `caller`, just seen as an instruction that took no time, cost `clocks`.
-    /// For a library call that is the way to the function, whose instructions follow.
-    fn os_call(&mut self, _caller: Address, _trap: Trap, _clocks: Clocks) {}
-
-    /// Servicing an interrupt took `clocks`.
-    fn interrupt(&mut self, _clocks: Clocks) {}
-}
-
-/// A part of a bare program.
-#[derive(Clone, Copy, Debug)]
-pub struct Segment<'a> {
-    /// Where it is loaded.
-    pub address: Address,
-    /// Its first bytes.
-    pub data: &'a [u8],
-    /// Its size in memory. What `data` leaves is zeroed.
-    pub size: u32,
-}
-
-/// Where a resource of an installed database lies.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LoadedResource {
-    /// The database's name.
-    pub database: String,
-    /// The resource's type.
-    pub kind: FourCc,
-    /// The resource's number.
-    pub id: u16,
-    /// Its first byte.
-    pub address: Address,
-    /// Its size.
-    pub size: u32,
-}
-
-/// The most memory in use since the launch or [`System::reset_peaks`], beyond what was then.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Peaks {
-    /// On the stack.
-    pub stack_bytes: u32,
-    /// In the dynamic heap, by the sizes asked for.
-    pub heap_bytes: u32,
-}
-
-/// How to run.
-pub(crate) enum Pace<'a> {
-    Free,
-    Observed(&'a mut dyn Observer),
-    Step,
-}
-
-/// What differs between a real Palm OS and the HLE. The methods are [`System`]'s.
-pub(crate) trait Backend: Send + Sync {
-    fn duplicate(&self) -> Box<dyn Backend>;
-    fn machine(&self) -> &Machine;
-    fn machine_mut(&mut self) -> &mut Machine;
-    fn install(&mut self, database: &Database) -> Result<(), SetupError>;
-    fn launch(&mut self, name: &str, parameters: Option<&[u8]>) -> Result<(), SetupError>;
-    fn restart_phase(&mut self);
-    fn resume(&mut self, deadline: Clocks, pace: Pace) -> Result<Event, Fault>;
-    fn instructions(&self) -> u64;
-    fn resources(&self) -> Vec<LoadedResource>;
-    fn reset_peaks(&mut self);
-    fn peaks(&self) -> Peaks;
-    fn estimated_costs(&self) -> Vec<&'static str>;
-    fn output(&self) -> String;
-
-    fn now(&self) -> Clocks {
-        self.machine().now()
-    }
-
-    fn breakdown(&self) -> Breakdown {
-        self.machine().breakdown()
-    }
-}
+use crate::{Database, Event, Fault, LoadedResource, Observer, Peaks, Segment};
+use crate::{Rom, Settings, SetupError};
 
 /// A device with Palm OS on it. The same calls give the same counts on any host.
 pub struct System(Box<dyn Backend>);
 
 impl System {
-    /// A device with nothing installed.
+    /// A device with nothing installed, whose system calls the HLE answers.
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         Ok(Self(Box::new(Os::for_applications(settings)?)))
     }
@@ -154,7 +56,7 @@ impl System {
 
     /// Runs until an event, or until [`now`](Self::now) reaches `deadline`.
     pub fn run(&mut self, deadline: Clocks) -> Result<Event, Fault> {
-        self.0.resume(deadline, Pace::Free)
+        self.0.resume(deadline, RunMode::Free)
     }
 
     /// As [`run`](Self::run), showing everything to `observer`. No count changes.
@@ -163,12 +65,12 @@ impl System {
         deadline: Clocks,
         observer: &mut dyn Observer,
     ) -> Result<Event, Fault> {
-        self.0.resume(deadline, Pace::Observed(observer))
+        self.0.resume(deadline, RunMode::Observed(observer))
     }
 
     /// As [`run`](Self::run), for one instruction or system call.
     pub fn step(&mut self, deadline: Clocks) -> Result<Event, Fault> {
-        self.0.resume(deadline, Pace::Step)
+        self.0.resume(deadline, RunMode::Step)
     }
 
     /// The time so far. Booting a ROM, and the host's own calls to it, take none.

@@ -3,7 +3,7 @@
 /// An `Err` other than success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u16)]
-pub(super) enum Code {
+pub(crate) enum Code {
     MemChunkLocked = 0x0101,
     MemNotEnoughSpace = 0x0102,
     MemInvalidParam = 0x0103,

@@ -10,16 +10,16 @@ use crate::edition::Edition;
 
 /// One row of the table.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Price {
-    pub(super) cost: Cost,
-    pub(super) is_estimate: bool,
+pub(crate) struct Price {
+    pub(crate) cost: Cost,
+    pub(crate) is_estimate: bool,
 }
 
 macro_rules! terms {
     ($($variant:ident = $routine:literal $term:literal,)*) => {
         /// A row other than a call's basic cost.
         #[derive(Clone, Copy, Debug)]
-        pub(super) enum Term {
+        pub(crate) enum Term {
             $($variant,)*
         }
 
@@ -61,7 +61,7 @@ terms! {
 }
 
 #[derive(Debug)]
-pub(super) struct Costs {
+pub(crate) struct Costs {
     /// The basic cost of each system call that has a row, by its index.
     calls: Vec<Option<Price>>,
     terms: Vec<Price>,
@@ -77,7 +77,7 @@ fn parse(line: &str) -> Option<((&str, &str), Price)> {
 }
 
 impl Costs {
-    pub(super) fn of(device: Device) -> &'static Self {
+    pub(crate) fn of(device: Device) -> &'static Self {
         static TABLES: [OnceLock<Costs>; Device::ALL.len()] = [const { OnceLock::new() }; _];
         TABLES[device.board() as usize].get_or_init(|| Self::read(Edition::of(device).costs))
     }
@@ -94,13 +94,13 @@ impl Costs {
     }
 
     #[inline]
-    pub(super) fn term(&self, term: Term) -> Price {
+    pub(crate) fn term(&self, term: Term) -> Price {
         self.terms[term as usize]
     }
 
     /// The basic cost of a system call.
     #[inline]
-    pub(super) fn call(&self, trap: Trap) -> Price {
+    pub(crate) fn call(&self, trap: Trap) -> Price {
         self.calls[trap.index()].expect("every routine has a cost in the table")
     }
 }

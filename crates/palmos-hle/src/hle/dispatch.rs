@@ -6,24 +6,15 @@ use std::sync::LazyLock;
 use emu_core::Address;
 use mc68ez328::Cost;
 
-use super::abi::{Abort, Outcome};
-use super::costs::{Price, Term};
+use super::abort::{Abort, Misuse, Outcome};
+use super::costs::Term;
+use super::kernel::abi::Handler;
 use super::{Os, stubs, traps};
 use crate::{FaultKind, Trap};
 
-/// The system call in progress.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Call {
-    pub(super) next_argument: Address,
-    /// Where the guest goes on afterwards. A routine may change it.
-    pub(super) resume_at: Address,
-    /// What has yet to be charged.
-    pub(super) price: Price,
-}
-
 #[derive(Clone, Copy)]
 struct Slot {
-    handler: traps::Handler,
+    handler: Handler,
     sets_last_error: bool,
 }
 
@@ -36,6 +27,11 @@ static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
     }
     slots
 });
+
+#[cold]
+fn bad_call(trap: Trap, misuse: Misuse) -> FaultKind {
+    FaultKind::BadCall { trap, reason: misuse.to_string() }
+}
 
 impl Os {
     /// Performs the call whose `TRAP #15` is at `pc`, and leaves its cost in `self.call`.
@@ -52,11 +48,10 @@ impl Os {
         };
         match outcome {
             Ok(()) | Err(Abort::Error(_)) if self.call.resume_at.0 % 2 == 1 => {
-                let reason = format!("it leads to the odd address {}", self.call.resume_at);
-                return Err(FaultKind::BadCall { trap, reason });
+                return Err(bad_call(trap, Misuse::OddTarget(self.call.resume_at)));
             }
             Ok(()) | Err(Abort::Error(_)) => {}
-            Err(Abort::Misuse(reason)) => return Err(FaultKind::BadCall { trap, reason }),
+            Err(Abort::Misuse(misuse)) => return Err(bad_call(trap, misuse)),
             Err(Abort::Fault(kind)) => return Err(*kind),
         }
         if std::mem::take(&mut self.call.price.is_estimate) {
@@ -122,26 +117,5 @@ impl Os {
                 if let Err(Abort::Error(code)) = outcome { code as u16 } else { 0 };
         }
         outcome
-    }
-
-    /// Ends the call in progress by entering guest code as a subroutine.
-    #[inline]
-    pub(super) fn call_guest(&mut self, routine: Address, return_address: Address) -> Outcome {
-        self.call.resume_at = routine;
-        self.push(return_address)
-    }
-
-    /// Adds to the cost of the call in progress.
-    #[inline]
-    pub(super) fn charge(&mut self, term: Term, times: usize) {
-        let price = self.costs.term(term);
-        self.call.price.cost += price.cost * times as u64;
-        self.call.price.is_estimate |= price.is_estimate;
-    }
-
-    /// Replaces the cost of the call in progress.
-    #[inline]
-    pub(super) fn charge_instead(&mut self, term: Term) {
-        self.call.price = self.costs.term(term);
     }
 }

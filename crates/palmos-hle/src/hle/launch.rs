@@ -5,52 +5,22 @@ use std::ops::Range;
 use emu_core::{Address, Exception};
 use mc68ez328::Machine;
 
-use super::abi::{NULL, Value};
 use super::costs::Costs;
-use super::heap::{APPLICATION, Heap, Heaps, SYSTEM};
-use super::{Os, store, stubs, ticker, traps};
+use super::state::heap::{APPLICATION, Heap, Heaps, SYSTEM};
+use super::state::libraries::LIBRARY_TABLE_BYTES;
+use super::state::services::Services;
+use super::state::store::READ;
+use super::state::task::{Task, info};
+use super::state::ticker::Ticker;
+use super::value::{NULL, Value};
+use super::{Os, stubs, traps};
 use crate::edition::Edition;
-use crate::system::Backend;
 use crate::{FourCc, Segment, Settings, SetupError, charset, database};
 
 const PROGRAM_STACK_BYTES: u32 = 32 * 1024;
 const VECTOR_TABLE_BYTES: usize = 256;
 /// Supervisor mode, with all interrupts enabled.
 const APPLICATION_SR: u16 = 0x2000;
-
-/// Offsets in `SysAppInfoType`.
-pub(super) mod info {
-    pub(super) const BYTES: u32 = 60;
-    pub(super) const PARAMETERS: u32 = 2;
-    pub(in crate::hle) const FLAGS: u32 = 6;
-    pub(super) const CODE: u32 = 12;
-    pub(super) const DATABASE: u32 = 16;
-    pub(super) const STACK: u32 = 20;
-    pub(in crate::hle) const GLOBALS: u32 = 24;
-    pub(super) const OWNER: u32 = 28;
-    pub(in crate::hle) const EXCEPTION_LIST: u32 = 36;
-    pub(in crate::hle) const A5: u32 = 40;
-    pub(super) const STACK_END: u32 = 44;
-    pub(in crate::hle) const GLOBALS_END: u32 = 48;
-}
-
-/// The running application or program.
-#[derive(Clone, Debug)]
-pub(super) struct Task {
-    /// The application's LocalID, or 0.
-    pub(super) database: u32,
-    pub(super) stack: Range<Address>,
-    /// From where the stack's peak is measured.
-    pub(super) stack_mark: Address,
-    /// Its `SysAppInfoType`.
-    pub(super) info: Address,
-    /// Its return address.
-    pub(super) exit: Address,
-    /// D0, once it has returned.
-    pub(super) result: Option<u32>,
-    /// The chunks to free at the next launch.
-    chunks: Vec<Address>,
-}
 
 /// The layout of a task's record: its `SysAppInfoType`, and a stub to return to. That lies in RAM,
 /// so that the last `RTS` takes as long as any other.
@@ -90,9 +60,9 @@ impl Os {
             costs: Costs::of(device),
             heaps,
             store: Default::default(),
-            ticker: ticker::Ticker::new(&settings),
+            ticker: Ticker::new(&settings),
             libraries: Default::default(),
-            services: traps::Services::new(device),
+            services: Services::new(device),
             output: Default::default(),
             task: None,
             call: Default::default(),
@@ -105,7 +75,7 @@ impl Os {
 
     pub(crate) fn for_applications(settings: Settings) -> Result<Self, SetupError> {
         let mut os = Self::new(settings, &[])?;
-        let bytes = Edition::of(settings.machine.device).system_share + traps::LIBRARY_TABLE_BYTES;
+        let bytes = Edition::of(settings.machine.device).system_share + LIBRARY_TABLE_BYTES;
         let share = os.heaps.set_aside(Heap::Dynamic, bytes);
         os.libraries.table = share.expect("the heap is empty");
         Ok(os)
@@ -124,7 +94,7 @@ impl Os {
         }
 
         let device = settings.machine.device;
-        let size = PROGRAM_STACK_BYTES + TASK_RECORD_BYTES + traps::LIBRARY_TABLE_BYTES;
+        let size = PROGRAM_STACK_BYTES + TASK_RECORD_BYTES + LIBRARY_TABLE_BYTES;
         let stack = (os.heaps.set_aside(Heap::Dynamic, size))
             .or_else(|| os.heaps.set_aside(Heap::Storage, size))
             .ok_or(SetupError::NoRoomForStack(device))?;
@@ -162,7 +132,7 @@ impl Os {
             None => NULL,
         };
         self.write_own(block, parameters.unwrap_or_default());
-        let reference = self.open_database(id, store::READ);
+        let reference = self.open_database(id, READ);
         let reference = reference.map_err(|_| SetupError::InUse(name.to_owned()))?;
         let entry = traps::lock(self, code).map_err(|_| SetupError::InUse(name.to_owned()))?;
 
@@ -227,10 +197,5 @@ impl Os {
             Some(Task { database, stack, stack_mark: sp, info, exit, result: None, chunks });
         self.reset_peaks();
         self.restart_phase();
-    }
-
-    /// The task that makes the call in progress.
-    pub(super) fn task(&self) -> &Task {
-        self.task.as_ref().expect("only a task makes calls")
     }
 }

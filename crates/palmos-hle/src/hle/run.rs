@@ -1,19 +1,19 @@
-//! The loop that runs the guest and answers its exceptions.
+//! The loop that runs the guest and handles its exceptions.
 
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::Event as Stop;
 
 use super::{Os, stubs};
-use crate::system::{HOST_TRAP, Pace};
+use crate::backend::{HOST_TRAP, RunMode};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SYSTEM_TRAP: u8 = 15;
 
 /// `None` if the guest just goes on.
-type Answer = Result<Option<Event>, FaultKind>;
+type Handled = Result<Option<Event>, FaultKind>;
 
 impl Os {
-    pub(super) fn run(&mut self, deadline: Clocks, pace: &mut Pace) -> Result<Event, Fault> {
+    pub(super) fn run(&mut self, deadline: Clocks, mode: &mut RunMode) -> Result<Event, Fault> {
         match self.task.as_ref().map(|task| task.result) {
             Some(None) => {}
             Some(Some(result)) => return Ok(Event::Exited(result)),
@@ -21,20 +21,20 @@ impl Os {
         }
         self.settle_call();
         loop {
-            let stop = match pace {
+            let stop = match mode {
                 _ if self.ticker.is_idle() => self.machine.idle(deadline),
-                Pace::Free => self.machine.run(deadline),
-                Pace::Observed(observer) => self.machine.run_observed(deadline, *observer),
-                Pace::Step => self.machine.step(deadline),
+                RunMode::Free => self.machine.run(deadline),
+                RunMode::Observed(observer) => self.machine.run_observed(deadline, *observer),
+                RunMode::Step => self.machine.step(deadline),
             };
             // Between instructions, the address of the last one is not kept by every engine.
             let pc = match stop {
                 Stop::Exception(_) | Stop::StackLimit => self.machine.cpu().instruction_address(),
                 _ => self.machine.cpu().registers.pc(),
             };
-            match self.answer(stop, pc, pace).map_err(|kind| Fault { pc, kind })? {
+            match self.handle(stop, pc, mode).map_err(|kind| Fault { pc, kind })? {
                 Some(event) => return Ok(event),
-                None if matches!(pace, Pace::Step) && !matches!(stop, Stop::Interrupt(_)) => {
+                None if matches!(mode, RunMode::Step) && !matches!(stop, Stop::Interrupt(_)) => {
                     return Ok(Event::Stepped);
                 }
                 None => {}
@@ -43,9 +43,9 @@ impl Os {
     }
 
     #[inline]
-    fn answer(&mut self, stop: Stop, pc: Address, pace: &mut Pace) -> Answer {
+    fn handle(&mut self, stop: Stop, pc: Address, mode: &mut RunMode) -> Handled {
         match stop {
-            Stop::Exception(Exception::Trap(SYSTEM_TRAP)) => self.system_trap(pc, pace),
+            Stop::Exception(Exception::Trap(SYSTEM_TRAP)) => self.system_trap(pc, mode),
             Stop::Exception(exception) if self.guest_handles(exception) => self.enter(exception),
             Stop::Exception(Exception::Trap(HOST_TRAP)) => {
                 self.pass_over(pc);
@@ -55,7 +55,7 @@ impl Os {
             Stop::Interrupt(level) if self.guest_handles(Exception::Interrupt(level)) => {
                 self.enter_interrupt(level, pc)
             }
-            Stop::Interrupt(level) => self.service_interrupt(level, pace),
+            Stop::Interrupt(level) => self.service_interrupt(level, mode),
             Stop::StackLimit => self.check_stack(pc),
             Stop::Deadline => Ok(Some(Event::Deadline)),
             Stop::Stepped => Ok(Some(Event::Stepped)),
@@ -65,7 +65,7 @@ impl Os {
     }
 
     #[inline]
-    fn system_trap(&mut self, pc: Address, pace: &mut Pace) -> Answer {
+    fn system_trap(&mut self, pc: Address, mode: &mut RunMode) -> Handled {
         if let Some(task) = self.task.as_mut().filter(|task| task.exit == pc) {
             let result = self.machine.cpu().registers.d(0);
             task.result = Some(result);
@@ -74,7 +74,7 @@ impl Os {
         }
         if pc == stubs::INTERRUPT_HANDLER {
             self.pass_over(pc);
-            return self.service_interrupt(self.machine.cpu().registers.interrupt_mask(), pace);
+            return self.service_interrupt(self.machine.cpu().registers.interrupt_mask(), mode);
         }
         if let Some(sleeper) = self.ticker.sleeper.take_if(|_| pc == stubs::SLEEP) {
             self.uncounted_instructions += 1;
@@ -82,7 +82,7 @@ impl Os {
             return Ok(None);
         }
         let trap = self.dispatch(pc)?;
-        if let Pace::Observed(observer) = pace {
+        if let RunMode::Observed(observer) = mode {
             observer.os_call(pc, trap, self.machine.price(self.call.price.cost));
         }
         if trap == Trap::TIM_GET_TICKS {
@@ -111,13 +111,13 @@ impl Os {
         self.machine.ram().bytes()[vector..][..4] != self.first_vectors[vector..][..4]
     }
 
-    fn enter(&mut self, exception: Exception) -> Answer {
+    fn enter(&mut self, exception: Exception) -> Handled {
         self.machine.take(exception)?;
         Ok(None)
     }
 
     /// The guest's handler runs even while its task sleeps.
-    fn enter_interrupt(&mut self, level: u8, pc: Address) -> Answer {
+    fn enter_interrupt(&mut self, level: u8, pc: Address) -> Handled {
         if self.ticker.is_idle() {
             self.ticker.sleeper = Some(pc);
             self.machine.cpu_mut().jump(stubs::SLEEP);
@@ -125,14 +125,14 @@ impl Os {
         self.enter(Exception::Interrupt(level))
     }
 
-    fn service_interrupt(&mut self, level: u8, pace: &mut Pace) -> Answer {
+    fn service_interrupt(&mut self, level: u8, mode: &mut RunMode) -> Handled {
         let sources = self.machine.dismiss_interrupts();
         if sources.other {
             return Err(FaultKind::Exception(Exception::Interrupt(level)));
         }
         let cost = self.ticker.service(sources);
         self.machine.charge_interrupt(cost);
-        if let Pace::Observed(observer) = pace
+        if let RunMode::Observed(observer) = mode
             && self.machine.config().device.charges_interrupts()
         {
             observer.interrupt(self.machine.price(cost));
@@ -141,7 +141,7 @@ impl Os {
     }
 
     /// The stack pointer is below the stack. That is no overflow if the guest has put it there.
-    fn check_stack(&mut self, pc: Address) -> Answer {
+    fn check_stack(&mut self, pc: Address) -> Handled {
         let switched = match self.machine.cpu().peek(pc).unwrap_or(0) {
             // LEA from A7 itself.
             0x4FD7 | 0x4FEF | 0x4FF7 => false,

@@ -5,7 +5,8 @@ use std::time::Duration;
 use emu_core::{Address, Exception};
 use mc68ez328::Machine;
 
-use super::{BootError, Handheld};
+use super::Handheld;
+use crate::BootError;
 use crate::Trap;
 
 /// Room for a few of the host's instructions: vectors 16 to 23, which the 68000 never takes.
@@ -14,7 +15,7 @@ pub(super) const TRAP_15: u16 = 0x4E4F;
 pub(super) const ILLEGAL: u16 = 0x4AFC;
 
 /// No call that the host makes takes nearly as long.
-pub(super) const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// An argument, as Palm OS's C calling convention passes it.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +58,7 @@ impl Returned {
     }
 
     /// For a call that returns a pointer or a handle.
-    pub(super) fn made(self) -> Result<u32, BootError> {
+    pub(super) fn non_null(self) -> Result<u32, BootError> {
         if self.a0 == 0 { Err(BootError::Null(self.trap)) } else { Ok(self.a0) }
     }
 }
@@ -83,7 +84,7 @@ impl Handheld {
         arguments: &[Argument],
     ) -> Result<Returned, BootError> {
         self.call_with(trap, arguments, |handheld, end| {
-            handheld.run_until(PATIENCE, |machine, exception| reached(machine, exception, end))
+            handheld.run_until(CALL_TIMEOUT, |machine, exception| reached(machine, exception, end))
         })
     }
 
@@ -94,7 +95,7 @@ impl Handheld {
         arguments: &[Argument],
         run: impl FnOnce(&mut Self, Address) -> Result<bool, BootError>,
     ) -> Result<Returned, BootError> {
-        self.aside(|handheld| {
+        self.preserving_registers(|handheld| {
             let outputs = handheld.push_arguments(arguments)?;
             handheld.enter_stub(&[TRAP_15, trap.0, ILLEGAL])?;
             if !run(handheld, STUB + 4)? {
@@ -107,7 +108,7 @@ impl Handheld {
     }
 
     /// Does `work`, then puts the CPU back where it was.
-    pub(super) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn preserving_registers<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let saved = self.machine.cpu().registers.clone();
         let result = work(self);
         let cpu = self.machine.cpu_mut();

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use emu_core::{Address, Clocks, Exception};
-use mc68ez328::{Config, Device, Event, Key, Machine, Point};
+use mc68ez328::{Event, Key, Machine, Point};
 
-use super::{BootError, Rom};
-use crate::{Trap, charset};
+use crate::{BootError, Trap, charset};
 
 /// Long enough for Palm OS, which samples pen and keys on its tick, to see a steady press.
 const PRESS: Duration = Duration::from_millis(200);
@@ -23,13 +22,6 @@ pub struct Handheld {
 }
 
 impl Handheld {
-    /// A device with empty memory, about to execute its first instruction.
-    pub fn power_on(rom: &Rom, device: Device) -> Result<Self, BootError> {
-        let mut machine = Machine::new(Config::new(device), rom.flash.clone())?;
-        machine.reset()?;
-        Ok(Self { machine })
-    }
-
     /// The hardware, for its screen and its time.
     pub fn machine(&self) -> &Machine {
         &self.machine

@@ -4,12 +4,7 @@
 //! Flash holds two ROMs, each with that header: a small one that starts the hardware, and a big
 //! one that is Palm OS. Many dumps hold only the big one.
 
-use std::fmt;
-use std::sync::{Arc, OnceLock};
-
-use mc68ez328::{Device, FLASH_BASE, FLASH_SIZE};
-
-use super::{BootError, Handheld};
+use mc68ez328::{FLASH_BASE, FLASH_SIZE};
 
 const HEADER_BYTES: usize = 256;
 const SIGNATURE: [u8; 4] = [0xFE, 0xED, 0xBE, 0xEF];
@@ -101,61 +96,31 @@ impl<'a> Header<'a> {
     }
 }
 
-/// A Palm OS ROM. Copies are cheap, and share the work of booting it.
-#[derive(Clone)]
-pub struct Rom {
-    pub(super) flash: Arc<[u8]>,
-    /// Each board at its launcher, by its place among the devices.
-    booted: Arc<[OnceLock<Result<Handheld, BootError>>; Device::ALL.len()]>,
-}
-
-impl Rom {
-    /// Reads a dump, with or without the small ROM.
-    pub fn parse(bytes: &[u8]) -> Result<Self, RomError> {
-        let first = Header::at(bytes, 0)?;
-        first.check_chip()?;
-        let big_rom = first.big_rom();
-        let has_small_rom = first.entry()? < big_rom;
-        let (start, expected) = if has_small_rom {
-            let second = Header::at(bytes, big_rom).map_err(|_| RomError::OnlySmallRom)?;
-            (0, big_rom.saturating_add(second.size()))
-        } else {
-            (big_rom, first.size())
-        };
-        // Some dumps of the big ROM are padded to the size of the whole flash.
-        let room = FLASH_SIZE as usize - start;
-        let (bytes, excess) = bytes.split_at(bytes.len().min(room));
-        let is_padding = |byte: &u8| [0, ERASED].contains(byte);
-        if expected > room || excess.len() > start || !excess.iter().all(is_padding) {
-            return Err(RomError::OtherBoard);
-        }
-        if bytes.len() < expected {
-            return Err(RomError::Truncated { found: bytes.len(), expected });
-        }
-        let mut flash = vec![ERASED; start];
-        flash.extend(bytes);
-        // The CPU takes its reset vectors from the bottom of flash, and Palm OS its card header.
-        flash.copy_within(start..start + HEADER_BYTES, 0);
-        Ok(Self { flash: flash.into(), booted: Arc::default() })
+/// The contents of flash, from a dump with or without the small ROM.
+pub(super) fn lay_out(bytes: &[u8]) -> Result<Vec<u8>, RomError> {
+    let first = Header::at(bytes, 0)?;
+    first.check_chip()?;
+    let big_rom = first.big_rom();
+    let has_small_rom = first.entry()? < big_rom;
+    let (start, expected) = if has_small_rom {
+        let second = Header::at(bytes, big_rom).map_err(|_| RomError::OnlySmallRom)?;
+        (0, big_rom.saturating_add(second.size()))
+    } else {
+        (big_rom, first.size())
+    };
+    // Some dumps of the big ROM are padded to the size of the whole flash.
+    let room = FLASH_SIZE as usize - start;
+    let (bytes, excess) = bytes.split_at(bytes.len().min(room));
+    let is_padding = |byte: &u8| [0, ERASED].contains(byte);
+    if expected > room || excess.len() > start || !excess.iter().all(is_padding) {
+        return Err(RomError::OtherBoard);
     }
-
-    /// Whether this ROM reaches its launcher on the device's board.
-    pub fn boots_on(&self, device: Device) -> bool {
-        self.booted(device).is_ok()
+    if bytes.len() < expected {
+        return Err(RomError::Truncated { found: bytes.len(), expected });
     }
-
-    /// The device's board as it enters the launcher.
-    pub(super) fn booted(&self, device: Device) -> Result<Handheld, BootError> {
-        let boot = || {
-            let mut handheld = Handheld::power_on(self, device.board())?;
-            handheld.finish_setup().map(|()| handheld)
-        };
-        self.booted[device.board() as usize].get_or_init(boot).clone()
-    }
-}
-
-impl fmt::Debug for Rom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rom").field("bytes", &self.flash.len()).finish_non_exhaustive()
-    }
+    let mut flash = vec![ERASED; start];
+    flash.extend(bytes);
+    // The CPU takes its reset vectors from the bottom of flash, and Palm OS its card header.
+    flash.copy_within(start..start + HEADER_BYTES, 0);
+    Ok(flash)
 }

@@ -2,9 +2,10 @@
 
 use emu_core::Address;
 
+use super::Handheld;
 use super::calls::Argument::{self, Byte, Data, Long, Text, Word};
-use super::calls::{AT_END, CARD, ILLEGAL, NULL, PATIENCE, READ_WRITE, reached};
-use super::{BootError, Handheld};
+use super::calls::{AT_END, CALL_TIMEOUT, CARD, ILLEGAL, NULL, READ_WRITE, reached};
+use crate::BootError;
 use crate::database::{BUSY_ATTRIBUTE, OPEN_ATTRIBUTE};
 use crate::{Database, Entries, SetupError};
 
@@ -13,7 +14,7 @@ const NORMAL_LAUNCH: Argument = Word(0);
 
 /// A database in storage.
 #[derive(Clone, Debug)]
-pub(super) struct Stored {
+pub(super) struct StoredDatabase {
     pub(super) id: u32,
     /// One for each resource or record. An empty entry may have none.
     pub(super) handles: Vec<Option<u32>>,
@@ -26,7 +27,7 @@ impl Handheld {
         self.store(database).map(drop)
     }
 
-    pub(super) fn store(&mut self, database: &Database) -> Result<Stored, SetupError> {
+    pub(super) fn store(&mut self, database: &Database) -> Result<StoredDatabase, SetupError> {
         let name = database.check()?;
         self.await_events()?;
         let old = self.call("DmFindDatabase", &[CARD, Text(&name)])?.d0;
@@ -38,13 +39,13 @@ impl Handheld {
         let arguments = [CARD, Text(&name), creator, kind, Byte(database.has_resources().into())];
         self.call("DmCreateDatabase", &arguments)?.ok()?;
         let id = self.call("DmFindDatabase", &[CARD, Text(&name)])?.d0;
-        let open = Long(self.call("DmOpenDatabase", &[CARD, Long(id), READ_WRITE])?.made()?);
+        let open = Long(self.call("DmOpenDatabase", &[CARD, Long(id), READ_WRITE])?.non_null()?);
         let filled = self.fill(id, open, database);
         self.call("DmCloseDatabase", &[open])?.ok()?;
         if filled.is_err() {
             self.call("DmDeleteDatabase", &[CARD, Long(id)])?;
         }
-        Ok(Stored { id, handles: filled? })
+        Ok(StoredDatabase { id, handles: filled? })
     }
 
     /// Only Palm OS may say that a database is open, or that a record is busy.
@@ -114,8 +115,8 @@ impl Handheld {
         let returned = self.call(call, &[arguments, &[Long(data.len() as u32)]].concat())?;
         let device = self.machine.config().device;
         let full = |_| SetupError::StorageFull { name: database.name.clone(), device };
-        let handle = returned.made().map_err(full)?;
-        let chunk = self.call("MemHandleLock", &[Long(handle)])?.made()?;
+        let handle = returned.non_null().map_err(full)?;
+        let chunk = self.call("MemHandleLock", &[Long(handle)])?.non_null()?;
         self.write(Address(chunk), data)?;
         self.call("MemHandleUnlock", &[Long(handle)])?.ok()?;
         Ok(Some(handle))
@@ -139,11 +140,12 @@ impl Handheld {
         let block = parameters.map_or(Ok(0), |parameters| self.parameter_block(parameters))?;
 
         // The lock keeps the code in place while the breakpoint is in it.
-        let entry = Address(self.call("MemHandleLock", &[Long(code)])?.made()?);
+        let entry = Address(self.call("MemHandleLock", &[Long(code)])?.non_null()?);
         let first_word: [u8; 2] = self.read(entry);
         self.write(entry, &ILLEGAL.to_be_bytes())?;
         self.call("SysUIAppSwitch", &[CARD, Long(id), NORMAL_LAUNCH, Long(block)])?.ok()?;
-        let entered = self.run_until(PATIENCE, |machine, raised| reached(machine, raised, entry));
+        let entered =
+            self.run_until(CALL_TIMEOUT, |machine, raised| reached(machine, raised, entry));
         self.write(entry, &first_word)?;
         if !entered? {
             return Err(BootError::NotLaunched(name.to_owned()).into());
@@ -158,7 +160,7 @@ impl Handheld {
         let (bytes, device) = (parameters.len() as u64, self.machine.config().device);
         let size = Long(bytes.clamp(1, u32::MAX.into()) as u32);
         let full = |_| SetupError::HeapFull { what: "a parameter block", bytes, device };
-        let block = self.call("MemPtrNew", &[size])?.made().map_err(full)?;
+        let block = self.call("MemPtrNew", &[size])?.non_null().map_err(full)?;
         self.write(Address(block), parameters)?;
         self.call("MemPtrSetOwner", &[Long(block), SYSTEM_OWNER])?.ok()?;
         Ok(block)

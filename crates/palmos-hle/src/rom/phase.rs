@@ -2,10 +2,11 @@
 
 use emu_core::Clocks;
 
+use super::Handheld;
 use super::calls::Argument::Word;
-use super::calls::{ILLEGAL, PATIENCE, STUB, reached};
-use super::{BootError, Handheld};
-use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
+use super::calls::{CALL_TIMEOUT, ILLEGAL, STUB, reached};
+use crate::BootError;
+use crate::ticks::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 use crate::{Settings, Trap};
 
 /// A battery check executes for 50,000 clocks in Palm OS 3.3 and for 110,000 in 3.5, and no other
@@ -15,7 +16,7 @@ pub(super) const LONG_HANDLER: Clocks = Clocks(25_000);
 const SETTLING_TICKS: u32 = TICKS_PER_SECOND;
 
 /// Waits for one interrupt.
-pub(super) const NAP: [u16; 3] = [0x4E72, 0x2000, ILLEGAL];
+pub(super) const AWAIT_INTERRUPT: [u16; 3] = [0x4E72, 0x2000, ILLEGAL];
 
 impl Handheld {
     /// Ends just after a battery check, with the last input as long ago as `settings` say.
@@ -24,7 +25,7 @@ impl Handheld {
         self.call("SysSetAutoOffTime", &[Word(0)])?;
         self.idle_for(SETTLING_TICKS)?;
         for _ in 0..2 * TICKS_PER_BATTERY_CHECK {
-            if self.nap()? > LONG_HANDLER {
+            if self.await_interrupt()? > LONG_HANDLER {
                 break;
             }
         }
@@ -55,7 +56,7 @@ impl Handheld {
             } else if self.executed() > limit {
                 return Err(BootError::NeverIdle);
             }
-            self.nap()?;
+            self.await_interrupt()?;
         }
         Ok(())
     }
@@ -65,11 +66,11 @@ impl Handheld {
     }
 
     /// Waits for an interrupt, and returns how long its handler executed.
-    fn nap(&mut self) -> Result<Clocks, BootError> {
+    fn await_interrupt(&mut self) -> Result<Clocks, BootError> {
         let before = self.executed();
-        let woke = self.aside(|handheld| {
-            handheld.enter_stub(&NAP)?;
-            handheld.run_until(PATIENCE, |machine, raised| reached(machine, raised, STUB + 4))
+        let woke = self.preserving_registers(|handheld| {
+            handheld.enter_stub(&AWAIT_INTERRUPT)?;
+            handheld.run_until(CALL_TIMEOUT, |machine, raised| reached(machine, raised, STUB + 4))
         })?;
         woke.then(|| self.executed() - before).ok_or(BootError::NoTick)
     }

@@ -3,14 +3,15 @@
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Account, Breakdown, Event as Stop, FLASH_BASE, Machine};
 
+use super::call_stack::{Call, CallStack};
 use super::calls::Argument::Out;
 use super::calls::{ILLEGAL, STUB, reached};
 use super::handheld::{fatal_alert, stacked, trap_of};
 use super::heap_use::HeapUse;
-use super::install::Stored;
-use super::tracker::{Call, Tracker};
-use super::{BootError, Handheld, Rom};
-use crate::system::{Backend, HOST_TRAP, Pace};
+use super::install::StoredDatabase;
+use super::{Handheld, Rom};
+use crate::BootError;
+use crate::backend::{Backend, HOST_TRAP, RunMode};
 use crate::{Database, Event, Fault, FaultKind, FourCc, LoadedResource, Peaks};
 use crate::{Resource, Settings, SetupError, Trap};
 
@@ -20,7 +21,7 @@ const SOFT_RESET: Trap = Trap(0xA08C);
 
 /// The machine's totals at one moment.
 #[derive(Clone, Copy, Debug, Default)]
-struct Reading {
+struct Snapshot {
     breakdown: Breakdown,
     instructions: u64,
 }
@@ -41,15 +42,15 @@ struct Application {
 pub(crate) struct RealOs {
     handheld: Handheld,
     settings: Settings,
-    installed: Vec<(Database, Stored)>,
+    installed: Vec<(Database, StoredDatabase)>,
     application: Option<Application>,
-    tracker: Tracker,
+    call_stack: CallStack,
     account: Account,
     heap: HeapUse,
     /// What the boot and the host's own calls took, which is no part of the guest's time.
-    hidden: Reading,
+    hidden: Snapshot,
     /// The totals when the guest was last left.
-    departure: Reading,
+    departure: Snapshot,
     /// `TimGetTicks` has to run before its value is known, but is reported as of its `TRAP`.
     shows_departure: bool,
 }
@@ -67,44 +68,44 @@ impl RealOs {
             settings,
             installed: Vec::new(),
             application: None,
-            tracker: Tracker::default(),
+            call_stack: CallStack::default(),
             account: Account::Program,
             heap: HeapUse::default(),
-            hidden: Reading::default(),
-            departure: Reading::default(),
+            hidden: Snapshot::default(),
+            departure: Snapshot::default(),
             shows_departure: false,
         };
-        os.hidden = os.reading();
+        os.hidden = os.snapshot();
         Ok(os)
     }
 
     /// The guest's totals.
-    fn reading(&self) -> Reading {
+    fn snapshot(&self) -> Snapshot {
         let machine = &self.handheld.machine;
-        Reading {
+        Snapshot {
             breakdown: machine.breakdown() - self.hidden.breakdown,
             instructions: machine.instructions() - self.hidden.instructions,
         }
     }
 
-    fn shown(&self) -> Reading {
-        if self.shows_departure { self.departure } else { self.reading() }
+    fn shown(&self) -> Snapshot {
+        if self.shows_departure { self.departure } else { self.snapshot() }
     }
 
     /// Does `work` at no cost to the guest.
-    fn unseen<T>(&mut self, work: impl FnOnce(&mut Handheld) -> T) -> T {
-        let before = self.reading();
+    fn uncounted<T>(&mut self, work: impl FnOnce(&mut Handheld) -> T) -> T {
+        let before = self.snapshot();
         self.stop_watching_stack();
         let result = work(&mut self.handheld);
         self.watch_stack();
-        let after = self.reading();
+        let after = self.snapshot();
         self.hidden.breakdown = self.hidden.breakdown + (after.breakdown - before.breakdown);
         self.hidden.instructions += after.instructions - before.instructions;
         result
     }
 
     /// Lets an application that has returned hand back to the launcher.
-    fn make_way(&mut self) -> Result<(), BootError> {
+    fn return_to_launcher(&mut self) -> Result<(), BootError> {
         match &self.application {
             Some(Application { outcome: Some(Ok(_)), launcher, .. }) => {
                 self.handheld.machine.cpu_mut().jump(*launcher);
@@ -139,21 +140,21 @@ impl RealOs {
         }
     }
 
-    /// Books what follows to whoever the tracker says is running.
-    fn change_account(&mut self, call: Option<Call>, pace: &mut Pace) {
-        let account = self.tracker.account();
+    /// Books what follows to whoever the call stack says is running.
+    fn change_account(&mut self, call: Option<Call>, mode: &mut RunMode) {
+        let account = self.call_stack.account();
         if account == self.account {
             return;
         }
         if self.account == Account::Program {
             self.stop_watching_stack();
-            self.departure = self.reading();
+            self.departure = self.snapshot();
         }
         self.handheld.machine.set_account(account);
         self.account = account;
         self.watch_stack();
-        if let (Account::Program, Pace::Observed(observer)) = (account, pace) {
-            let away = self.reading().breakdown - self.departure.breakdown;
+        if let (Account::Program, RunMode::Observed(observer)) = (account, mode) {
+            let away = self.snapshot().breakdown - self.departure.breakdown;
             if let Some(call) = call.filter(|_| away.os_calls > Clocks(0)) {
                 observer.os_call(call.caller, call.trap, away.os_calls);
             }
@@ -163,22 +164,22 @@ impl RealOs {
         }
     }
 
-    fn run(&mut self, deadline: Clocks, pace: &mut Pace) -> Result<Event, Fault> {
+    fn run(&mut self, deadline: Clocks, mode: &mut RunMode) -> Result<Event, Fault> {
         let deadline = deadline + self.hidden.breakdown.total();
         loop {
             let opcode = self.handheld.machine.cpu().registers.prefetch()[0];
-            let stop = self.execute(deadline, pace);
+            let stop = self.execute(deadline, mode);
             let cpu = self.handheld.machine.cpu();
-            let pc = match (stop, self.tracker.call()) {
+            let pc = match (stop, self.call_stack.call()) {
                 (_, Some(call)) if self.account != Account::Program => call.caller,
                 (Stop::Exception(_) | Stop::StackLimit, _) => cpu.instruction_address(),
                 _ => cpu.registers.pc(),
             };
             let answer = match stop {
                 Stop::Deadline => Ok(Some(Event::Deadline)),
-                Stop::Stepped => Ok(self.follow_step(opcode, pace)),
-                Stop::Exception(exception) => self.answer(exception, pc, pace),
-                Stop::Interrupt(level) => self.enter_interrupt(level, pace),
+                Stop::Stepped => Ok(self.follow_step(opcode, mode)),
+                Stop::Exception(exception) => self.handle_exception(exception, pc, mode),
+                Stop::Interrupt(level) => self.enter_interrupt(level, mode),
                 Stop::StackLimit => {
                     let application = self.application.as_ref();
                     let stack_bytes = application.map_or(0, |running| running.stack_bytes);
@@ -193,12 +194,12 @@ impl RealOs {
         }
     }
 
-    fn execute(&mut self, deadline: Clocks, pace: &mut Pace) -> Stop {
+    fn execute(&mut self, deadline: Clocks, mode: &mut RunMode) -> Stop {
         let machine = &mut self.handheld.machine;
-        match (pace, self.tracker.needs_steps()) {
-            (Pace::Free, false) => machine.run(deadline),
-            (Pace::Observed(observer), false) => machine.run_observed(deadline, *observer),
-            (Pace::Observed(observer), true) if self.account == Account::Program => {
+        match (mode, self.call_stack.needs_steps()) {
+            (RunMode::Free, false) => machine.run(deadline),
+            (RunMode::Observed(observer), false) => machine.run_observed(deadline, *observer),
+            (RunMode::Observed(observer), true) if self.account == Account::Program => {
                 let now = machine.now();
                 match machine.run_observed(deadline.min(now + Clocks(1)), *observer) {
                     Stop::Deadline if now < deadline => Stop::Stepped,
@@ -209,10 +210,10 @@ impl RealOs {
         }
     }
 
-    fn follow_step(&mut self, opcode: u16, pace: &mut Pace) -> Option<Event> {
+    fn follow_step(&mut self, opcode: u16, mode: &mut RunMode) -> Option<Event> {
         let was_interrupt = self.account == Account::Interrupts;
-        let ended = self.tracker.stepped(opcode, &self.handheld.machine.cpu().registers);
-        self.change_account(ended.or(self.tracker.call()), pace);
+        let ended = self.call_stack.stepped(opcode, &self.handheld.machine.cpu().registers);
+        self.change_account(ended.or(self.call_stack.call()), mode);
         if let Some(call) = ended {
             self.heap.follow(call.trap, &self.handheld.machine);
             if call.trap == Trap::TIM_GET_TICKS {
@@ -221,22 +222,26 @@ impl RealOs {
             }
         }
         let made_a_step = self.account == Account::Program && (ended.is_some() || !was_interrupt);
-        (made_a_step && matches!(pace, Pace::Step)).then_some(Event::Stepped)
+        (made_a_step && matches!(mode, RunMode::Step)).then_some(Event::Stepped)
     }
 
-    fn enter_interrupt(&mut self, level: u8, pace: &mut Pace) -> Result<Option<Event>, FaultKind> {
+    fn enter_interrupt(
+        &mut self,
+        level: u8,
+        mode: &mut RunMode,
+    ) -> Result<Option<Event>, FaultKind> {
         let cpu = self.handheld.machine.cpu();
-        self.tracker.enter_interrupt(cpu.registers.pc(), cpu.registers.sp());
-        self.change_account(None, pace);
+        self.call_stack.enter_interrupt(cpu.registers.pc(), cpu.registers.sp());
+        self.change_account(None, mode);
         self.handheld.machine.take(Exception::Interrupt(level))?;
         Ok(None)
     }
 
-    fn answer(
+    fn handle_exception(
         &mut self,
         exception: Exception,
         pc: Address,
-        pace: &mut Pace,
+        mode: &mut RunMode,
     ) -> Result<Option<Event>, FaultKind> {
         let machine = &self.handheld.machine;
         if let Some(text) = fatal_alert(machine, exception) {
@@ -248,8 +253,8 @@ impl RealOs {
         match (trap_of(machine, exception), self.account) {
             (Some(SOFT_RESET), _) => return Err(FaultKind::Reset("SysReset")),
             (Some(trap), Account::Program) => {
-                self.tracker.enter_call(Call { trap, caller: pc });
-                self.change_account(None, pace);
+                self.call_stack.enter_call(Call { trap, caller: pc });
+                self.change_account(None, mode);
             }
             (Some(_), _) => {}
             (None, Account::Program) if reached(machine, exception, EXIT) => {
@@ -264,7 +269,7 @@ impl RealOs {
             }
             (None, account) => {
                 let kind = FaultKind::explain(exception, machine);
-                return Err(match self.tracker.call().filter(|_| account == Account::OsCalls) {
+                return Err(match self.call_stack.call().filter(|_| account == Account::OsCalls) {
                     Some(call) => FaultKind::BadCall { trap: call.trap, reason: kind.to_string() },
                     None => kind,
                 });
@@ -289,8 +294,8 @@ impl Backend for RealOs {
     }
 
     fn install(&mut self, database: &Database) -> Result<(), SetupError> {
-        self.make_way()?;
-        let stored = self.unseen(|handheld| handheld.store(database))?;
+        self.return_to_launcher()?;
+        let stored = self.uncounted(|handheld| handheld.store(database))?;
         self.installed.retain(|(other, _)| other.name != database.name);
         self.installed.push((database.clone(), stored));
         Ok(())
@@ -309,8 +314,8 @@ impl Backend for RealOs {
         };
         let id = stored.id;
 
-        self.make_way()?;
-        let application = self.unseen(|handheld| -> Result<_, SetupError> {
+        self.return_to_launcher()?;
+        let application = self.uncounted(|handheld| -> Result<_, SetupError> {
             handheld.switch_to(name, id, code, parameters)?;
             let (launcher, sp) =
                 (stacked(&handheld.machine, 0), handheld.machine.cpu().registers.sp());
@@ -334,11 +339,11 @@ impl Backend for RealOs {
 
     fn restart_phase(&mut self) {
         let running = self.application.as_ref().is_some_and(|running| running.outcome.is_none());
-        if !running || self.tracker.needs_steps() {
+        if !running || self.call_stack.needs_steps() {
             return self.handheld.machine.restart_phase();
         }
         let (settings, pc) = (self.settings, self.handheld.pc());
-        if let Err(error) = self.unseen(|handheld| handheld.restart_phase(&settings))
+        if let Err(error) = self.uncounted(|handheld| handheld.restart_phase(&settings))
             && let Some(application) = &mut self.application
         {
             application.outcome =
@@ -346,14 +351,14 @@ impl Backend for RealOs {
         }
     }
 
-    fn resume(&mut self, deadline: Clocks, mut pace: Pace) -> Result<Event, Fault> {
+    fn resume(&mut self, deadline: Clocks, mut mode: RunMode) -> Result<Event, Fault> {
         self.shows_departure = false;
         match self.application.as_ref().map(|running| &running.outcome) {
             Some(None) => {}
             Some(Some(outcome)) => return outcome.clone().map(Event::Exited),
             None => return Err(Fault { pc: Address(0), kind: FaultKind::NotLaunched }),
         }
-        let result = self.run(deadline, &mut pace);
+        let result = self.run(deadline, &mut mode);
         if let Some(application) = &mut self.application {
             application.outcome = match &result {
                 Ok(Event::Exited(d0)) => Some(Ok(*d0)),

@@ -5,9 +5,10 @@ use std::time::Duration;
 use emu_core::{Clocks, Exception};
 use mc68ez328::Point;
 
+use super::Handheld;
 use super::calls::Argument::{Long, Out, Word};
 use super::handheld::{REACTION, trap_of};
-use super::{BootError, Handheld};
+use crate::BootError;
 use crate::{FourCc, Trap};
 
 const LAUNCHER: FourCc = FourCc(*b"lnch");

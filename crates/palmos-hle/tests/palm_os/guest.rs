@@ -48,10 +48,10 @@ macro_rules! words {
 /// Runs each function on the HLE of Palm OS 3.3 and 3.5, and on request under their ROMs.
 macro_rules! on_both_systems {
     ($($test:ident),* $(,)?) => {
-        mod stand_in {$(
+        mod palm_v_hle {$(
             #[test]
             fn $test() {
-                super::$test(crate::guest::stand_in());
+                super::$test(crate::guest::palm_v_hle());
             }
         )*}
 
@@ -120,7 +120,7 @@ pub(crate) fn settings(device: Device) -> Settings {
     Settings::new(Config::new(device))
 }
 
-pub(crate) fn stand_in() -> System {
+pub(crate) fn palm_v_hle() -> System {
     hle(Device::PalmV)
 }
 

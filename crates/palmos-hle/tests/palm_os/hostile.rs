@@ -5,7 +5,7 @@ use mc68ez328::Device;
 use palmos_hle::{Database, FaultKind, FourCc, Segment, System};
 
 use crate::guest::{CREATOR, Guest, NAME, NULL, SYSTEM_CALL};
-use crate::guest::{application, assert_fault, bytes, settings, stand_in, trap};
+use crate::guest::{application, assert_fault, bytes, palm_v_hle, settings, trap};
 
 #[test]
 fn calls_survive_random_arguments() {
@@ -79,7 +79,7 @@ fn damaged_applications_are_refused_or_run() {
             let index = random.usize(32..file.len());
             file[index] = random.u8(..);
         }
-        let mut system = stand_in();
+        let mut system = palm_v_hle();
         let installed = Database::parse(&file).is_ok_and(|file| system.install(&file).is_ok());
         if installed && system.launch(NAME, None).is_ok() {
             ran += u32::from(system.run(Clocks(200_000)).is_ok());

@@ -4,7 +4,7 @@ use emu_core::{Address, Clocks};
 use palmos_hle::{Database, Entries, Event, FourCc, System};
 
 use crate::guest::{
-    CREATOR, Guest, NAME, RTS, SYSTEM_CALL, application, assert_fault, bytes, stand_in,
+    CREATOR, Guest, NAME, RTS, SYSTEM_CALL, application, assert_fault, bytes, palm_v_hle,
 };
 
 on_both_systems! {
@@ -59,7 +59,7 @@ fn an_application_gets_the_stack_that_it_asks_for(system: System) {
 
 #[test]
 fn damaged_globals_are_reported() {
-    let launch = |data: &[u8]| Guest::launch(stand_in(), &with_globals(data)).map(drop);
+    let launch = |data: &[u8]| Guest::launch(palm_v_hle(), &with_globals(data)).map(drop);
     assert_fault(launch(&[0, 0, 0, 0, 0, 0, 0, 4, 0x85, 1]), "'data' 0 ends too early");
     assert_fault(launch(&[0, 0, 0, 0, 0, 0, 0, 4, 0x07]), "invalid code");
     assert_fault(launch(&[0, 0, 0, 0, 0, 0, 0, 4, 0x7F]), "outside the globals");
@@ -71,7 +71,7 @@ fn only_an_application_can_be_launched() {
     records.entries = Entries::Records(Vec::new());
     let mut library = crate::libraries::library(0);
     library.name = NAME.into();
-    let mut system = stand_in();
+    let mut system = palm_v_hle();
     assert_fault(system.run(Clocks(1)), "nothing has been launched");
     for (database, expected) in [
         (records, "record database, not an application"),
@@ -91,7 +91,7 @@ fn a_database_that_does_not_fit_leaves_nothing_behind() {
         let empty = Database::new("Big", FourCc(*b"DATA"), CREATOR);
         (0..count).fold(empty, |database, id| database.with_resource(CREATOR, id, vec![0; 65_000]))
     };
-    let mut system = stand_in();
+    let mut system = palm_v_hle();
     assert!(system.install(&of_size(31)).unwrap_err().to_string().contains("does not fit"));
     system.install(&of_size(30)).unwrap();
 }
@@ -100,7 +100,7 @@ fn a_database_that_does_not_fit_leaves_nothing_behind() {
 fn each_launch_starts_on_the_same_heap() {
     // pea 30000; MemPtrNew; addq.l #4,sp; move.l a0,d0
     let code = bytes(&[0x4878, 30_000, SYSTEM_CALL, 0xA013, 0x588F, 0x2008, RTS]);
-    let mut system = stand_in();
+    let mut system = palm_v_hle();
     system.install(&application().with_resource(FourCc::CODE, 1, code)).unwrap();
     let results = [(); 20].map(|()| {
         system.launch(NAME, None).unwrap();

@@ -3,7 +3,7 @@
 use mc68ez328::Device;
 use palmos_hle::{Database, FourCc, System};
 
-use crate::guest::{Guest, RTS, SYSTEM_CALL, assert_fault, bytes, stand_in};
+use crate::guest::{Guest, RTS, SYSTEM_CALL, assert_fault, bytes, palm_v_hle};
 
 on_both_systems! {
     a_library_is_loaded_found_called_and_removed,
@@ -80,7 +80,7 @@ fn a_library_call_costs_its_dispatch() {
 #[test]
 fn calling_no_library_is_a_fault() {
     assert_fault(
-        Guest::new(stand_in()).trap(0xA805, &[9]),
+        Guest::new(palm_v_hle()).trap(0xA805, &[9]),
         "no library has the reference number 9",
     );
 }

@@ -4,7 +4,7 @@ use emu_core::Address;
 use mc68ez328::Device;
 use palmos_hle::{FourCc, System};
 
-use crate::guest::{Guest, NULL, application, assert_fault, stand_in, trap};
+use crate::guest::{Guest, NULL, application, assert_fault, palm_v_hle, trap};
 
 on_both_systems! {
     strings_are_copied_and_joined,
@@ -112,7 +112,7 @@ fn draws_on_one_row_are_joined() {
 fn an_alert_shows_its_message() {
     let alert = [&[0; 8][..], b"Title\0^2 took ^1.\0OK\0"].concat();
     let own = application().with_resource(FourCc(*b"Talt"), 1000, alert);
-    let mut guest = Guest::launch(stand_in(), &own).unwrap();
+    let mut guest = Guest::launch(palm_v_hle(), &own).unwrap();
     let (ticks, name) = (guest.text("5 ticks"), guest.text("MD5"));
     assert_eq!(call!(guest, FrmCustomAlert(1000_u16, ticks, name, NULL)).word, 0);
     call!(guest, FrmCustomAlert(1_u16, name, NULL, ticks));

@@ -2,12 +2,13 @@
 
 use emu_core::Address;
 
-use crate::hle::abi::{Abort, NULL, Outcome, Value};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
 use crate::hle::globals::Globals;
-use crate::hle::heap::{APPLICATION, Heap};
-use crate::hle::launch::info;
+use crate::hle::state::heap::{APPLICATION, Heap};
+use crate::hle::state::task::info;
+use crate::hle::value::{NULL, Value};
 use crate::hle::{Os, stubs};
 use crate::{FaultKind, FourCc, Trap};
 
@@ -66,7 +67,7 @@ fn start_up(os: &mut Os, info_out: Address, old_a5_out: Address, globals_out: Ad
         let code = os.heaps.by_handle(code).map_or(0, |code| code.address.0);
         let unpacked =
             Globals { bytes: &mut bytes, below_a5: below }.initialise(packed, [a5.0, code]);
-        unpacked.map_err(|problem| Abort::Misuse(format!("the resource 'data' 0 {problem}")))?;
+        unpacked.map_err(Misuse::Globals)?;
     }
     os.write_own(chunk, &bytes);
 

@@ -4,7 +4,7 @@ use emu_core::Address;
 
 use crate::edition::{Edition, Version};
 use crate::hle::Os;
-use crate::hle::abi::Outcome;
+use crate::hle::abort::Outcome;
 use crate::hle::costs::Term;
 
 routines! {

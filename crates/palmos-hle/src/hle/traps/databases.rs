@@ -4,10 +4,11 @@ use emu_core::Address;
 
 use crate::database::{NAME_BYTES, OPEN_ATTRIBUTE, RESOURCE_ATTRIBUTE};
 use crate::hle::Os;
-use crate::hle::abi::{NULL, Outcome};
+use crate::hle::abort::Outcome;
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
-use crate::hle::store::{Entry, Stored, WRITE};
+use crate::hle::state::store::{Entry, StoredDatabase, WRITE};
+use crate::hle::value::NULL;
 use crate::{Database, Entries, FourCc};
 
 routines! {
@@ -30,7 +31,7 @@ routines! {
 }
 
 /// The database behind an open reference, which must allow writing.
-pub(super) fn writable(os: &mut Os, reference: Address) -> Outcome<&mut Stored> {
+pub(super) fn writable(os: &mut Os, reference: Address) -> Outcome<&mut StoredDatabase> {
     if os.store.opening(reference)?.mode & WRITE == 0 {
         return Err(Code::DmReadOnly.into());
     }
@@ -100,11 +101,12 @@ fn next_by_type_and_creator(
 ) -> Outcome {
     let (card_out, id_out) = (os.argument()?, os.argument()?);
     let start = if is_new { 0 } else { os.load::<u32>(state)? as usize };
-    let is_newest = |stored: &Stored| {
+    let is_newest = |stored: &StoredDatabase| {
         os.store.newest(stored.kind(), stored.creator()).is_some_and(|best| best.id == stored.id)
     };
-    let wanted =
-        |stored: &Stored| stored.matches(kind, creator) && (!newest_only || is_newest(stored));
+    let wanted = |stored: &StoredDatabase| {
+        stored.matches(kind, creator) && (!newest_only || is_newest(stored))
+    };
     let mut rest = os.store.databases.iter().enumerate().skip(start);
     let (index, stored) = rest.find(|(_, stored)| wanted(stored)).ok_or(Code::DmCantFind)?;
     os.store_if_wanted(id_out, stored.id)?;
@@ -125,7 +127,8 @@ fn close(os: &mut Os, reference: Address) -> Outcome {
 
 fn next_open(os: &mut Os, previous: Address) -> Outcome<Address> {
     let newest_first = os.store.open.iter().rev().map(|open| open.reference);
-    let mut from_previous = [NULL].into_iter().chain(newest_first).skip_while(|&r| r != previous);
+    let mut from_previous =
+        [NULL].into_iter().chain(newest_first).skip_while(|&reference| reference != previous);
     Ok(from_previous.nth(1).unwrap_or(NULL))
 }
 

@@ -5,7 +5,7 @@
 use mc68ez328::{Device, Register};
 
 use crate::hle::Os;
-use crate::hle::abi::Outcome;
+use crate::hle::abort::Outcome;
 
 routines! {
     HwrDisplaySleep: |os: &mut Os| switch(os, false),

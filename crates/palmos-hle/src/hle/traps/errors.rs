@@ -3,8 +3,9 @@
 use emu_core::Address;
 
 use crate::hle::Os;
-use crate::hle::abi::{Abort, NULL, Outcome};
-use crate::hle::launch::info;
+use crate::hle::abort::{Misuse, Outcome};
+use crate::hle::state::task::info;
+use crate::hle::value::NULL;
 use crate::{FaultKind, charset};
 
 routines! {
@@ -65,7 +66,7 @@ fn long_jump(os: &mut Os, buffer: Address, value: i16) -> Outcome<i16> {
 fn throw(os: &mut Os, code: i32) -> Outcome<i16> {
     let frame: Address = os.load(exception_list(os))?;
     if frame == NULL {
-        return Err(Abort::Misuse(format!("nothing catches the exception {code}")));
+        return Err(Misuse::UncaughtException(code).into());
     }
     os.store(frame + FRAME_CODE, code)?;
     long_jump(os, frame + FRAME_BUFFER, 1)

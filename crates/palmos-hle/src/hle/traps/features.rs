@@ -1,16 +1,12 @@
 //! The feature manager: longs known by a creator and a number.
 
-use std::collections::BTreeMap;
-
 use emu_core::Address;
-use mc68ez328::Device;
 
 use crate::FourCc;
-use crate::edition::{Edition, Version};
 use crate::hle::Os;
-use crate::hle::abi::Outcome;
+use crate::hle::abort::Outcome;
 use crate::hle::codes::Code;
-use crate::hle::heap::{Heap, SYSTEM};
+use crate::hle::state::heap::{Heap, SYSTEM};
 
 routines! {
     FtrGet: get,
@@ -22,19 +18,6 @@ routines! {
 
 /// More than a device has room for. Here they take none of the guest's memory, only the host's.
 const MAX_FEATURES: usize = 1 << 16;
-
-pub(super) type Features = BTreeMap<(FourCc, u16), u32>;
-
-/// The system's own: its version, the processor, and the ciphers that it has.
-pub(super) fn of_system(device: Device) -> Features {
-    const DRAGONBALL_EZ: u32 = 0x0002_0000;
-    let version = match Edition::of(device).version {
-        Version::V3_3 => 0x0330_3000,
-        Version::V3_5 => 0x0350_3001,
-    };
-    let features = [(1, version), (2, DRAGONBALL_EZ), (4, 0)];
-    features.into_iter().map(|(number, value)| ((FourCc(*b"psys"), number), value)).collect()
-}
 
 fn get(os: &mut Os, creator: FourCc, number: u16, value_out: Address) -> Outcome {
     let value = *os.services.features.get(&(creator, number)).ok_or(Code::FtrNoSuchFeature)?;

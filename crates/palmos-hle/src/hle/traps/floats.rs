@@ -6,10 +6,11 @@ use emu_core::Address;
 use rustc_apfloat::ieee::{Double, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
-use super::{Handler, strings};
 use crate::hle::Os;
-use crate::hle::abi::{Abort, Outcome, Value};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
+use crate::hle::kernel::abi::Handler;
+use crate::hle::value::Value;
 
 pub(super) const ROUTINES: &[(&str, Handler)] = &[
     ("FlpEmDispatch", |os| dispatch(os, arithmetic)),
@@ -33,7 +34,7 @@ fn selector(os: &mut Os) -> u16 {
 
 fn dispatch(os: &mut Os, routine: fn(u16) -> Option<Handler>) -> Outcome {
     let selector = selector(os);
-    routine(selector).ok_or_else(|| Abort::Misuse(format!("there is no selector {selector}")))?(os)
+    routine(selector).ok_or(Misuse::UnknownFloatSelector(selector))?(os)
 }
 
 macro_rules! soft_floats {
@@ -228,7 +229,7 @@ fn to_text(os: &mut Os, value: f64, out: Address) -> Outcome {
 /// Reads the longest start of the text that is a number.
 fn from_text(os: &mut Os, out: Address, text: Address) -> Outcome<Address> {
     const LONGEST: usize = 64;
-    let text = strings::text(os, text)?.into_iter().take(LONGEST).map(char::from);
+    let text = os.scan_string(text)?.into_iter().take(LONGEST).map(char::from);
     let text: String = text.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(*c)).collect();
     let value = (1..=text.len()).rev().find_map(|length| text[..length].parse().ok());
     os.store(out, value.unwrap_or(0.0_f64)).map(|()| out)

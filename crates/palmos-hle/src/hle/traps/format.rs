@@ -5,10 +5,9 @@ use std::vec::IntoIter;
 
 use emu_core::Address;
 
-use super::strings;
 use crate::Database;
 use crate::hle::Os;
-use crate::hle::abi::{Abort, Outcome};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::costs::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +47,8 @@ impl Field {
         if dialect == Dialect::C && pattern.next_if_eq(&b'.').is_some() {
             field.precision = count(os, pattern)?.try_into().ok();
         }
-        field.is_long = pattern.next_if(|size| b"hlL".contains(size)).is_some_and(|s| s != b'h');
+        field.is_long =
+            pattern.next_if(|size| b"hlL".contains(size)).is_some_and(|size| size != b'h');
         Ok(field)
     }
 
@@ -114,10 +114,7 @@ impl Field {
                 (self.sign(value.is_sign_negative()), format!("{:.decimals$}", value.abs()))
             }
             (_, Dialect::Palm) => return Ok(vec![letter]),
-            _ => {
-                let letter = letter.escape_ascii();
-                return Err(Abort::Misuse(format!("it knows no conversion %{letter}")));
-            }
+            _ => return Err(Misuse::UnknownConversion(letter).into()),
         };
         Ok(self.pad(sign, number.as_bytes()))
     }
@@ -125,7 +122,7 @@ impl Field {
 
 /// Expands the format at `pattern` with the call's remaining arguments.
 pub(super) fn expand(os: &mut Os, pattern: Address, dialect: Dialect) -> Outcome<Vec<u8>> {
-    let mut pattern = strings::text(os, pattern)?.into_iter().peekable();
+    let mut pattern = os.scan_string(pattern)?.into_iter().peekable();
     let mut text = Vec::new();
     while let Some(byte) = pattern.next() {
         if byte != b'%' {
@@ -138,7 +135,7 @@ pub(super) fn expand(os: &mut Os, pattern: Address, dialect: Dialect) -> Outcome
         os.charge(Term::TextByte, converted.len());
         text.extend(converted);
         if text.len() > Database::MAX_ENTRY_BYTES {
-            return Err(Abort::Misuse("the text is longer than any chunk".to_owned()));
+            return Err(Misuse::TextTooLong.into());
         }
     }
     Ok(text)

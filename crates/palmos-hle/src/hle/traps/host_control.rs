@@ -1,15 +1,15 @@
 //! HostControl, the services of Palm's desktop emulator. Its files live in memory: a guest never
 //! reaches the host's own.
 
-use std::collections::BTreeMap;
-
 use emu_core::Address;
 
 use super::format::{self, Dialect};
-use super::{Handler, nothing, strings};
 use crate::hle::Os;
-use crate::hle::abi::{Abort, NULL, Outcome};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::costs::Term;
+use crate::hle::kernel::abi::{Handler, nothing};
+use crate::hle::state::services::OpenFile;
+use crate::hle::value::NULL;
 
 pub(super) const ROUTINES: &[(&str, Handler)] = &[("HostControl", dispatch)];
 
@@ -24,20 +24,6 @@ const NO_SPACE: u32 = 28;
 const LOG: Address = Address(0x7000_0000);
 const MAX_FILES: usize = 256;
 const MAX_BYTES: usize = 16 << 20;
-
-#[derive(Clone, Debug)]
-struct Stream {
-    name: Vec<u8>,
-    position: usize,
-    appends: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Files {
-    contents: BTreeMap<Vec<u8>, Vec<u8>>,
-    streams: BTreeMap<Address, Stream>,
-    last_error: u32,
-}
 
 fn service(selector: u32) -> Option<Handler> {
     by_selector! { selector;
@@ -54,7 +40,7 @@ fn service(selector: u32) -> Option<Handler> {
         0x0308 => open,
         0x0309 => print,
         0x030A => |os: &mut Os, code: i32, file| put(os, file, &[code as u8], code),
-        0x030B => |os: &mut Os, text, file| strings::text(os, text).and_then(|t| put(os, file, &t, 0)),
+        0x030B => put_string,
         0x030C => read,
         0x0314 => write,
         0x0700 => |_: &mut Os| Ok(LOG),
@@ -65,8 +51,7 @@ fn service(selector: u32) -> Option<Handler> {
 
 fn dispatch(os: &mut Os) -> Outcome {
     let selector: u16 = os.argument()?;
-    let unknown = || Abort::Misuse(format!("the selector 0x{selector:04X} is not emulated"));
-    service(selector.into()).ok_or_else(unknown)?(os)
+    service(selector.into()).ok_or(Misuse::UnknownHostSelector(selector))?(os)
 }
 
 fn open(os: &mut Os, name: Address, mode: Address) -> Outcome<Address> {
@@ -84,17 +69,13 @@ fn open(os: &mut Os, name: Address, mode: Address) -> Outcome<Address> {
         *contents = Vec::new();
     }
     let file = files.streams.last_key_value().map_or(LOG, |(&last, _)| last) + 2;
-    files.streams.insert(file, Stream { name, position: 0, appends: mode == Some(b'a') });
+    files.streams.insert(file, OpenFile { name, position: 0, appends: mode == Some(b'a') });
     Ok(file)
-}
-
-fn not_open(file: Address) -> Abort {
-    Abort::Misuse(format!("{file} is no open file"))
 }
 
 fn close(os: &mut Os, file: Address) -> Outcome {
     let was_open = file == LOG || os.services.files.streams.remove(&file).is_some();
-    was_open.then_some(()).ok_or_else(|| not_open(file))
+    if was_open { Ok(()) } else { Err(Misuse::FileNotOpen(file).into()) }
 }
 
 /// Writes to a file, and returns `success`, or -1 if the files are full.
@@ -104,7 +85,7 @@ fn put(os: &mut Os, file: Address, bytes: &[u8], success: i32) -> Outcome<i32> {
     }
     let files = &mut os.services.files;
     let total: usize = files.contents.values().map(Vec::len).sum();
-    let stream = files.streams.get_mut(&file).ok_or_else(|| not_open(file))?;
+    let stream = files.streams.get_mut(&file).ok_or(Misuse::FileNotOpen(file))?;
     if total + bytes.len() > MAX_BYTES {
         files.last_error = NO_SPACE;
         return Ok(-1);
@@ -114,6 +95,11 @@ fn put(os: &mut Os, file: Address, bytes: &[u8], success: i32) -> Outcome<i32> {
     stream.position = start + bytes.len();
     contents.splice(start..stream.position.min(contents.len()), bytes.iter().copied());
     Ok(success)
+}
+
+fn put_string(os: &mut Os, text: Address, file: Address) -> Outcome<i32> {
+    let text = os.scan_string(text)?;
+    put(os, file, &text, 0)
 }
 
 fn print(os: &mut Os, file: Address, pattern: Address) -> Outcome<i32> {
@@ -134,7 +120,7 @@ fn write(os: &mut Os, from: Address, size: u32, count: i32, file: Address) -> Ou
 
 fn read(os: &mut Os, to: Address, size: u32, count: u32, file: Address) -> Outcome<u32> {
     let files = &mut os.services.files;
-    let stream = files.streams.get_mut(&file).ok_or_else(|| not_open(file))?;
+    let stream = files.streams.get_mut(&file).ok_or(Misuse::FileNotOpen(file))?;
     let rest = files.contents[&stream.name].get(stream.position..).unwrap_or_default();
     let bytes = rest[..rest.len().min(size.saturating_mul(count) as usize)].to_vec();
     stream.position += bytes.len();

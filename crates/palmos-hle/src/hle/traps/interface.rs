@@ -2,10 +2,11 @@
 
 use emu_core::Address;
 
-use super::{nothing, strings};
 use crate::hle::Os;
-use crate::hle::abi::{NULL, Outcome};
+use crate::hle::abort::Outcome;
 use crate::hle::costs::Term;
+use crate::hle::kernel::abi::nothing;
+use crate::hle::value::NULL;
 use crate::{FourCc, charset};
 
 routines! {
@@ -71,7 +72,7 @@ fn alert_message(os: &Os, id: u16) -> Option<Vec<u8>> {
 fn alert(os: &mut Os, id: u16, first: Address, second: Address, third: Address) -> Outcome<u16> {
     let mut texts = Vec::new();
     for address in [first, second, third] {
-        texts.push(if address == NULL { Vec::new() } else { strings::text(os, address)? });
+        texts.push(if address == NULL { Vec::new() } else { os.scan_string(address)? });
     }
     let Some(message) = alert_message(os, id) else {
         texts.retain(|text| !text.is_empty());

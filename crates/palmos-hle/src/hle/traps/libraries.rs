@@ -1,12 +1,15 @@
-//! System libraries: their table, and the way to their functions.
+//! System libraries: installing and finding them, and the way to their functions.
 
 use emu_core::Address;
 
 use super::memory;
-use crate::hle::abi::{Abort, NULL, Outcome};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
-use crate::hle::{Os, store, stubs};
+use crate::hle::state::libraries::{ENTRY_BYTES, Installation, SLOTS, Source};
+use crate::hle::state::store::READ;
+use crate::hle::value::NULL;
+use crate::hle::{Os, stubs};
 use crate::{FourCc, Trap};
 
 routines! {
@@ -18,47 +21,14 @@ routines! {
 }
 
 pub(in crate::hle) const SYS_LIB_INSTALL: Trap = Trap(0xA0B7);
-pub(in crate::hle) const LIBRARY_TABLE_BYTES: u32 = SLOTS as u32 * ENTRY_BYTES;
 
-const SLOTS: u16 = 64;
 /// Slot 0 belongs to the debugger.
 const FIRST_SLOT: u16 = 1;
 const NO_LIBRARY: u16 = 0xFFFF;
 
-/// `SysLibTblEntryType`, which starts with the address of the dispatch table.
-const ENTRY_BYTES: u32 = 16;
+/// Offsets in `SysLibTblEntryType`.
 const ENTRY_DATABASE: u32 = 8;
 const ENTRY_CODE: u32 = 12;
-
-/// The database from which `SysLibLoad` installs a library.
-#[derive(Clone, Copy, Debug)]
-struct Source {
-    id: u32,
-    open: Address,
-    code: Address,
-}
-
-/// An installation that waits for the library's entry point to return.
-#[derive(Clone, Copy, Debug)]
-struct Installation {
-    reference: u16,
-    reference_out: Address,
-    source: Option<Source>,
-    sp: Address,
-    resume_at: Address,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(in crate::hle) struct Libraries {
-    pub(in crate::hle) table: Address,
-    installing: Vec<Installation>,
-}
-
-impl Libraries {
-    fn entry(&self, reference: u16) -> Address {
-        self.table + ENTRY_BYTES * u32::from(reference)
-    }
-}
 
 #[inline]
 fn dispatch_table(os: &Os, reference: u16) -> Option<Address> {
@@ -71,7 +41,7 @@ fn dispatch_table(os: &Os, reference: u16) -> Option<Address> {
 pub(in crate::hle) fn library_function(os: &mut Os, function: u16) -> Outcome<Address> {
     let reference = os.argument()?;
     let Some(table) = dispatch_table(os, reference) else {
-        return Err(Abort::Misuse(format!("no library has the reference number {reference}")));
+        return Err(Misuse::UnknownLibrary(reference).into());
     };
     let offset: i16 = os.load(table + 2 * u32::from(function))?;
     Ok(table + offset as u32)
@@ -98,7 +68,7 @@ pub(in crate::hle) fn finish_install(os: &mut Os) -> Outcome {
     let Some(Installation { reference, reference_out, source, sp, resume_at }) =
         os.libraries.installing.pop()
     else {
-        return Err(Abort::Misuse("no library is being installed".to_owned()));
+        return Err(Misuse::NoInstallation.into());
     };
     os.registers().set_a(7, sp.0);
     os.call.resume_at = resume_at;
@@ -128,7 +98,7 @@ fn load(os: &mut Os, kind: FourCc, creator: FourCc, reference_out: Address) -> O
     os.store(reference_out, NO_LIBRARY)?;
     let stored = os.store.newest(kind, creator).ok_or(Code::SysLibNotFound)?;
     let (id, code) = (stored.id, stored.resource(FourCc::LIBRARY, 0).ok_or(Code::SysLibNotFound)?);
-    let open = os.open_database(id, store::READ).map_err(|_| Code::SysNoFreeRam)?;
+    let open = os.open_database(id, READ).map_err(|_| Code::SysNoFreeRam)?;
     let entry = memory::lock(os, code)?;
     install(os, entry, reference_out, Some(Source { id, open, code }))
 }

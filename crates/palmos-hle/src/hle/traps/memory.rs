@@ -3,10 +3,11 @@
 use emu_core::Address;
 
 use crate::hle::Os;
-use crate::hle::abi::{Abort, NULL, Outcome};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
-use crate::hle::heap::{APPLICATION, Chunk, Heap};
-use crate::hle::store::{handle_of, local_id};
+use crate::hle::state::heap::{APPLICATION, Chunk, Heap};
+use crate::hle::state::store::{handle_of, local_id};
+use crate::hle::value::NULL;
 
 routines! {
     MemPtrNew: |os: &mut Os, size: u32| new_chunk(os, 0, size, FIXED | u16::from(APPLICATION)),
@@ -48,13 +49,11 @@ fn heap(id: u16) -> Result<Heap, Code> {
 }
 
 pub(super) fn by_pointer(os: &mut Os, pointer: Address) -> Outcome<&mut Chunk> {
-    let unknown = || Abort::Misuse(format!("{pointer} is not the start of an allocated chunk"));
-    os.heaps.by_pointer(pointer).ok_or_else(unknown)
+    Ok(os.heaps.by_pointer(pointer).ok_or(Misuse::UnknownPointer(pointer))?)
 }
 
 fn address_of(os: &Os, handle: Address) -> Outcome<Address> {
-    let unknown = || Abort::Misuse(format!("{handle} is not the handle of an allocated chunk"));
-    os.heaps.by_handle(handle).map(|chunk| chunk.address).ok_or_else(unknown)
+    Ok(os.heaps.by_handle(handle).ok_or(Misuse::UnknownHandle(handle))?.address)
 }
 
 pub(super) fn by_handle(os: &mut Os, handle: Address) -> Outcome<&mut Chunk> {
@@ -106,7 +105,7 @@ fn set_owner(chunk: &mut Chunk, owner: u16) -> Outcome {
 pub(in crate::hle) fn lock(os: &mut Os, handle: Address) -> Outcome<Address> {
     let chunk = by_handle(os, handle)?;
     if chunk.locks == MAX_LOCKS {
-        return Err(Abort::Misuse(format!("the chunk is already locked {MAX_LOCKS} times")));
+        return Err(Misuse::TooManyLocks(MAX_LOCKS).into());
     }
     chunk.locks += 1;
     Ok(chunk.address)

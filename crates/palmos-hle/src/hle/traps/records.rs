@@ -6,9 +6,10 @@ use super::databases::{remove_entry, writable};
 use super::{blocks, memory, resources};
 use crate::database::BUSY_ATTRIBUTE as BUSY;
 use crate::hle::Os;
-use crate::hle::abi::{Abort, NULL, Outcome};
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
-use crate::hle::store::{Entry, local_id};
+use crate::hle::state::store::{Entry, local_id};
+use crate::hle::value::NULL;
 
 routines! {
     DmNumRecords: |os: &mut Os, database| Ok(os.store.by_reference(database)?.entries.len() as u16),
@@ -138,9 +139,9 @@ fn check(os: &mut Os, chunk: Address, offset: u32, count: u32) -> Result<(), Cod
 /// Where a write goes. One that would miss its chunk is fatal.
 fn target(os: &mut Os, chunk: Address, offset: u32, count: u32) -> Outcome<Address> {
     let size = memory::by_pointer(os, chunk)?.size;
-    check(os, chunk, offset, count).map(|()| chunk + offset).map_err(|_| {
-        Abort::Misuse(format!("{count} bytes at offset {offset} do not fit a chunk of {size}"))
-    })
+    check(os, chunk, offset, count)
+        .map(|()| chunk + offset)
+        .map_err(|_| Misuse::OutsideChunk { count, offset, size }.into())
 }
 
 fn write(os: &mut Os, chunk: Address, offset: u32, from: Address, count: u32) -> Outcome {

@@ -3,13 +3,15 @@
 use emu_core::Address;
 
 use super::databases::{remove_entry, writable};
-use super::{memory, nothing};
+use super::memory;
 use crate::FourCc;
 use crate::hle::Os;
-use crate::hle::abi::{Index, NULL, Outcome};
+use crate::hle::abort::Outcome;
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
-use crate::hle::store::{Entry, local_id};
+use crate::hle::kernel::abi::{Index, nothing};
+use crate::hle::state::store::{Entry, local_id};
+use crate::hle::value::NULL;
 
 routines! {
     DmGetResource: |os: &mut Os, kind, id| search(os, kind, id, usize::MAX, Term::ResourceAbsent),

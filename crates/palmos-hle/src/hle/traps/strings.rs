@@ -7,12 +7,13 @@ use emu_core::Address;
 use super::format::{self, Dialect};
 use crate::Database;
 use crate::hle::Os;
-use crate::hle::abi::{NULL, Outcome};
+use crate::hle::abort::Outcome;
 use crate::hle::costs::Term;
+use crate::hle::value::NULL;
 
 routines! {
     StrLen: length,
-    StrCopy: |os: &mut Os, to, from| text(os, from).and_then(|text| os.write_string(to, &text)),
+    StrCopy: copy,
     StrNCopy: copy_at_most,
     StrCat: |os: &mut Os, to, from| append(os, to, from, usize::MAX),
     StrNCat: |os: &mut Os, to, from, size: i16| append(os, to, from, size.max(0) as usize),
@@ -29,13 +30,6 @@ routines! {
     StrVPrintF: print_from_list,
 }
 
-/// A string that the routine walks through.
-pub(super) fn text(os: &mut Os, address: Address) -> Outcome<Vec<u8>> {
-    let text = os.string(address)?;
-    os.charge(Term::TextByte, text.len());
-    Ok(text)
-}
-
 fn text_within(os: &mut Os, address: Address, limit: usize) -> Outcome<Vec<u8>> {
     let text = os.string_within(address, limit.min(Database::MAX_ENTRY_BYTES))?;
     os.charge(Term::TextByte, text.len());
@@ -48,6 +42,11 @@ fn length(os: &mut Os, text: Address) -> Outcome<u16> {
     Ok(length as u16)
 }
 
+fn copy(os: &mut Os, to: Address, from: Address) -> Outcome<Address> {
+    let text = os.scan_string(from)?;
+    os.write_string(to, &text)
+}
+
 /// Unlike C's, it adds one zero if there is room, and does not pad.
 fn copy_at_most(os: &mut Os, to: Address, from: Address, count: i16) -> Outcome<Address> {
     let count = count.max(0) as usize;
@@ -58,7 +57,7 @@ fn copy_at_most(os: &mut Os, to: Address, from: Address, count: i16) -> Outcome<
 
 /// Unlike C's, `size` is that of the whole buffer.
 fn append(os: &mut Os, to: Address, from: Address, size: usize) -> Outcome<Address> {
-    let used = text(os, to)?.len();
+    let used = os.scan_string(to)?.len();
     if let Some(room) = size.checked_sub(used + 1) {
         let addition = text_within(os, from, room)?;
         os.write_string(to + used as u32, &addition)?;
@@ -103,13 +102,13 @@ fn compare(
 }
 
 fn find_character(os: &mut Os, start: Address, character: u16) -> Outcome<Address> {
-    let with_zero = text(os, start)?.into_iter().chain([0]);
+    let with_zero = os.scan_string(start)?.into_iter().chain([0]);
     let found = with_zero.map(u16::from).position(|byte| byte == character & 0xFF);
     Ok(found.map_or(NULL, |index| start + index as u32))
 }
 
 fn find_part(os: &mut Os, start: Address, part: Address) -> Outcome<Address> {
-    let (whole, part) = (text(os, start)?, text(os, part)?);
+    let (whole, part) = (os.scan_string(start)?, os.scan_string(part)?);
     for index in 0..whole.len() {
         let equal = whole[index..].iter().zip(&part).take_while(|(a, b)| a == b).count();
         os.charge(Term::TextByte, equal);
@@ -121,13 +120,13 @@ fn find_part(os: &mut Os, start: Address, part: Address) -> Outcome<Address> {
 }
 
 fn to_lower(os: &mut Os, to: Address, from: Address) -> Outcome<Address> {
-    let lowered: Vec<u8> = text(os, from)?.into_iter().map(lower).collect();
+    let lowered: Vec<u8> = os.scan_string(from)?.into_iter().map(lower).collect();
     os.write_string(to, &lowered)
 }
 
 /// Blanks are not skipped.
 fn parse_integer(os: &mut Os, address: Address) -> Outcome<i32> {
-    let text = text(os, address)?;
+    let text = os.scan_string(address)?;
     let (sign, rest) = match &text[..] {
         [b'-', rest @ ..] => (-1, rest),
         [b'+', rest @ ..] | rest => (1, rest),

@@ -4,8 +4,8 @@ use emu_core::Address;
 
 use crate::database::START_OF_2001;
 use crate::hle::Os;
-use crate::hle::abi::Outcome;
-use crate::system::TICKS_PER_SECOND;
+use crate::hle::abort::Outcome;
+use crate::ticks::TICKS_PER_SECOND;
 
 routines! {
     TimGetTicks: |os: &mut Os| Ok(os.ticker.ticks),

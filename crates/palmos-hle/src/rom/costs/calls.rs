@@ -23,33 +23,33 @@ pub(super) fn measure(probe: &mut Probe) -> Outcome {
 }
 
 fn memory(probe: &mut Probe) -> Outcome {
-    let pointer = Long(probe.measure("MemPtrNew", &[SIZE])?.made()?);
+    let pointer = Long(probe.measure("MemPtrNew", &[SIZE])?.non_null()?);
     probe.measure("MemPtrSize", &[pointer])?;
     probe.measure("MemPtrHeapID", &[pointer])?;
     probe.measure("MemPtrSetOwner", &[pointer, Word(0)])?.ok()?;
     probe.measure("MemChunkFree", &[pointer])?.ok()?;
 
     // The first handle also makes the heap's table of handles grow.
-    let first = Long(probe.handheld.call("MemHandleNew", &[SIZE])?.made()?);
+    let first = Long(probe.handheld.call("MemHandleNew", &[SIZE])?.non_null()?);
     probe.handheld.call("MemHandleFree", &[first])?.ok()?;
-    let handle = Long(probe.measure("MemHandleNew", &[SIZE])?.made()?);
-    let locked = Long(probe.measure("MemHandleLock", &[handle])?.made()?);
+    let handle = Long(probe.measure("MemHandleNew", &[SIZE])?.non_null()?);
+    let locked = Long(probe.measure("MemHandleLock", &[handle])?.non_null()?);
     probe.measure("MemHandleLockCount", &[handle])?;
-    probe.measure("MemPtrRecoverHandle", &[locked])?.made()?;
+    probe.measure("MemPtrRecoverHandle", &[locked])?.non_null()?;
     probe.measure("MemHandleUnlock", &[handle])?.ok()?;
     probe.measure("MemHandleSize", &[handle])?;
     probe.measure("MemHandleSetOwner", &[handle, Word(0)])?.ok()?;
     let id = Long(probe.measure("MemHandleToLocalID", &[handle])?.d0);
     probe.measure("MemLocalIDKind", &[id])?;
-    probe.measure("MemLocalIDToGlobal", &[id, CARD])?.made()?;
-    probe.measure("MemLocalIDToLockedPtr", &[id, CARD])?.made()?;
+    probe.measure("MemLocalIDToGlobal", &[id, CARD])?.non_null()?;
+    probe.measure("MemLocalIDToLockedPtr", &[id, CARD])?.non_null()?;
     probe.measure("MemPtrUnlock", &[locked])?.ok()?;
     probe.measure("MemHandleFree", &[handle])?.ok()?;
 
     const FIXED: Argument = Word(0x0200);
-    let pointer = Long(probe.measure("MemChunkNew", &[DYNAMIC_HEAP, SIZE, FIXED])?.made()?);
+    let pointer = Long(probe.measure("MemChunkNew", &[DYNAMIC_HEAP, SIZE, FIXED])?.non_null()?);
     probe.typical("MemPtrResize", &[pointer, SMALLER])?.ok()?;
-    let handle = Long(probe.handheld.call("MemHandleNew", &[SMALLER])?.made()?);
+    let handle = Long(probe.handheld.call("MemHandleNew", &[SMALLER])?.non_null()?);
     probe.typical("MemHandleResize", &[handle, SIZE])?.ok()?;
     probe.measure("MemHeapID", &[CARD, FIRST])?;
     probe.measure("MemHeapSize", &[DYNAMIC_HEAP])?;
@@ -68,7 +68,7 @@ fn libraries(probe: &mut Probe) -> Outcome {
     let identity = [Long(FourCc::LIBRARY.into()), Long(CREATOR.into()), Out];
     let reference = Word((probe.measure("SysLibLoad", &identity)?.ok()?.out[0] >> 16) as u16);
     probe.measure("SysLibFind", &name)?.ok()?;
-    let entry = Address(probe.measure("SysLibTblEntry", &[reference])?.made()?);
+    let entry = Address(probe.measure("SysLibTblEntry", &[reference])?.non_null()?);
     let code = probe.handheld.address_of(u32::from_be_bytes(probe.handheld.read(entry + 12)));
     let dispatch = probe.time(LIBRARY_OPEN, &[reference], Some(code + LIBRARY_FUNCTION))?.0;
     probe.term("(dispatch)", "library", dispatch);
@@ -78,7 +78,7 @@ fn libraries(probe: &mut Probe) -> Outcome {
 
 fn system(probe: &mut Probe) -> Outcome {
     let trap = Word(Trap::TIM_GET_TICKS.0);
-    let routine = probe.measure("SysGetTrapAddress", &[trap])?.made()?;
+    let routine = probe.measure("SysGetTrapAddress", &[trap])?.non_null()?;
     probe.measure("SysSetTrapAddress", &[trap, Long(routine)])?.ok()?;
     let dispatch = probe.time(Trap::TIM_GET_TICKS, &[], Some(Address(routine)))?.0;
     probe.term("(dispatch)", "system", dispatch);
@@ -181,20 +181,20 @@ fn new_database(
     let arguments = [CARD, Text(name), creator, kind, Byte(resources.into())];
     probe.typical("DmCreateDatabase", &arguments)?.ok()?;
     let id = Long(probe.measure("DmFindDatabase", &[CARD, Text(name)])?.d0);
-    Ok([id, Long(probe.measure("DmOpenDatabase", &[CARD, id, READ_WRITE])?.made()?)])
+    Ok([id, Long(probe.measure("DmOpenDatabase", &[CARD, id, READ_WRITE])?.non_null()?)])
 }
 
 fn records(probe: &mut Probe) -> Outcome {
     let [id, open] = new_database(probe, b"Probe records", false)?;
-    let handle = Long(probe.measure("DmNewRecord", &[open, AT_END, SIZE])?.made()?);
+    let handle = Long(probe.measure("DmNewRecord", &[open, AT_END, SIZE])?.non_null()?);
     probe.measure("DmReleaseRecord", &[open, FIRST, Byte(0)])?.ok()?;
-    probe.measure("DmQueryRecord", &[open, FIRST])?.made()?;
-    probe.measure("DmGetRecord", &[open, FIRST])?.made()?;
+    probe.measure("DmQueryRecord", &[open, FIRST])?.non_null()?;
+    probe.measure("DmGetRecord", &[open, FIRST])?.non_null()?;
     probe.measure("DmNumRecords", &[open])?;
     probe.measure("DmRecordInfo", &[open, FIRST, Out, Out, Out])?.ok()?;
     writing(probe, handle)?;
-    probe.typical("DmResizeRecord", &[open, FIRST, SMALLER])?.made()?;
-    let loose = Long(probe.typical("DmNewHandle", &[open, SIZE])?.made()?);
+    probe.typical("DmResizeRecord", &[open, FIRST, SMALLER])?.non_null()?;
+    let loose = Long(probe.typical("DmNewHandle", &[open, SIZE])?.non_null()?);
     probe.typical("DmAttachRecord", &[open, AT_END, loose, NULL])?.ok()?;
     probe.typical("DmRemoveRecord", &[open, FIRST])?.ok()?;
 
@@ -216,7 +216,7 @@ fn records(probe: &mut Probe) -> Outcome {
 
 /// The rows leave out the loop of `MemMove`, which the table has a term for.
 fn writing(probe: &mut Probe, handle: Argument) -> Outcome {
-    let chunk = Long(probe.handheld.call("MemHandleLock", &[handle])?.made()?);
+    let chunk = Long(probe.handheld.call("MemHandleLock", &[handle])?.non_null()?);
     let (source, length) = (Long(probe.buffer(LENGTH)?), Long(LENGTH));
     let step = probe.row("MemMove", "+ step descending").expect("loops are measured first").0;
     let whole = probe.cost("DmWrite", &[chunk, NULL, source, length])?;
@@ -230,13 +230,13 @@ fn writing(probe: &mut Probe, handle: Argument) -> Outcome {
 fn resources(probe: &mut Probe) -> Outcome {
     let [_, open] = new_database(probe, b"Probe resources", true)?;
     let (kind, id) = (Long(TABLE.into()), Word(0));
-    let handle = Long(probe.typical("DmNewResource", &[open, kind, id, SIZE])?.made()?);
+    let handle = Long(probe.typical("DmNewResource", &[open, kind, id, SIZE])?.non_null()?);
     probe.measure("DmReleaseResource", &[handle])?.ok()?;
     probe.measure("DmNumResources", &[open])?;
-    probe.measure("DmGetResourceIndex", &[open, FIRST])?.made()?;
+    probe.measure("DmGetResourceIndex", &[open, FIRST])?.non_null()?;
     probe.measure("DmResourceInfo", &[open, FIRST, Out, Out, Out])?.ok()?;
     probe.typical("DmFindResource", &[open, kind, id, NULL])?;
     probe.typical("DmFindResourceType", &[open, kind, FIRST])?;
-    probe.typical("DmResizeResource", &[handle, SMALLER])?.made()?;
+    probe.typical("DmResizeResource", &[handle, SMALLER])?.non_null()?;
     probe.typical("DmRemoveResource", &[open, FIRST])?.ok().map(drop)
 }

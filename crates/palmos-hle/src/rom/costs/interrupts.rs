@@ -3,12 +3,13 @@
 use emu_core::Exception;
 use mc68ez328::Cost;
 
-use super::probe::{Meter, Outcome, Probe, minus};
+use super::probe::{BusCounters, Outcome, Probe, minus};
+use crate::BootError;
 use crate::Settings;
-use crate::rom::calls::{PATIENCE, STUB, reached};
-use crate::rom::phase::{LONG_HANDLER, NAP};
-use crate::rom::{BootError, Handheld};
-use crate::system::TICKS_PER_BATTERY_CHECK;
+use crate::rom::Handheld;
+use crate::rom::calls::{CALL_TIMEOUT, STUB, reached};
+use crate::rom::phase::{AWAIT_INTERRUPT, LONG_HANDLER};
+use crate::ticks::TICKS_PER_BATTERY_CHECK;
 
 const TICK_LEVEL: u8 = 6;
 const RTC_LEVEL: u8 = 4;
@@ -34,11 +35,11 @@ fn watch(handheld: &mut Handheld, settings: &Settings) -> Outcome<Vec<(u8, Cost)
     let mut seen = Vec::new();
     for _ in 0..11 * TICKS_PER_BATTERY_CHECK / 2 {
         let mut first = None;
-        let woke = handheld.aside(|handheld| {
-            handheld.enter_stub(&NAP)?;
-            handheld.run_until(PATIENCE, |machine, raised| {
+        let woke = handheld.preserving_registers(|handheld| {
+            handheld.enter_stub(&AWAIT_INTERRUPT)?;
+            handheld.run_until(CALL_TIMEOUT, |machine, raised| {
                 if let Exception::Interrupt(level) = raised {
-                    first.get_or_insert((level, Meter::read(machine)));
+                    first.get_or_insert((level, BusCounters::read(machine)));
                 }
                 reached(machine, raised, STUB + 4)
             })

@@ -90,13 +90,13 @@ fn resources(probe: &mut Probe) -> Outcome {
     let passed = slope(far, near, (RESOURCES - 2).into());
     probe.term("DmGetResource", "+ resource passed", passed);
     for name in ["DmGetResource", "DmGet1Resource"] {
-        probe.measure(name, &first)?.made()?;
+        probe.measure(name, &first)?.non_null()?;
         let miss = probe.cost(name, &absent)?;
         probe.term(name, "absent", minus(miss, passed * RESOURCES.into()));
     }
 
     let library = [Long(FourCc::LIBRARY.into()), Long(CREATOR.into()), Word(1)];
-    let open = Long(probe.measure("DmOpenDatabaseByTypeCreator", &library)?.made()?);
+    let open = Long(probe.measure("DmOpenDatabaseByTypeCreator", &library)?.non_null()?);
     let behind_library = probe.cost("DmGetResource", &first)?;
     probe.term("DmGetResource", "+ database passed", minus(behind_library, base + passed));
     probe.measure("DmCloseDatabase", &[open])?.ok().map(drop)

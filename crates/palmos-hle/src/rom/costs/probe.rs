@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Cost, Device, Machine, Register};
 
+use crate::BootError;
 use crate::rom::calls::Argument::{self, Long};
-use crate::rom::calls::{PATIENCE, Returned, reached};
-use crate::rom::{BootError, Handheld, Rom};
+use crate::rom::calls::{CALL_TIMEOUT, Returned, reached};
+use crate::rom::{Handheld, Rom};
 use crate::{Database, FourCc, SetupError, Trap};
 
 pub(super) const CREATOR: FourCc = FourCc(*b"BRco");
@@ -50,13 +51,13 @@ impl Basis {
 
 /// All that the CPU has done. Wait states tell RAM cycles from the rest, so a cycle in the IIIc's
 /// display controller counts as the RAM cycles that wait as long.
-pub(super) struct Meter {
+pub(super) struct BusCounters {
     execution: u64,
     wait_states: u64,
     flash_cycles: u64,
 }
 
-impl Meter {
+impl BusCounters {
     pub(super) fn read(machine: &Machine) -> Self {
         let timeline = &machine.cpu().backplane.timeline;
         let (execution, wait_states) = (timeline.execution().0, timeline.wait_states().0);
@@ -155,7 +156,7 @@ impl Probe {
         const LONGEST_DISPATCH: usize = 100;
         let mask = self.handheld.machine.read_register(Register::IMR);
         self.handheld.machine.write_register(Register::IMR, u32::MAX);
-        let (meter, mut part) = (Meter::read(&self.handheld.machine), None);
+        let (meter, mut part) = (BusCounters::read(&self.handheld.machine), None);
         let returned = self.handheld.call_with(trap, arguments, |handheld, end| {
             if let Some(until) = until {
                 handheld.machine.step(Clocks::NEVER);
@@ -169,7 +170,7 @@ impl Probe {
                 }
                 part = Some(meter.cost(&handheld.machine));
             }
-            handheld.run_until(PATIENCE, |machine, raised| reached(machine, raised, end))
+            handheld.run_until(CALL_TIMEOUT, |machine, raised| reached(machine, raised, end))
         })?;
         self.handheld.machine.write_register(Register::IMR, mask);
         Ok((part.unwrap_or_else(|| meter.cost(&self.handheld.machine)), returned))
@@ -177,7 +178,7 @@ impl Probe {
 
     /// A zeroed chunk of the dynamic heap, from its first multiple of four on.
     pub(super) fn buffer(&mut self, bytes: u32) -> Outcome<u32> {
-        let chunk = self.handheld.call("MemPtrNew", &[Long(bytes + 2)])?.made()?;
+        let chunk = self.handheld.call("MemPtrNew", &[Long(bytes + 2)])?.non_null()?;
         self.handheld.write(Address(chunk), &vec![0; bytes as usize + 2])?;
         Ok(chunk.next_multiple_of(4))
     }

@@ -31,11 +31,11 @@ enum Frame {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tracker {
+pub(super) struct CallStack {
     frames: Vec<Frame>,
 }
 
-impl Tracker {
+impl CallStack {
     pub(super) fn account(&self) -> Account {
         match self.frames.last() {
             None | Some(Frame::Callback { .. }) => Account::Program,

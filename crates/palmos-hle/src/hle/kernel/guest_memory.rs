@@ -3,29 +3,30 @@
 use emu_core::Address;
 use mc68ez328::Register;
 
-use super::Os;
-use super::abi::{Abort, NULL, Outcome, Value};
+use crate::hle::Os;
+use crate::hle::abort::{Abort, Misuse, Outcome};
+use crate::hle::value::{NULL, Value};
 use crate::{Database, FaultKind, charset};
 
 #[cold]
 fn bad_pointer(address: Address, length: usize) -> Abort {
     Abort::Misuse(match address {
-        NULL => "a pointer is null".to_owned(),
-        _ => format!("{length} bytes at {address} lie outside memory"),
+        NULL => Misuse::NullPointer,
+        _ => Misuse::OutsideMemory { address, length },
     })
 }
 
 #[inline]
 fn check_alignment<T: Value>(address: Address) -> Outcome {
     if size_of::<T::Bytes>() > 1 && address.0 % 2 == 1 {
-        return Err(Abort::Misuse(format!("address error (vector 3): {address} is odd")));
+        return Err(Misuse::OddAddress(address).into());
     }
     Ok(())
 }
 
 impl Os {
     #[inline]
-    pub(super) fn read(&self, address: Address, length: usize) -> Outcome<&[u8]> {
+    pub(crate) fn read(&self, address: Address, length: usize) -> Outcome<&[u8]> {
         match self.machine.bytes(address, length) {
             Some(bytes) if address != NULL => Ok(bytes),
             _ if length == 0 => Ok(&[]),
@@ -35,7 +36,7 @@ impl Os {
 
     /// Lends bytes that the guest itself could write.
     #[inline]
-    pub(super) fn edit(&mut self, address: Address, length: usize) -> Outcome<&mut [u8]> {
+    pub(crate) fn edit(&mut self, address: Address, length: usize) -> Outcome<&mut [u8]> {
         if length == 0 {
             return Ok(&mut []);
         }
@@ -49,69 +50,69 @@ impl Os {
         }
     }
 
-    pub(super) fn write(&mut self, address: Address, bytes: &[u8]) -> Outcome {
+    pub(crate) fn write(&mut self, address: Address, bytes: &[u8]) -> Outcome {
         self.edit(address, bytes.len())?.copy_from_slice(bytes);
         Ok(())
     }
 
     /// Writes into memory that the system allocated, protected or not.
-    pub(super) fn write_own(&mut self, address: Address, bytes: &[u8]) {
+    pub(crate) fn write_own(&mut self, address: Address, bytes: &[u8]) {
         self.machine.ram_mut().write(address, bytes).expect("the heaps lie in RAM");
     }
 
     #[inline]
-    pub(super) fn load<T: Value>(&self, address: Address) -> Outcome<T> {
+    pub(crate) fn load<T: Value>(&self, address: Address) -> Outcome<T> {
         check_alignment::<T>(address)?;
         let bytes = self.read(address, size_of::<T::Bytes>())?.try_into();
         Ok(T::from_bytes(bytes.ok().expect("that many bytes were read")))
     }
 
     #[inline]
-    pub(super) fn store<T: Value>(&mut self, address: Address, value: T) -> Outcome {
+    pub(crate) fn store<T: Value>(&mut self, address: Address, value: T) -> Outcome {
         check_alignment::<T>(address)?;
         self.edit(address, size_of::<T::Bytes>())?.copy_from_slice(value.to_bytes().as_ref());
         Ok(())
     }
 
     /// Stores a result that the caller may decline with a null pointer.
-    pub(super) fn store_if_wanted<T: Value>(&mut self, address: Address, value: T) -> Outcome {
+    pub(crate) fn store_if_wanted<T: Value>(&mut self, address: Address, value: T) -> Outcome {
         if address == NULL { Ok(()) } else { self.store(address, value) }
     }
 
     /// A zero-terminated string, without its zero, cut to `limit` bytes.
-    pub(super) fn string_within(&self, address: Address, limit: usize) -> Outcome<Vec<u8>> {
+    pub(crate) fn string_within(&self, address: Address, limit: usize) -> Outcome<Vec<u8>> {
         let rest = self.machine.ram().bytes().get(address.0 as usize..);
         let rest = rest.filter(|_| address != NULL).ok_or_else(|| bad_pointer(address, 1))?;
         Ok(charset::until_zero(&rest[..rest.len().min(limit)]).to_vec())
     }
 
     /// A zero-terminated string, without its zero.
-    pub(super) fn string(&self, address: Address) -> Outcome<Vec<u8>> {
+    pub(crate) fn string(&self, address: Address) -> Outcome<Vec<u8>> {
         let text = self.string_within(address, Database::MAX_ENTRY_BYTES + 1)?;
         if text.len() > Database::MAX_ENTRY_BYTES {
-            return Err(Abort::Misuse(format!("the string at {address} has no end")));
+            return Err(Misuse::UnterminatedString(address).into());
         }
         Ok(text)
     }
 
     /// The name of a library or a file. The host compares it with many others, so it must be short.
-    pub(super) fn name(&self, address: Address) -> Outcome<Vec<u8>> {
+    pub(crate) fn name(&self, address: Address) -> Outcome<Vec<u8>> {
         const LONGEST: usize = 255;
         let name = self.string_within(address, LONGEST + 1)?;
         if name.len() > LONGEST {
-            return Err(Abort::Misuse(format!("the name is longer than {LONGEST} bytes")));
+            return Err(Misuse::NameTooLong { limit: LONGEST }.into());
         }
         Ok(name)
     }
 
     /// Writes a string and its zero, and returns its address.
-    pub(super) fn write_string(&mut self, address: Address, text: &[u8]) -> Outcome<Address> {
+    pub(crate) fn write_string(&mut self, address: Address, text: &[u8]) -> Outcome<Address> {
         self.write(address, &[text, &[0]].concat())?;
         Ok(address)
     }
 
     /// Turns the write protection of storage on or off, as the memory manager does.
-    pub(super) fn protect_storage(&mut self, protect: bool) {
+    pub(crate) fn protect_storage(&mut self, protect: bool) {
         const READ_ONLY_ABOVE_HEAP: u32 = 0x2000;
         let others = self.machine.read_register(Register::CSD) & !READ_ONLY_ABOVE_HEAP;
         let bit = if protect && self.protects_storage { READ_ONLY_ABOVE_HEAP } else { 0 };

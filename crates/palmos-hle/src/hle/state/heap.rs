@@ -7,9 +7,9 @@ use emu_core::{Address, Ram};
 use mc68ez328::Device;
 
 use super::arena::{Arena, End};
-use super::codes::Code;
 use crate::Database;
 use crate::edition::Edition;
+use crate::hle::codes::Code;
 
 /// What each chunk takes beyond its contents.
 const HEADER_BYTES: u32 = 8;
@@ -17,25 +17,25 @@ const HEADER_BYTES: u32 = 8;
 const HANDLES_PER_TABLE: u32 = 32;
 
 /// The owner whose chunks outlive an application.
-pub(super) const SYSTEM: u8 = 0;
-pub(super) const APPLICATION: u8 = 2;
+pub(crate) const SYSTEM: u8 = 0;
+pub(crate) const APPLICATION: u8 = 2;
 
 /// A heap, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Heap {
+pub(crate) enum Heap {
     Dynamic = 0,
     Storage = 1,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Chunk {
-    pub(super) address: Address,
-    pub(super) size: u32,
-    pub(super) heap: Heap,
+pub(crate) struct Chunk {
+    pub(crate) address: Address,
+    pub(crate) size: u32,
+    pub(crate) heap: Heap,
     /// The cell that holds its address, if it is movable.
-    pub(super) handle: Option<Address>,
-    pub(super) owner: u8,
-    pub(super) locks: u8,
+    pub(crate) handle: Option<Address>,
+    pub(crate) owner: u8,
+    pub(crate) locks: u8,
 }
 
 impl Chunk {
@@ -49,7 +49,7 @@ impl Chunk {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Heaps {
+pub(crate) struct Heaps {
     arenas: [Arena; 2],
     spare_handles: [Vec<Address>; 2],
     chunks: BTreeMap<Address, Chunk>,
@@ -59,7 +59,7 @@ pub(super) struct Heaps {
     mark: u32,
     most_used: u32,
     /// The chunks that compaction has gone through, and that no call has yet been charged for.
-    pub(super) visited: usize,
+    pub(crate) visited: usize,
 }
 
 fn footprint(size: u32) -> Option<u32> {
@@ -68,7 +68,7 @@ fn footprint(size: u32) -> Option<u32> {
 
 impl Heaps {
     /// The heaps where the device's ROM puts them.
-    pub(super) fn new(device: Device) -> Self {
+    pub(crate) fn new(device: Device) -> Self {
         const CARD_HEADER_BYTES: u32 = 0x10E;
         let start = Edition::of(device).heap_start;
         let boundary = device.unprotected_size();
@@ -85,37 +85,37 @@ impl Heaps {
         }
     }
 
-    pub(super) fn arena(&self, heap: Heap) -> &Arena {
+    pub(crate) fn arena(&self, heap: Heap) -> &Arena {
         &self.arenas[heap as usize]
     }
 
     /// The size of the largest chunk that fits without moving any.
-    pub(super) fn largest_chunk(&self, heap: Heap) -> u32 {
+    pub(crate) fn largest_chunk(&self, heap: Heap) -> u32 {
         self.arena(heap).largest_gap().saturating_sub(HEADER_BYTES)
     }
 
     /// Keeps both heaps out of `range`.
-    pub(super) fn keep_clear(&mut self, range: Range<u32>) {
+    pub(crate) fn keep_clear(&mut self, range: Range<u32>) {
         for arena in &mut self.arenas {
             arena.reserve(range.start & !1..range.end.next_multiple_of(2));
         }
     }
 
     /// Takes memory for good. It is no chunk, so that no guest can free it.
-    pub(super) fn set_aside(&mut self, heap: Heap, size: u32) -> Option<Address> {
+    pub(crate) fn set_aside(&mut self, heap: Heap, size: u32) -> Option<Address> {
         self.arenas[heap as usize].take(size, End::High).map(Address)
     }
 
-    pub(super) fn by_pointer(&mut self, pointer: Address) -> Option<&mut Chunk> {
+    pub(crate) fn by_pointer(&mut self, pointer: Address) -> Option<&mut Chunk> {
         self.chunks.get_mut(&pointer)
     }
 
-    pub(super) fn by_handle(&self, handle: Address) -> Option<&Chunk> {
+    pub(crate) fn by_handle(&self, handle: Address) -> Option<&Chunk> {
         self.chunks.get(self.handles.get(&handle)?)
     }
 
     /// Allocates a chunk that never moves, and returns its address.
-    pub(super) fn new_fixed(
+    pub(crate) fn new_fixed(
         &mut self,
         ram: &mut Ram,
         heap: Heap,
@@ -128,7 +128,7 @@ impl Heaps {
     }
 
     /// Allocates a movable chunk, and returns its handle.
-    pub(super) fn new_movable(
+    pub(crate) fn new_movable(
         &mut self,
         ram: &mut Ram,
         heap: Heap,
@@ -147,34 +147,34 @@ impl Heaps {
     }
 
     /// Frees the chunk at `pointer`, if there is one, and its handle.
-    pub(super) fn free(&mut self, pointer: Address) {
+    pub(crate) fn free(&mut self, pointer: Address) {
         if let Some(Chunk { heap, handle: Some(handle), .. }) = self.remove(pointer) {
             self.handles.remove(&handle);
             self.spare_handles[heap as usize].push(handle);
         }
     }
 
-    pub(super) fn free_handle(&mut self, handle: Address) {
+    pub(crate) fn free_handle(&mut self, handle: Address) {
         if let Some(&pointer) = self.handles.get(&handle) {
             self.free(pointer);
         }
     }
 
-    pub(super) fn unlock_fully(&mut self, handle: Address) {
+    pub(crate) fn unlock_fully(&mut self, handle: Address) {
         if let Some(chunk) = self.handles.get(&handle).and_then(|at| self.chunks.get_mut(at)) {
             chunk.locks = 0;
         }
     }
 
     /// Frees what the application has left in the dynamic heap.
-    pub(super) fn free_application_chunks(&mut self) {
+    pub(crate) fn free_application_chunks(&mut self) {
         for chunk in self.dynamic_chunks().iter().filter(|chunk| chunk.owner == APPLICATION) {
             self.free(chunk.address);
         }
     }
 
     /// Changes a chunk's size: in place if there is room, else by moving it if `may_move`.
-    pub(super) fn resize(
+    pub(crate) fn resize(
         &mut self,
         ram: &mut Ram,
         chunk: Chunk,
@@ -219,7 +219,7 @@ impl Heaps {
     }
 
     /// Moves the dynamic heap's unlocked chunks down, to join its gaps.
-    pub(super) fn compact(&mut self, ram: &mut Ram) {
+    pub(crate) fn compact(&mut self, ram: &mut Ram) {
         let chunks = self.dynamic_chunks();
         self.visited += chunks.len();
         for chunk in chunks.into_iter().filter(Chunk::can_move) {
@@ -227,11 +227,11 @@ impl Heaps {
         }
     }
 
-    pub(super) fn reset_peak(&mut self) {
+    pub(crate) fn reset_peak(&mut self) {
         (self.mark, self.most_used) = (self.used, self.used);
     }
 
-    pub(super) fn peak(&self) -> u32 {
+    pub(crate) fn peak(&self) -> u32 {
         self.most_used - self.mark
     }
 

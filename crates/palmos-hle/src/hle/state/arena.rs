@@ -5,36 +5,36 @@ use std::ops::Range;
 
 /// From which end of a heap to take. Palm OS keeps fixed chunks away from movable ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Low,
     High,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Arena {
-    pub(super) bounds: Range<u32>,
+pub(crate) struct Arena {
+    pub(crate) bounds: Range<u32>,
     /// The end of each gap by its start. No two gaps touch.
     gaps: BTreeMap<u32, u32>,
     free_bytes: u32,
 }
 
 impl Arena {
-    pub(super) fn new(bounds: Range<u32>) -> Self {
+    pub(crate) fn new(bounds: Range<u32>) -> Self {
         let mut arena = Self { bounds: bounds.clone(), gaps: BTreeMap::new(), free_bytes: 0 };
         arena.release(bounds);
         arena
     }
 
-    pub(super) fn free_bytes(&self) -> u32 {
+    pub(crate) fn free_bytes(&self) -> u32 {
         self.free_bytes
     }
 
-    pub(super) fn largest_gap(&self) -> u32 {
+    pub(crate) fn largest_gap(&self) -> u32 {
         self.gaps.iter().map(|(start, end)| end - start).max().unwrap_or(0)
     }
 
     /// Takes `size` bytes from the first gap that has them, and returns their start.
-    pub(super) fn take(&mut self, size: u32, from: End) -> Option<u32> {
+    pub(crate) fn take(&mut self, size: u32, from: End) -> Option<u32> {
         let mut fitting = self.gaps.iter().filter(|&(start, end)| end - start >= size);
         let start = match from {
             End::Low => *fitting.next()?.0,
@@ -44,12 +44,12 @@ impl Arena {
         Some(start)
     }
 
-    pub(super) fn is_free(&self, range: Range<u32>) -> bool {
+    pub(crate) fn is_free(&self, range: Range<u32>) -> bool {
         self.gaps.range(..=range.start).next_back().is_some_and(|(_, &end)| end >= range.end)
     }
 
     /// Takes whatever is free of `range`.
-    pub(super) fn reserve(&mut self, range: Range<u32>) {
+    pub(crate) fn reserve(&mut self, range: Range<u32>) {
         while let Some((&start, &end)) = self.gaps.range(..range.end).next_back()
             && end > range.start
             && !range.is_empty()
@@ -62,7 +62,7 @@ impl Arena {
     }
 
     /// Gives back bytes that were taken.
-    pub(super) fn release(&mut self, range: Range<u32>) {
+    pub(crate) fn release(&mut self, range: Range<u32>) {
         self.free_bytes += range.end - range.start;
         let end = self.gaps.remove(&range.end).unwrap_or(range.end);
         let before = self.gaps.range(..range.start).next_back();

@@ -3,22 +3,22 @@
 use emu_core::Address;
 use mc68ez328::{Cost, Dismissed};
 
-use super::costs::{Costs, Term};
 use crate::Settings;
-use crate::system::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
+use crate::hle::costs::{Costs, Term};
+use crate::ticks::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug)]
-pub(super) struct Ticker {
+pub(crate) struct Ticker {
     costs: &'static Costs,
     /// What `TimGetTicks` returns.
-    pub(super) ticks: u32,
+    pub(crate) ticks: u32,
     /// How many more ticks the task sleeps.
     delay: u32,
     /// Where the sleeping task will go on, while a handler of the guest's runs in its place.
-    pub(super) sleeper: Option<Address>,
+    pub(crate) sleeper: Option<Address>,
     /// 0 for never.
-    pub(super) auto_off_seconds: u16,
-    pub(super) ticks_since_input: u64,
+    pub(crate) auto_off_seconds: u16,
+    pub(crate) ticks_since_input: u64,
     first_ticks_since_input: u64,
     ticks_since_battery_check: u32,
     /// Whether it tries to switch off on every tick.
@@ -30,7 +30,7 @@ fn in_ticks(seconds: u32) -> u64 {
 }
 
 impl Ticker {
-    pub(super) fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(settings: &Settings) -> Self {
         let ticks_since_input = in_ticks(settings.seconds_since_input);
         Self {
             costs: Costs::of(settings.machine.device),
@@ -45,19 +45,19 @@ impl Ticker {
         }
     }
 
-    pub(super) fn restart_phase(&mut self) {
+    pub(crate) fn restart_phase(&mut self) {
         self.ticks_since_input = self.first_ticks_since_input;
         self.ticks_since_battery_check = 0;
         self.switching_off = self.is_past_auto_off();
     }
 
-    pub(super) fn sleep_for(&mut self, ticks: u32) {
+    pub(crate) fn sleep_for(&mut self, ticks: u32) {
         (self.delay, self.sleeper) = (ticks, None);
     }
 
     /// Whether the CPU has nothing to execute.
     #[inline]
-    pub(super) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.delay > 0 && self.sleeper.is_none()
     }
 
@@ -67,7 +67,7 @@ impl Ticker {
     }
 
     /// Does the handlers' work, and returns their cost.
-    pub(super) fn service(&mut self, sources: Dismissed) -> Cost {
+    pub(crate) fn service(&mut self, sources: Dismissed) -> Cost {
         let second = if sources.rtc { self.costs.term(Term::Second).cost } else { Cost::default() };
         if sources.timer { second + self.tick() } else { second }
     }

@@ -1,0 +1,43 @@
+//! What lies in a guest's memory, and how much of it is used.
+
+use emu_core::Address;
+
+use crate::FourCc;
+
+/// A part of a bare program.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment<'a> {
+    /// Where it is loaded.
+    pub address: Address,
+    /// Its first bytes.
+    pub data: &'a [u8],
+    /// Its size in memory. What `data` leaves is zeroed.
+    pub size: u32,
+}
+
+/// Where a resource of an installed database lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadedResource {
+    /// The database's name.
+    pub database: String,
+    /// The resource's type.
+    pub kind: FourCc,
+    /// The resource's number.
+    pub id: u16,
+    /// Its first byte.
+    pub address: Address,
+    /// Its size.
+    pub size: u32,
+}
+
+/// The most memory in use since the launch or
+/// [`System::reset_peaks`](crate::System::reset_peaks), beyond what was then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peaks {
+    /// On the stack.
+    pub stack_bytes: u32,
+    /// In the dynamic heap, by the sizes asked for.
+    pub heap_bytes: u32,
+}

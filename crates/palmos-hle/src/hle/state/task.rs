@@ -1,0 +1,39 @@
+//! The running task, and its record in guest memory.
+
+use std::ops::Range;
+
+use emu_core::Address;
+
+/// Offsets in `SysAppInfoType`.
+pub(crate) mod info {
+    pub(crate) const BYTES: u32 = 60;
+    pub(crate) const PARAMETERS: u32 = 2;
+    pub(crate) const FLAGS: u32 = 6;
+    pub(crate) const CODE: u32 = 12;
+    pub(crate) const DATABASE: u32 = 16;
+    pub(crate) const STACK: u32 = 20;
+    pub(crate) const GLOBALS: u32 = 24;
+    pub(crate) const OWNER: u32 = 28;
+    pub(crate) const EXCEPTION_LIST: u32 = 36;
+    pub(crate) const A5: u32 = 40;
+    pub(crate) const STACK_END: u32 = 44;
+    pub(crate) const GLOBALS_END: u32 = 48;
+}
+
+/// The running application or program.
+#[derive(Clone, Debug)]
+pub(crate) struct Task {
+    /// The application's LocalID, or 0.
+    pub(crate) database: u32,
+    pub(crate) stack: Range<Address>,
+    /// From where the stack's peak is measured.
+    pub(crate) stack_mark: Address,
+    /// Its `SysAppInfoType`.
+    pub(crate) info: Address,
+    /// Its return address.
+    pub(crate) exit: Address,
+    /// D0, once it has returned.
+    pub(crate) result: Option<u32>,
+    /// The chunks to free at the next launch.
+    pub(crate) chunks: Vec<Address>,
+}
