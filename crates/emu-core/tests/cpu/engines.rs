@@ -1,56 +1,17 @@
-//! The translator against the interpreter, on random programs in a restless machine.
+//! The JIT against the interpreter, on random programs in a machine that keeps disturbing them.
 
-use emu_core::{Address, AluTiming, Clocks, Engine, Exception, RamWindow, Stall, StallTable, Stop};
-use fastrand::Rng;
+use std::cell::Cell;
+
+use emu_core::{Address, AluTiming, Clocks, Exception, RamWindow, Stall, StallTable, Stop};
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::machine::{CODE, DATA, Machine, NOP, RAM_SIZE, STACK, put, window};
-use crate::random_code::{random_machine, recover};
-
-/// One machine on each engine.
-pub(crate) struct Twins {
-    reference: Machine,
-    pub(crate) translated: Machine,
-    name: String,
-}
-
-impl Twins {
-    pub(crate) fn new(reference: Machine, name: impl ToString) -> Self {
-        let mut translated = reference.clone();
-        translated.set_engine(Engine::Translator);
-        Self { reference, translated, name: name.to_string() }
-    }
-
-    pub(crate) fn both(&mut self, change: impl Fn(&mut Machine)) {
-        change(&mut self.reference);
-        change(&mut self.translated);
-    }
-
-    /// Runs both for `clocks`, and checks everything but memory.
-    pub(crate) fn run(&mut self, clocks: u64) -> Stop {
-        let (start, deadline) = (
-            self.reference.registers.pc(),
-            self.reference.backplane.timeline.elapsed() + Clocks(clocks),
-        );
-        let [expected, found] = [&mut self.reference, &mut self.translated].map(|cpu| {
-            let stop = cpu.run(deadline);
-            (
-                stop,
-                &cpu.registers,
-                &cpu.backplane.timeline,
-                cpu.lowest_sp(),
-                cpu.instruction_address(),
-            )
-        });
-        assert!(found == expected, "{} from {start}:\n{found:X?}, not\n{expected:X?}", self.name);
-        expected.0
-    }
-
-    pub(crate) fn compare_memory(&self) {
-        let [expected, found] =
-            [&self.reference, &self.translated].map(|cpu| cpu.backplane.ram.bytes());
-        assert!(found == expected, "{}: memory differs", self.name);
-    }
-}
+use crate::program::recover;
+use crate::random_code::{check, program};
+use crate::twins::Twins;
 
 /// Stalls that change with each idle clock up to `reach`, for the window in force.
 fn set_stalls(cpu: &mut Machine, reach: u8) {
@@ -62,85 +23,127 @@ fn set_stalls(cpu: &mut Machine, reach: u8) {
     cpu.backplane.timeline.set_window_stalls(&table);
 }
 
-const REACHES: [u8; 4] = [0, 11, 40, 255];
+const REACHES: &[u8] = &[0, 11, 40, 255];
 
 /// Something that a machine may do to a running program.
-fn disturb(twins: &mut Twins, rng: &mut Rng) {
-    let (choice, small, word) = (rng.u16(..1500), rng.u8(..4), rng.u32(..60));
-    let timing = AluTiming::new(rng.bool().then_some(8), rng.bool().then_some(20));
-    twins.both(|cpu| match choice {
-        0 => cpu.backplane.ram.set_window(window(small)),
-        1 => cpu.backplane.ram.set_window(RamWindow { writable: DATA + 2 * word, ..window(small) }),
-        2 => cpu.backplane.ram.set_window(RamWindow { readable: STACK, ..window(small) }),
-        3 => cpu.set_timing(timing),
-        4 => put(cpu, CODE + 12 + 2 * word, &[NOP]),
-        5..20 => cpu.watch_stack(Address(STACK - 4 * word)),
-        20..300 if cpu.registers.interrupt_mask() == 0 => {
-            _ = cpu.take(Exception::Interrupt(small + 1))
+#[derive(Clone, Copy, Debug)]
+enum Disturbance {
+    /// A new RAM window, with stalls of this reach.
+    Window(RamWindow, u8),
+    Timing(AluTiming),
+    /// A `NOP` written over the code at this address.
+    Rewrite(u32),
+    StackLimit(Address),
+    Interrupt(u8),
+}
+
+impl Disturbance {
+    fn apply(self, cpu: &mut Machine) {
+        match self {
+            Self::Window(window, reach) => {
+                cpu.backplane.ram.set_window(window);
+                set_stalls(cpu, reach);
+            }
+            Self::Timing(timing) => cpu.set_timing(timing),
+            Self::Rewrite(address) => put(cpu, address, &[NOP]),
+            Self::StackLimit(limit) => cpu.watch_stack(limit),
+            Self::Interrupt(level) if cpu.registers.interrupt_mask() == 0 => {
+                _ = cpu.take(Exception::Interrupt(level));
+            }
+            Self::Interrupt(_) => {}
         }
-        _ => {}
-    });
-    if choice < 3 {
-        twins.both(|cpu| set_stalls(cpu, REACHES[word as usize % 4]));
     }
 }
 
-fn check_seeds(seeds: std::ops::Range<u64>) {
-    let (mut translated, mut total) = (0, 0);
-    for seed in seeds {
-        let mut rng = Rng::with_seed(seed);
-        let mut cpu = random_machine(&mut rng);
-        cpu.backplane
-            .ram
-            .set_window(RamWindow { writable: RAM_SIZE - 0x4000, ..window(rng.u8(..4)) });
-        set_stalls(&mut cpu, REACHES[seed as usize % 4]);
-        let mut twins = Twins::new(cpu, format!("seed {seed}"));
-        for _ in 0..300 {
-            let longest = [40, 2000, 20_000][rng.usize(..3)];
-            if twins.run(rng.u64(1..longest)) != Stop::Paused {
+/// A window with these readable and writable sizes, and any wait states and stalls.
+fn new_window(sizes: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Disturbance> {
+    (sizes, 0..4u8, select(REACHES)).prop_map(|((readable, writable), wait_states, reach)| {
+        Disturbance::Window(RamWindow { readable, writable, ..window(wait_states) }, reach)
+    })
+}
+
+/// Those that drop translated code are rare, or little would be translated.
+fn disturbance() -> impl Strategy<Value = Disturbance> {
+    let sizes = prop_oneof![
+        Just((RAM_SIZE, RAM_SIZE)),
+        (0..60u32).prop_map(|word| (RAM_SIZE, DATA + 2 * word)),
+        Just((STACK, RAM_SIZE)),
+    ];
+    let timing = (option::of(Just(8)), option::of(Just(20)))
+        .prop_map(|(shift, multiply)| Disturbance::Timing(AluTiming::new(shift, multiply)));
+    prop_oneof![
+        3 => new_window(sizes),
+        1 => timing,
+        1 => (0..60u32).prop_map(|word| Disturbance::Rewrite(CODE + 12 + 2 * word)),
+        15 => (0..60u32).prop_map(|long| Disturbance::StackLimit(Address(STACK - 4 * long))),
+        280 => (1..=4u8).prop_map(Disturbance::Interrupt),
+    ]
+}
+
+/// About 300 runs: the clocks of each, and what happens after it.
+fn schedule() -> impl Strategy<Value = Vec<(u64, Option<Disturbance>)>> {
+    let clocks = prop_oneof![1..40u64, 1..2000u64, 1..20_000u64];
+    vec((clocks, option::weighted(0.2, disturbance())).no_shrink(), 1..600)
+}
+
+fn compare_engines(cases: u32) {
+    let (translated, total) = (Cell::new(0), Cell::new(0));
+    let first_window = new_window(Just((RAM_SIZE, RAM_SIZE - 0x4000)));
+    check(cases, (program(), first_window, schedule()), |(program, first_window, schedule)| {
+        let mut twins = Twins::new(program.load(), "the run");
+        twins.both(|cpu| first_window.apply(cpu));
+        for (clocks, disturbance) in schedule {
+            if twins.try_run(clocks)? != Stop::Paused {
                 twins.both(recover);
             }
-            disturb(&mut twins, &mut rng);
+            if let Some(disturbance) = disturbance {
+                twins.both(|cpu| disturbance.apply(cpu));
+            }
         }
-        twins.compare_memory();
-        translated += twins.translated.translated_instructions();
-        total += twins.translated.backplane.timeline.instructions();
-    }
+        prop_assert!(twins.have_the_same_memory());
+        translated.set(translated.get() + twins.translated.translated_instructions());
+        total.set(total.get() + twins.translated.backplane.timeline.instructions());
+        Ok(())
+    });
+    let (translated, total) = (translated.get(), total.get());
     println!("{translated} of {total} instructions ran as translated code");
     assert!(3 * translated > total);
 }
 
 #[test]
 fn random_programs_give_the_same_state_and_counts() {
-    check_seeds(0..150);
+    compare_engines(200);
 }
 
 #[test]
 fn a_run_with_stalls_ends_at_the_first_instruction_past_its_deadline() {
-    for seed in 0..40 {
-        let mut rng = Rng::with_seed(seed);
-        let mut whole = random_machine(&mut rng);
-        set_stalls(&mut whole, REACHES[1 + seed as usize % 3]);
+    let stalled = Cell::new(0);
+    let runs = vec((1..3000u64).no_shrink(), 1..400);
+    check(40, (program(), select(&REACHES[1..]), runs), |(program, reach, runs)| {
+        let elapsed = |cpu: &Machine| cpu.backplane.timeline.elapsed();
+        let mut whole = program.load();
+        set_stalls(&mut whole, reach);
         let mut stepped = whole.clone();
-        for _ in 0..200 {
-            let deadline = whole.backplane.timeline.elapsed() + Clocks(rng.u64(1..3000));
-            if whole.run(deadline) != Stop::Paused || whole.backplane.timeline.elapsed() < deadline
-            {
+        for clocks in runs {
+            let deadline = elapsed(&whole) + Clocks(clocks);
+            if whole.run(deadline) != Stop::Paused || elapsed(&whole) < deadline {
                 recover(&mut whole);
                 stepped = whole.clone();
                 continue;
             }
-            while stepped.backplane.timeline.elapsed() < deadline {
+            while elapsed(&stepped) < deadline {
                 stepped.step();
             }
-            assert_eq!(stepped.backplane.timeline.elapsed(), whole.backplane.timeline.elapsed());
+            prop_assert_eq!(elapsed(&stepped), elapsed(&whole));
         }
-        assert!(whole.backplane.timeline.dma_stalls() > Clocks(0));
-    }
+        stalled.set(stalled.get() + u32::from(whole.backplane.timeline.dma_stalls() > Clocks(0)));
+        Ok(())
+    });
+    assert_eq!(stalled.get(), 40, "every program meets stalls");
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn many_more_random_programs_give_the_same_state_and_counts() {
-    check_seeds(150..20_000);
+    compare_engines(20_000);
 }

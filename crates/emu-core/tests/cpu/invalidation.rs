@@ -2,8 +2,8 @@
 
 use emu_core::{Address, Clocks, Engine, Exception, RamWindow, Stop};
 
-use crate::engines::Twins;
 use crate::machine::{CODE, DATA, NOP, RAM_SIZE, RTS, STACK, TRAP_0, machine, put, window};
+use crate::twins::Twins;
 
 /// `addq.l #1,d0` for ever.
 const COUNT_UP: [u16; 2] = [0x5280, 0x60FC];

@@ -20,7 +20,10 @@ fn every_kind_of_operand_is_written_in_motorola_syntax() {
     ];
     let listings = cases.map(|(words, _)| disassemble(Address(0x1000), &bytes(words)));
     assert_eq!(listings.each_ref().map(ToString::to_string), cases.map(|(_, text)| text));
-    assert_eq!(listings.map(|it| it.length()), cases.map(|(words, _)| 2 * words.len() as u32));
+    assert_eq!(
+        listings.map(|listing| listing.length()),
+        cases.map(|(words, _)| 2 * words.len() as u32)
+    );
 }
 
 #[test]

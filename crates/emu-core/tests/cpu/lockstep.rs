@@ -1,10 +1,14 @@
 //! The interpreter against the `m68k` crate, an independent 68000.
 
+use std::cell::Cell;
+
 use emu_core::{Address, Exception, Stop, disassemble};
 use m68k::{AddressBus, CpuCore, CpuType, StepResult};
+use proptest::prelude::*;
 
 use crate::machine::{CODE, Machine, machine, put};
-use crate::random_code::{random_machine, recover};
+use crate::program::{Program, recover};
+use crate::random_code::{check, program};
 
 /// Our RAM as it was before an instruction, and what the peer writes over it.
 struct Overlay<'a> {
@@ -53,48 +57,55 @@ fn peer_step(cpu: &Machine) -> (CpuCore, StepResult, Vec<(u32, u8)>) {
     (peer, result, bus.written)
 }
 
+/// Compares the first 150 instructions, and returns how many of them ran to their end.
+fn run_in_lockstep(program: &Program) -> Result<u32, TestCaseError> {
+    let (mut cpu, mut compared) = (program.load(), 0);
+    for _ in 0..150 {
+        let (pc, start) = (cpu.registers.pc(), cpu.backplane.timeline.now());
+        let Ok(code) = cpu.backplane.ram.read(pc, 10) else { break };
+        let listing = disassemble(pc, code);
+        let is_fresh = [0, 2].map(|at| cpu.peek(pc + at).unwrap()) == cpu.registers.prefetch();
+        let (peer, result, written) = peer_step(&cpu);
+        // The peer has no address errors, and only 24 address lines.
+        if matches!(cpu.step(), Stop::Exception(_)) || !is_fresh {
+            recover(&mut cpu);
+            continue;
+        }
+        // Here the peer differs from the chip, as the single-step cases record it.
+        let ignored_flags = match &*listing.mnemonic() {
+            "abcd" | "sbcd" | "nbcd" => continue,
+            "divu" | "divs" if cpu.registers.sr() & 2 != 0 => 0x0D,
+            "chk" => 0x0F,
+            _ => 0,
+        };
+        let ours = &cpu.registers;
+        for n in 0..8 {
+            prop_assert_eq!((ours.d(n), ours.a(n)), (peer.d(n), peer.a(n)), "{}", listing);
+        }
+        prop_assert_eq!(ours.sr() | ignored_flags, peer.get_sr() | ignored_flags, "{}", listing);
+        prop_assert_eq!(ours.pc().0, peer.pc, "{}", listing);
+        for (address, byte) in written {
+            prop_assert_eq!(cpu.backplane.ram.bytes()[address as usize], byte, "{}", listing);
+        }
+        let clocks = (cpu.backplane.timeline.now() - start).0 as i32;
+        prop_assert!(
+            matches!(result, StepResult::Ok { cycles } if cycles == clocks),
+            "{listing}: {clocks} {result:?}"
+        );
+        compared += 1;
+    }
+    Ok(compared)
+}
+
 #[test]
 fn random_programs_keep_in_step() {
-    let mut compared = 0;
-    for seed in 0..400 {
-        let mut cpu = random_machine(&mut fastrand::Rng::with_seed(seed));
-        for _ in 0..150 {
-            let (pc, start) = (cpu.registers.pc(), cpu.backplane.timeline.now());
-            let Ok(code) = cpu.backplane.ram.read(pc, 10) else { break };
-            let listing = disassemble(pc, code);
-            let is_fresh = [0, 2].map(|at| cpu.peek(pc + at).unwrap()) == cpu.registers.prefetch();
-            let (peer, result, written) = peer_step(&cpu);
-            // The peer has no address errors, and only 24 address lines.
-            if matches!(cpu.step(), Stop::Exception(_)) || !is_fresh {
-                recover(&mut cpu);
-                continue;
-            }
-            // Here the peer differs from the chip, as the single-step cases record it.
-            let ignored_flags = match &*listing.mnemonic() {
-                "abcd" | "sbcd" | "nbcd" => continue,
-                "divu" | "divs" if cpu.registers.sr() & 2 != 0 => 0x0D,
-                "chk" => 0x0F,
-                _ => 0,
-            };
-            let context = format!("seed {seed}: {listing}");
-            let ours = &cpu.registers;
-            (0..8).for_each(|n| {
-                assert_eq!((ours.d(n), ours.a(n)), (peer.d(n), peer.a(n)), "{context}")
-            });
-            assert_eq!(ours.sr() | ignored_flags, peer.get_sr() | ignored_flags, "{context}");
-            assert_eq!(ours.pc().0, peer.pc, "{context}");
-            for (address, byte) in written {
-                assert_eq!(cpu.backplane.ram.bytes()[address as usize], byte, "{context}");
-            }
-            let clocks = (cpu.backplane.timeline.now() - start).0 as i32;
-            assert!(
-                matches!(result, StepResult::Ok { cycles } if cycles == clocks),
-                "{context}: {clocks} {result:?}"
-            );
-            compared += 1;
-        }
-    }
-    assert!(compared > 40_000, "only {compared} instructions ran to their end");
+    let compared = Cell::new(0);
+    check(400, program(), |program| {
+        compared.set(compared.get() + run_in_lockstep(&program)?);
+        Ok(())
+    });
+    println!("{} instructions ran to their end", compared.get());
+    assert!(compared.get() > 40_000);
 }
 
 #[test]

@@ -9,4 +9,7 @@ mod listing;
 mod lockstep;
 mod machine;
 mod pitfalls;
+mod program;
 mod random_code;
+#[cfg(feature = "translator")]
+mod twins;

@@ -1,118 +1,122 @@
-//! Seeded random programs: any legal opcode, arranged so that most accesses land in RAM.
+//! Random programs: any legal opcode, arranged so that most accesses land in RAM.
+//!
+//! A failing program shrinks by losing instructions and the blocks around them. A single
+//! instruction does not shrink, since a smaller opcode is no simpler.
 
 use emu_core::{Address, Flow, disassemble};
-use fastrand::Rng;
+use proptest::array::{uniform4, uniform7, uniform8};
+use proptest::bool::weighted;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::Union;
+use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestCaseResult, TestRunner};
 
-use crate::machine::{CODE, DATA, Machine, RTS, STACK, bytes, machine};
+use crate::machine::{CODE, DATA, bytes};
+use crate::program::{Item, Program, Wrapper};
 
-/// Holds values for D0 to A6, which each pass of the loop loads.
-const SEEDS: u16 = 0x800;
-const SUBROUTINE_SPACING: usize = 0x200;
-
-/// Values at the edges of each size find most flag errors.
-fn value(rng: &mut Rng) -> u32 {
-    let edge = [0, 0x80, 0x100, 0x8000, 0x1_0000, 0x8000_0000u32][rng.usize(..6)];
-    match rng.u8(..4) {
-        0 => edge.wrapping_sub(rng.u32(..2)),
-        1 => 2 * rng.u32(..40),
-        _ => rng.u32(..),
+/// Runs `test` on `cases` values, which are the same every time, and shrinks the first that fails.
+pub(crate) fn check<S: Strategy>(cases: u32, values: S, test: impl Fn(S::Value) -> TestCaseResult) {
+    let mut runner = TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(68_000),
+        rng_algorithm: RngAlgorithm::XorShift,
+        failure_persistence: None,
+        max_local_rejects: u32::MAX,
+        max_shrink_iters: 5000,
+        ..Config::default()
+    });
+    if let Err(failure) = runner.run(&values, test) {
+        panic!("{failure}");
     }
 }
 
-fn extension(rng: &mut Rng) -> u16 {
-    match rng.u8(..8) {
-        0 => rng.u16(..),
-        1 | 2 => rng.u16(..8) << 12 | rng.u16(..0x1000) & !1,
-        3 => (2 * rng.u16(..20)).wrapping_neg(),
-        _ => 2 * rng.u16(..20),
-    }
+/// Values at the edges of each size find most flag errors.
+fn value() -> impl Strategy<Value = u32> {
+    const EDGES: [u32; 6] = [0, 0x80, 0x100, 0x8000, 0x1_0000, 0x8000_0000];
+    (0..4u8, any::<u32>()).prop_map(|(kind, bits)| match kind {
+        0 => EDGES[bits as usize / 2 % 6].wrapping_sub(bits % 2),
+        1 => 2 * (bits % 40),
+        _ => bits,
+    })
+}
+
+fn extension() -> impl Strategy<Value = u16> {
+    (0..8u8, any::<u16>()).prop_map(|(kind, bits)| match kind {
+        0 => bits,
+        1 | 2 => bits & 0x7FFE,
+        3 => (2 * (bits % 20)).wrapping_neg(),
+        _ => 2 * (bits % 20),
+    })
 }
 
 /// One instruction that goes on to the next, sometimes after one that tames its index.
-fn plain(rng: &mut Rng) -> Vec<u16> {
-    loop {
-        let mut words = vec![rng.u16(..)];
-        // Lines 0 and 4 hold many small families, and registers are the commonest operands.
-        words[0] &= [0xFFFF, 0xFFFF, 0x4FFF, 0xFFC7][rng.usize(..4)];
-        words.extend((0..4).map(|_| extension(rng)));
+fn plain() -> impl Strategy<Value = Item> {
+    // Lines 0 and 4 hold many small families, and registers are the commonest operands.
+    let opcode = (any::<u16>(), select(&[0xFFFF, 0xFFFF, 0x4FFF, 0xFFC7]));
+    let parts = (opcode, uniform4(extension()), weighted(1.0 / 8.0), weighted(15.0 / 16.0));
+    parts.prop_filter_map("it derails the program", |((bits, mask), rest, may_move, tames)| {
+        let words = [&[bits & mask], &rest[..]].concat();
         let listing = disassemble(Address(CODE), &bytes(&words));
         let text = listing.to_string();
         let wrecks = text.ends_with(",sr") || ["stop", "reset"].contains(&&*listing.mnemonic());
         let moves_pointer = text.ends_with("sp") || text[..text.len() - 1].ends_with(",a");
-        if listing.flow() != Flow::Next || wrecks || (moves_pointer && rng.u8(..8) != 0) {
-            continue;
+        if listing.flow() != Flow::Next || wrecks || (moves_pointer && !may_move) {
+            return None;
         }
-        words.truncate(listing.length() as usize / 2);
-        let indexes = (0..8).filter(|n| text.contains(&format!(",d{n}.")) && rng.u8(..16) != 0);
-        let masks: Vec<u16> = indexes.flat_map(|n| [0x0280 | n, 0, 0x3FE]).collect();
-        return [masks, words].concat();
-    }
+        let indexes = (0..8).filter(|number| tames && text.contains(&format!(",d{number}.")));
+        let masks = indexes.flat_map(|number| [0x0280 | number, 0, 0x3FE]);
+        let own = words.into_iter().take(listing.length() as usize / 2);
+        Some(Item::Instructions(masks.chain(own).collect()))
+    })
 }
 
-/// Instructions, branches over them, counted loops, stack frames, and calls of the first `callees`.
-fn sequence(rng: &mut Rng, items: usize, callees: u16) -> Vec<u16> {
-    let mut code = Vec::new();
-    for _ in 0..items {
-        let kind = rng.u8(..24);
-        let mut inner = || sequence(&mut rng.fork(), items / 4, callees);
-        let (body, condition) = (if kind < 5 { inner() } else { vec![] }, rng.u16(2..16) << 8);
-        let skip = 2 * body.len() as u16 + 2;
-        let callee =
-            CODE as u16 + 0x2000 + SUBROUTINE_SPACING as u16 * 2 * rng.u16(..callees.max(1));
-        code.extend(match kind {
-            0..=2 => [vec![0x6000 | condition, skip], body].concat(),
-            3 => {
-                let condition = if rng.bool() { 0x100 } else { condition };
-                [vec![0x7E03], body, vec![0x50CF | condition, skip.wrapping_neg()]].concat()
-            }
-            4 => [vec![0x4E56, 0xFFF0], body, vec![0x4E5E]].concat(),
-            5 if callees > 0 => vec![0x4EB8, callee],
-            6 if callees > 0 => vec![0x2F3C, 0, callee, 0x2A5F, 0x4E95, 0x2A4C],
-            7 => vec![0x7000 | rng.u16(..8) << 9 | rng.u16(..0x100)],
-            8 => vec![0x41E8 | rng.u16(..6) << 9 | rng.u16(..6), extension(rng) & !1],
-            _ => plain(rng),
-        });
+/// An instruction, or a call of one of the first `callees` subroutines.
+fn leaf(callees: u32) -> impl Strategy<Value = Item> {
+    let moveq = (0..8u16, 0..0x100u16)
+        .prop_map(|(register, value)| Item::Instructions(vec![0x7000 | register << 9 | value]));
+    let lea = (0..6u16, 0..6u16, extension())
+        .prop_map(|(to, from, by)| Item::Instructions(vec![0x41E8 | to << 9 | from, by & !1]));
+    let mut kinds = vec![(15, plain().boxed()), (1, moveq.boxed()), (1, lea.boxed())];
+    if callees > 0 {
+        let calls = [Item::Call, Item::IndirectCall];
+        kinds.extend(calls.map(|call| (1, (0..callees).prop_map(call).boxed())));
     }
-    code
+    Union::new_weighted(kinds).no_shrink()
 }
 
-/// A machine in an endless loop of random code, on random data.
-pub(crate) fn random_machine(rng: &mut Rng) -> Machine {
-    let kept_registers = rng.u16(..0x100);
-    let mut code = vec![0x4CF8, 0x7FFF & !kept_registers, SEEDS];
-    code.extend([0x4FF9, (STACK >> 16) as u16, STACK as u16]);
-    let items = rng.usize(4..40);
-    code.extend(sequence(rng, items, 2));
-    code.extend([0x4EF8, CODE as u16]);
-    for number in 0..2 {
-        code.resize(0x1000 + SUBROUTINE_SPACING * number, 0);
-        code.extend(sequence(rng, 4, number as u16));
-        code.push(RTS);
-    }
-    let mut cpu = machine(&code);
-    let mut seeds = Vec::new();
-    for number in 0..8 {
-        cpu.registers.set_d(number, value(rng));
-        seeds.extend((kept_registers >> number & 1 == 0).then(|| value(rng)));
-    }
-    seeds.extend((0..7).map(|_| DATA + 2 * rng.u32(..0x40)));
-    let seeds: Vec<u8> = seeds.into_iter().flat_map(u32::to_be_bytes).collect();
-    cpu.backplane.ram.write(Address(SEEDS.into()), &seeds).unwrap();
-    let data: Vec<u8> = (0..0x400).flat_map(|_| value(rng).to_be_bytes()).collect();
-    cpu.backplane.ram.write(Address(DATA - 0x400), &data).unwrap();
-    cpu
+fn wrapper() -> impl Strategy<Value = Wrapper> {
+    let kind = prop_oneof![
+        3 => (2..16u16).prop_map(Wrapper::SkipIf),
+        1 => prop_oneof![Just(1), 2..16u16].prop_map(Wrapper::LoopUntil),
+        1 => Just(Wrapper::StackFrame),
+    ];
+    // Always true at first, and false once shrunk.
+    (weighted(1.0), kind.no_shrink())
+        .prop_map(|(is_needed, kind)| if is_needed { kind } else { Wrapper::Nothing })
 }
 
-/// After an exception: skips the instruction, and points the address registers back into RAM.
-pub(crate) fn recover(cpu: &mut Machine) {
-    let at = cpu.instruction_address();
-    let next = cpu.backplane.ram.read(at, 10).map(|code| at + disassemble(at, code).length());
-    cpu.jump(
-        next.ok().filter(|next| (CODE..CODE + 0x3000).contains(&next.0)).unwrap_or(Address(CODE)),
-    );
-    (0..7).for_each(|n| cpu.registers.set_a(n, DATA | cpu.registers.a(n) & 0xFE));
-    cpu.registers.set_sr(0x2000 | cpu.registers.sr() & 0x1F);
-    if cpu.registers.a(7).abs_diff(STACK) & !0xFE != 0 {
-        cpu.registers.set_a(7, STACK);
+/// At most `longest` items, among them blocks that are a quarter as long.
+fn sequence(longest: usize, callees: u32) -> BoxedStrategy<Vec<Item>> {
+    if longest == 0 {
+        return Just(Vec::new()).boxed();
     }
+    let block = (wrapper(), sequence(longest / 4, callees))
+        .prop_map(|(wrapper, body)| Item::Block(wrapper, body));
+    vec(prop_oneof![19 => leaf(callees), 5 => block], 0..=longest).boxed()
+}
+
+/// An endless loop of random code, on random data.
+pub(crate) fn program() -> impl Strategy<Value = Program> {
+    let code = (sequence(43, 2), [sequence(8, 0), sequence(8, 1)]);
+    let data_registers = uniform8((value(), proptest::option::of(value())));
+    let pointers = uniform7((0..0x40u32).prop_map(|word| DATA + 2 * word));
+    let state = (data_registers, pointers, vec(value(), 0x400)).no_shrink();
+    (code, state).prop_map(|((main, subroutines), (data_registers, pointers, data))| Program {
+        main,
+        subroutines,
+        data_registers,
+        pointers,
+        data,
+    })
 }

@@ -1,4 +1,5 @@
-//! The CPU against SingleStepTests/m68000, in the folder that `SINGLE_STEP_TESTS` names.
+//! The CPU against the test vectors of SingleStepTests/m68000, in the folder that
+//! `SINGLE_STEP_TESTS` names.
 
 mod recording_bus;
 #[cfg(feature = "translator")]
@@ -11,8 +12,17 @@ use emu_core::{Address, Bus, Cpu, Exception, Ram, Stop};
 use recording_bus::RecordingBus;
 use vectors::{Case, State};
 
+/// One thing in which our CPU and a test vector differ.
+#[derive(Debug, thiserror::Error)]
+#[error("{what} {ours}, not {expected}")]
+struct Mismatch {
+    what: String,
+    ours: String,
+    expected: String,
+}
+
 /// Applies `check` to every case, and fails with the first mismatches of each file.
-fn check_all(mut check: impl FnMut(&Case) -> Result<(), String>) {
+fn check_all(mut check: impl FnMut(&Case) -> Result<(), Mismatch>) {
     let folder = std::env::var_os("SINGLE_STEP_TESTS")
         .expect("set SINGLE_STEP_TESTS to a folder of SingleStepTests/m68000 .json.bin files");
     let entries = std::fs::read_dir(&folder).expect("SINGLE_STEP_TESTS names no readable folder");
@@ -35,8 +45,12 @@ fn check_all(mut check: impl FnMut(&Case) -> Result<(), String>) {
     assert_eq!(failed, 0);
 }
 
-fn same<T: PartialEq + Debug>(what: &str, ours: T, expected: T) -> Result<(), String> {
-    (ours == expected).then_some(()).ok_or_else(|| format!("{what} {ours:X?}, not {expected:X?}"))
+fn same<T: PartialEq + Debug>(what: &str, ours: T, expected: T) -> Result<(), Mismatch> {
+    (ours == expected).then_some(()).ok_or_else(|| Mismatch {
+        what: what.to_owned(),
+        ours: format!("{ours:X?}"),
+        expected: format!("{expected:X?}"),
+    })
 }
 
 /// Memory must be in place: the queue is filled from it.
@@ -58,7 +72,7 @@ fn finish(cpu: &mut Cpu<impl Bus>, stop: Stop) {
     }
 }
 
-fn compare_state(cpu: &Cpu<impl Bus>, case: &Case) -> Result<(), String> {
+fn compare_state(cpu: &Cpu<impl Bus>, case: &Case) -> Result<(), Mismatch> {
     let (ours, after) = (&cpu.registers, &case.after);
     (0..8).try_for_each(|n| same(&format!("d{n}"), ours.d(n), after.general[n]))?;
     (0..7).try_for_each(|n| same(&format!("a{n}"), ours.a(n), after.general[8 + n]))?;
