@@ -1,102 +1,82 @@
-//! The board model against the 96 cells that Wong, Ho Fuentes and Chan timed with libraries that
-//! survive. With `--nocapture` it prints the tables of `docs/validation.md`.
+//! The board model against times that were measured on real devices. With `--nocapture` these
+//! tests print the tables of `docs/validation.md`.
 
 use std::path::Path;
 
 use serde_json::Value;
 
 use crate::period::with_binaries;
-use crate::support::{Ran, number};
+use crate::support::{Ran, Scratch, list, number};
 
-const COSTS: &str = include_str!("../crates/palmos-hle/data/trap-costs.csv");
-const LCD_LINE_CLOCKS: f64 = 900.0;
-/// Palm OS notices at its next battery check that the auto-off time has passed.
-const SECONDS_TO_NOTICE: f64 = 5.0;
-const TRAINING_TABLE: &str = "5";
+const COSTS: [&str; 2] = [
+    include_str!("../crates/palmos-hle/data/trap-costs.csv"),
+    include_str!("../crates/palmos-hle/data/trap-costs-iiic.csv"),
+];
+const DEVICES: [(&str, f64); 2] = [("palm-v", 16_580_608.0), ("palm-iiic", 20_250_624.0)];
+const SIZES: [&str; 3] = ["2KB", "50KB", "4MB"];
+const RAM_WAITS: f64 = 2.0;
+/// Palm OS notices at its next battery check that the 120 s of auto-off have passed.
+const SECONDS_BEFORE_RETRIES: f64 = 125.0;
+const FITTED_TABLE: &str = "5";
 
-/// A published figure, and the emulated run that stands for it.
-struct Cell {
-    table: String,
-    is_palm_v: bool,
-    size: &'static str,
-    published: f64,
-    error: f64,
-    /// For one call: the clocks without wait states, and the bus cycles.
-    clocks: f64,
-    bus_cycles: f64,
-    bytes: f64,
-    refresh_share: f64,
-}
-
-/// What the emulator would give with other parameters, worked out from its counts.
+/// The two numbers that are fitted.
 #[derive(Clone, Copy, Debug)]
-struct Model {
-    /// The RAM wait states of the Palm V and the IIIc.
-    waits: [f64; 2],
-    /// What one line of the display takes from the Palm V's CPU.
-    lcd_clocks: f64,
-    /// At 2 KB.
-    calls: f64,
-    auto_off_seconds: f64,
+struct Fit {
+    burst_clocks: f64,
+    calls_at_2kb: f64,
 }
 
-const SHIPPED: Model =
-    Model { waits: [3.0, 2.0], lcd_clocks: 15.0, calls: 180.0, auto_off_seconds: 120.0 };
+const SHIPPED: Fit = Fit { burst_clocks: 10.2, calls_at_2kb: 256.0 };
 
-impl Cell {
-    fn new(cell: &Value) -> Self {
-        let command = cell["commands"][0].as_str().unwrap();
-        let sizes = [("2KB", 2 << 10), ("50KB", 50 << 10), ("4MB", 4 << 20)];
-        let (size, bytes) = sizes.into_iter().find(|(size, _)| command.contains(size)).unwrap();
-        let is_palm_v = command.contains("palm-v");
-        let part = |name| number(&cell["breakdown"][name]) as f64;
-        let calls = number(&cell["calls"]) as f64;
+/// One of Wong's published figures, and the emulated run that stands for it.
+struct Cell<'a> {
+    json: &'a Value,
+    /// An index into `DEVICES`.
+    device: usize,
+    size: &'static str,
+    error: f64,
+}
+
+impl<'a> Cell<'a> {
+    fn new(json: &'a Value) -> Self {
+        let command = json["commands"][0].as_str().unwrap();
         Self {
-            table: cell["table"].as_str().unwrap().to_owned(),
-            is_palm_v,
-            size,
-            published: cell["published"].as_f64().unwrap(),
-            error: cell["error"].as_f64().unwrap(),
-            clocks: (part("execution") + part("os_calls")) / calls,
-            bus_cycles: part("wait_states") / SHIPPED.waits[usize::from(!is_palm_v)] / calls,
-            bytes: bytes.into(),
-            refresh_share: part("refresh") / number(&cell["cycles"]) as f64,
+            json,
+            device: DEVICES.iter().position(|(name, _)| command.contains(name)).unwrap(),
+            size: SIZES.into_iter().find(|size| command.contains(size)).unwrap(),
+            error: json["error"].as_f64().unwrap(),
         }
     }
-}
 
-fn interrupt_clocks(term: &str, ram_waits: f64) -> f64 {
-    let prefix = format!("(interrupt),{term},");
-    let row = COSTS.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap();
-    let weighted = row.split(',').zip([1.0, 1.0, ram_waits]);
-    weighted.map(|(count, weight)| count.parse::<f64>().unwrap() * weight).sum()
-}
-
-impl Model {
-    fn error(&self, cell: &Cell) -> f64 {
-        let (hertz, waits, lcd_share) = match cell.is_palm_v {
-            true => (16_580_608.0, self.waits[0], self.lcd_clocks / LCD_LINE_CLOCKS),
-            false => (20_250_624.0, self.waits[1], 0.0),
-        };
-        let (calls, since_input) = match cell.size {
-            "2KB" => (self.calls, 0.0),
-            "50KB" => (30.0, 0.0),
-            _ => (1.0, 125.0),
-        };
-        let load = |term, a_second| a_second * interrupt_clocks(term, waits);
-        let background = load("tick", 100.0) + load("+ battery check", 0.2) + load("second", 1.0);
-        let early_rate = hertz * (1.0 - cell.refresh_share - lcd_share) - background;
-        let late_rate = early_rate - load("+ auto-off", 100.0);
-
-        let work = calls * (cell.clocks + waits * cell.bus_cycles);
-        let early =
-            (self.auto_off_seconds + SECONDS_TO_NOTICE - since_input).min(work / early_rate);
-        let seconds = early + (work - early * early_rate) / late_rate;
-        calls * cell.bytes / seconds / cell.published - 1.0
+    fn handler_clocks(&self, term: &str) -> f64 {
+        let prefix = format!("(interrupt),{term},");
+        let row = COSTS[self.device].lines().find_map(|line| line.strip_prefix(&prefix)).unwrap();
+        let weighted = row.split(',').zip([1.0, 1.0, RAM_WAITS]);
+        weighted.map(|(count, weight)| count.parse::<f64>().unwrap() * weight).sum()
     }
 
-    fn median_error(&self, cells: &[&Cell]) -> f64 {
-        median(cells.iter().map(|cell| self.error(cell).abs()))
+    /// Worked out from the run's breakdown, with the display's share in proportion to its bursts.
+    fn seconds_a_call(&self, fit: Fit) -> f64 {
+        let part = |name| number(&self.json["breakdown"][name]) as f64;
+        let (cycles, calls_run) = (number(&self.json["cycles"]), number(&self.json["calls"]));
+        let lcd_dma = part("lcd_dma") * fit.burst_clocks / SHIPPED.burst_clocks;
+        let cpu_hertz =
+            DEVICES[self.device].1 * (1.0 - (part("refresh") + lcd_dma) / cycles as f64);
+        let handlers = [("tick", 100.0), ("+ battery check", 0.2), ("second", 1.0)]
+            .map(|(term, a_second)| a_second * self.handler_clocks(term));
+        let early_rate = cpu_hertz - handlers.iter().sum::<f64>();
+        let late_rate = early_rate - 100.0 * self.handler_clocks("+ auto-off");
+
+        let calls = if self.size == "2KB" { fit.calls_at_2kb } else { calls_run as f64 };
+        let own_clocks = part("execution") + part("wait_states") + part("os_calls");
+        let work = calls * own_clocks / calls_run as f64;
+        let grace = if self.size == "4MB" { 0.0 } else { SECONDS_BEFORE_RETRIES };
+        let early = grace.min(work / early_rate);
+        (early + (work - early * early_rate) / late_rate) / calls
+    }
+
+    fn error_with(&self, fit: Fit) -> f64 {
+        (1.0 + self.error) * self.seconds_a_call(SHIPPED) / self.seconds_a_call(fit) - 1.0
     }
 }
 
@@ -106,72 +86,95 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
-/// The model with the least median error on `cells`, of all with these choices.
-fn fit(cells: &[&Cell], palm_v_waits: f64, lcd_clocks: &[u32]) -> Model {
-    let models = (30..=512).step_by(2).flat_map(|calls| {
-        lcd_clocks.iter().map(move |&clocks| Model {
-            waits: [palm_v_waits, 2.0],
-            lcd_clocks: clocks.into(),
-            calls: calls.into(),
-            ..SHIPPED
-        })
+fn least_squares(cells: &[&Cell]) -> Fit {
+    let fits = (80..=120).flat_map(|tenths| {
+        let burst_clocks = f64::from(tenths) / 10.0;
+        (8..=64).map(move |eights| Fit { burst_clocks, calls_at_2kb: f64::from(8 * eights) })
     });
-    let scored = models.map(|model| (model.median_error(cells), model));
-    scored.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
+    let squares = |fit| cells.iter().map(|cell| cell.error_with(fit).powi(2)).sum::<f64>();
+    fits.map(|fit| (squares(fit), fit)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
 }
 
-fn print_study(cells: &[Cell]) {
-    let all: Vec<_> = cells.iter().collect();
-    let (training, others): (Vec<_>, Vec<_>) =
-        cells.iter().partition(|it| it.table == TRAINING_TABLE);
-    let any_lcd: Vec<u32> = (0..=200).collect();
-    for (name, model) in [
-        ("no wait states", Model { waits: [0.0; 2], ..SHIPPED }),
-        ("one wait state", Model { waits: [1.0; 2], ..SHIPPED }),
-        ("no auto-off", Model { auto_off_seconds: f64::INFINITY, ..SHIPPED }),
-        ("512 calls", Model { calls: 512.0, ..SHIPPED }),
-        ("shipped", SHIPPED),
-        ("calls fitted", fit(&training, 3.0, &[15])),
-        ("calls and LCD fitted", fit(&training, 3.0, &any_lcd)),
-        ("the same, two waits", fit(&training, 2.0, &any_lcd)),
-    ] {
-        let [on_training, on_others, on_all] =
-            [&training, &others, &all].map(|cells| 100.0 * model.median_error(cells));
-        let close = cells.iter().filter(|cell| model.error(cell).abs() <= 0.04).count();
-        println!("{name}: {on_training:.2}% {on_others:.2}% {on_all:.2}% {close} {model:?}");
-        for is_palm_v in [true, false] {
-            let biases = ["2KB", "50KB", "4MB"].map(|size| {
-                let group = cells.iter().filter(|it| (it.is_palm_v, it.size) == (is_palm_v, size));
-                format!("{size} {:+.2}%", 100.0 * median(group.map(|cell| model.error(cell))))
-            });
-            println!("    {} {}", if is_palm_v { "V   " } else { "IIIc" }, biases.join(", "));
-        }
-    }
+fn replayed_cells(scratch: &Scratch, arguments: &str) -> Value {
+    let mut replay = scratch.command();
+    replay.args(format!("replay wong {arguments} --format json --cache").split(' '));
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("runs");
+    Ran::of(replay.arg(cache)).exits(0).json()["cells"].take()
 }
 
 #[test]
 #[ignore = "needs PALM_BINARIES, and emulates two days"]
-fn the_model_meets_the_real_devices() {
+fn wongs_libraries_take_their_published_times() {
     let scratch = with_binaries(&["ARC4Lib.prc", "DESLib.prc"]);
-    let mut replay = scratch.command();
-    replay.args("replay wong --table 2,5,6,7 --originals . --format json --cache".split(' '));
-    let document =
-        Ran::of(replay.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("runs"))).exits(0).json();
-    let cells = document["cells"].as_array().unwrap();
-    assert_eq!(cells.iter().filter(|cell| cell["code"] == "original").count(), 96);
-    assert_eq!(cells.iter().filter(|cell| cell["verified"] == true).count(), 96 - 18);
+    let json = replayed_cells(&scratch, "--table 2,5,6,7 --originals .");
+    assert_eq!(list(&json).iter().filter(|cell| cell["code"] == "original").count(), 96);
+    assert_eq!(list(&json).iter().filter(|cell| cell["verified"] == true).count(), 96 - 18);
+    let cells: Vec<_> = list(&json).iter().map(Cell::new).collect();
 
-    let cells: Vec<_> = cells.iter().map(Cell::new).collect();
-    print_study(&cells);
-    let furthest =
-        cells.iter().map(|cell| (SHIPPED.error(cell) - cell.error).abs()).fold(0.0, f64::max);
-    let median_error = median(cells.iter().map(|cell| cell.error.abs()));
-    let close = cells.iter().filter(|cell| cell.error.abs() <= 0.04).count();
-    println!(
-        "emulated: {:.2}% {close}; worked out to within {:.3}%",
-        100.0 * median_error,
-        100.0 * furthest
-    );
-    assert!(furthest < 0.001);
-    assert!(median_error <= 0.015 && 10 * close >= 9 * cells.len());
+    let is_fitted = |cell: &&Cell| cell.json["table"] == FITTED_TABLE;
+    for (device, (name, _)) in DEVICES.iter().enumerate() {
+        let own = || cells.iter().filter(|cell| cell.device == device);
+        let all = median(own().map(|cell| cell.error.abs()));
+        let held_out = median(own().filter(|cell| !is_fitted(cell)).map(|cell| cell.error.abs()));
+        println!("{name}: median {:.2}%, outside Table 5 {:.2}%", 100.0 * all, 100.0 * held_out);
+        for size in SIZES {
+            let bias = median(own().filter(|cell| cell.size == size).map(|cell| cell.error));
+            println!("    bias at {size}: {:+.2}%", 100.0 * bias);
+        }
+        assert!(all <= 0.005 && held_out <= 0.005, "{name}");
+    }
+    for cell in cells.iter().filter(|cell| cell.error.abs() > 0.03) {
+        let has_cause = !cell.json["erratum"].is_null() || !list(&cell.json["notes"]).is_empty();
+        assert!(has_cause, "{}", cell.json);
+    }
+
+    let best = least_squares(&cells.iter().filter(is_fitted).collect::<Vec<_>>());
+    println!("the best fit on Table 5: {best:?}");
+    assert!((best.burst_clocks - SHIPPED.burst_clocks).abs() < 0.15);
+    assert!((best.calls_at_2kb - SHIPPED.calls_at_2kb).abs() <= 8.0);
+}
+
+#[test]
+#[ignore = "emulates three hours"]
+fn the_hashes_gain_on_a_iiic_what_wong_measured() {
+    let scratch = Scratch::new();
+    let hashes =
+        [("md2", 2463, 1739), ("md4", 62873, 45853), ("md5", 51492, 37608), ("sha1", 24118, 17664)];
+    let squares = hashes.map(|(hash, on_iiic, on_v)| {
+        let [v, iiic] = DEVICES.map(|(device, _)| {
+            let flags = format!("--size 4MB --device {device} --auto-off 120 --since-input 125");
+            scratch.result(&format!("run {hash} {flags}"))["bytes_per_second"].as_f64().unwrap()
+        });
+        let (ours, published) = (iiic / v, f64::from(on_iiic) / f64::from(on_v));
+        let error = ours / published - 1.0;
+        println!("{hash}: {ours:.3} against {published:.3}, {:+.2}%", 100.0 * error);
+        error * error
+    });
+    let rms = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
+    println!("rms {:.2}%", 100.0 * rms);
+    assert!(rms <= 0.007);
+}
+
+/// The seconds are from Christen Fihl's `BenchWinikoff.doc`. The last two rows rest on guesses:
+/// that an m100 is wired as a Palm V, and that the IIIx had its wait states switched off.
+#[test]
+#[ignore = "needs PALM_BINARIES"]
+fn hsbenchmark_takes_its_published_times() {
+    let scratch = with_binaries(&["HSBenchWinikoff.prc"]);
+    for (device, published) in [
+        ("palm-iiic", [6.96, 5.15]),
+        ("palm-vx", [7.87, 5.82]),
+        ("palm-v", [9.64, 7.13]),
+        ("palm-iiix --ram-waits 0", [6.03, 4.49]),
+    ] {
+        let result = scratch.result(&format!("exec HSBenchWinikoff.prc --device {device}"));
+        let lines = result["output"].as_str().unwrap().lines();
+        let drawn: Vec<f64> =
+            lines.filter_map(|line| line.split_once(" Secs")?.0.parse().ok()).collect();
+        println!("{device}: {drawn:?} against {published:?}");
+        assert_eq!(drawn.len(), published.len());
+        for (ours, theirs) in drawn.into_iter().zip(published) {
+            assert!((ours / theirs - 1.0).abs() <= 0.01, "{device}");
+        }
+    }
 }
