@@ -18,6 +18,7 @@ mod profile;
 mod replay;
 mod rom;
 mod run;
+mod schema;
 mod stored;
 mod support;
 mod sweep;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::support::{Scratch, number};
 
-const DES_MANIFEST: &str = include_str!("../crates/bench-runner/data/manifests/DESLib.toml");
+const DES_MANIFEST: &str = include_str!("../crates/bench-measure/data/manifests/DESLib.toml");
 
 pub(crate) fn with_binaries(names: &[&str]) -> Scratch {
     let folder = std::env::var_os("PALM_BINARIES").expect("PALM_BINARIES names their folder");

@@ -1,5 +1,5 @@
 /* The driver's parameter block: which library to open, and which calls to make.
- * crates/bench-runner/src/driver/script.rs writes it. */
+ * crates/bench-measure/src/driver/script.rs writes it. */
 #ifndef SCRIPT_H
 #define SCRIPT_H
 

@@ -1,0 +1,68 @@
+//! Does the tasks of a batch that the cache does not hold.
+
+use std::num::NonZeroUsize;
+
+use bench_io::text::note;
+use bench_io::text::number::counted;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::BatchError;
+use crate::progress::{Progress, ProgressShare};
+use crate::store::Cache;
+use crate::task::Task;
+use crate::threads::parallel_map;
+
+/// The cost that one step of the progress bar stands for.
+const COST_A_STEP: f64 = 1e5;
+
+/// How a batch is run on this host.
+#[derive(Debug, Default)]
+pub struct Runner {
+    /// By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    pub cache: Option<Cache>,
+}
+
+impl Runner {
+    /// The record of each task, in order, or else the first error.
+    ///
+    /// Every run is cached as soon as it ends, whatever becomes of the others.
+    pub fn run<Work, Record, Failure>(
+        &self,
+        tasks: &[Task<Work>],
+        perform: impl Fn(&Work, &mut ProgressShare) -> Result<Record, Failure> + Sync,
+    ) -> Result<Vec<Record>, Failure>
+    where
+        Work: Sync,
+        Record: Serialize + DeserializeOwned + Send,
+        Failure: From<BatchError> + Send,
+    {
+        let cached: Vec<Option<Record>> =
+            tasks.iter().map(|task| self.cache.as_ref()?.get(&task.key)).collect();
+        let uncached = tasks.iter().zip(&cached).filter(|(_, record)| record.is_none());
+        let left: Vec<_> = uncached.map(|(task, _)| task).collect();
+        self.note_reuse(tasks.len() - left.len(), tasks.len());
+
+        let steps = |task: &Task<Work>| (task.cost / COST_A_STEP).ceil() as u64;
+        let progress = Progress::of_steps(left.iter().copied().map(steps).sum());
+        let run_one = |task: &&Task<Work>| {
+            let mut share = progress.share_of(steps(task));
+            let record = perform(&task.work, &mut share)?;
+            share.advance_to(1.0);
+            if let Some(cache) = &self.cache {
+                cache.put(&task.key, &record)?;
+            }
+            Ok(record)
+        };
+        let mut fresh = progress.logged(|| parallel_map(&left, self.threads, run_one)).into_iter();
+        cached.into_iter().filter_map(|record| record.map(Ok).or_else(|| fresh.next())).collect()
+    }
+
+    fn note_reuse(&self, reused: usize, all: usize) {
+        if let Some(cache) = self.cache.as_ref().filter(|_| reused > 0) {
+            let all = counted(all as u64, "run");
+            note(&format!("Reusing {reused} of {all} from {}.", cache.folder.display()));
+        }
+    }
+}

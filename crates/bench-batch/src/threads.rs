@@ -1,0 +1,49 @@
+//! Independent runs, side by side.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
+
+/// Does `work` for each item on up to `threads` threads (by default one a core), taking the items in
+/// order, and returns the results in that order.
+pub fn parallel_map<T: Sync, R: Send>(
+    items: &[T],
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads = threads.min(jobs_that_fit());
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        // A thread that cannot be started leaves its share to the others.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let others: Vec<_> = (1..threads.min(items.len())).map_while(spawn).collect();
+        let mut results = worker();
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        }
+        results
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Under `ulimit -v`, more would end in a failed allocation, which aborts.
+#[cfg(unix)]
+fn jobs_that_fit() -> usize {
+    use rustix::process::{Resource, getrlimit};
+
+    /// A job has up to two threads, and glibc reserves 64 MB for each.
+    const ADDRESS_SPACE_A_JOB: u64 = 256 << 20;
+    let limit = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
+    usize::try_from(limit / ADDRESS_SPACE_A_JOB).unwrap_or(usize::MAX)
+}
+
+#[cfg(not(unix))]
+fn jobs_that_fit() -> usize {
+    usize::MAX
+}

@@ -1,0 +1,179 @@
+//! Counts before and after: what `check` and `compare` find, and what CI formats are made from.
+
+use bench_measure::results::{Measurement, ResultName};
+use serde::Serialize;
+
+use super::saved::SavedResult;
+use crate::metrics::{Limit, Limits, Metrics};
+
+/// What became of one benchmark, the least serious first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// There is nothing to compare it with, and nothing was expected.
+    Measured,
+    Unchanged,
+    WithinLimits,
+    Improved,
+    Regressed,
+    /// Its output is not what it was, so its counts mean nothing.
+    OutputChanged,
+    /// It is on one side only.
+    Missing,
+    /// It gave no result.
+    Error,
+}
+
+impl Status {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Measured => "measured",
+            Self::Unchanged => "unchanged",
+            Self::WithinLimits => "within limits",
+            Self::Improved => "improved",
+            Self::Regressed => "regressed",
+            Self::OutputChanged => "output changed",
+            Self::Missing => "missing",
+            Self::Error => "error",
+        }
+    }
+
+    pub(crate) fn of_metric(before: u64, after: u64, limit: Option<Limit>) -> Self {
+        match after.cmp(&before) {
+            std::cmp::Ordering::Equal => Self::Unchanged,
+            _ if limit.is_some_and(|limit| limit.allows(before, after)) => Self::WithinLimits,
+            std::cmp::Ordering::Less => Self::Improved,
+            std::cmp::Ordering::Greater => Self::Regressed,
+        }
+    }
+}
+
+/// One benchmark, before and after.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Row {
+    /// The benchmark, its options, variant, device and size.
+    pub name: String,
+    /// The most serious of its metrics' fates.
+    pub status: Status,
+    /// Whether it fails the gate.
+    pub failed: bool,
+    /// The baseline's figures, or the first file's.
+    pub before: Option<Metrics>,
+    /// The figures now, or the second file's.
+    pub after: Option<Metrics>,
+    /// Explanations.
+    pub(crate) notes: Vec<String>,
+    #[serde(skip)]
+    pub limits: Limits,
+}
+
+impl Row {
+    pub fn new(
+        name: String,
+        before: Option<Metrics>,
+        after: Option<Metrics>,
+        limits: Limits,
+    ) -> Self {
+        let mut row = Self {
+            name,
+            status: Status::Missing,
+            failed: false,
+            before,
+            after,
+            notes: vec![],
+            limits,
+        };
+        if before.is_some() && after.is_some() {
+            row.status = row.changes().map(|it| it.status).max().unwrap_or(Status::Unchanged);
+        }
+        row
+    }
+
+    pub(crate) fn measured(name: String, metrics: Metrics) -> Self {
+        Self { status: Status::Measured, ..Self::new(name, None, Some(metrics), Limits::default()) }
+    }
+
+    /// The metrics that moved.
+    pub fn changes(&self) -> impl Iterator<Item = Change> {
+        let sides =
+            self.before.zip(self.after).map(|(before, after)| (before.values(), after.values()));
+        let all = sides.into_iter().flat_map(move |(before, after)| {
+            (0..Metrics::NAMES.len()).map(move |i| Change {
+                metric: Metrics::NAMES[i],
+                before: before[i],
+                after: after[i],
+                status: Status::of_metric(before[i], after[i], self.limits[i]),
+            })
+        });
+        all.filter(|change| change.status != Status::Unchanged)
+    }
+}
+
+/// One metric that has moved.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub(crate) metric: &'static str,
+    pub before: u64,
+    pub after: u64,
+    pub status: Status,
+}
+
+/// The result of `check` or `compare`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Comparison {
+    /// One for each benchmark.
+    pub results: Vec<Row>,
+    /// Explanations that concern them all.
+    pub(crate) notes: Vec<String>,
+}
+
+impl Comparison {
+    /// Results with nothing to compare them with, as CI formats take them. `note` may remark on each.
+    pub fn of_runs(runs: &[Measurement], note: fn(&Measurement) -> Option<String>) -> Self {
+        let rows = runs.iter().map(|run| Row {
+            notes: Vec::from_iter(note(run)),
+            ..Row::measured(ResultName::of(run).full(), Metrics::of(run))
+        });
+        Self { results: rows.collect(), notes: Vec::new() }
+    }
+
+    /// Whether any benchmark fails the gate.
+    pub fn has_failed(&self) -> bool {
+        self.results.iter().any(|row| row.failed)
+    }
+
+    /// How many benchmarks are missing or without a result.
+    pub fn unchecked(&self) -> usize {
+        self.results.iter().filter(|row| row.status >= Status::Missing).count()
+    }
+
+    /// Pairs results by name or, if two lists of one length share no name, in order.
+    pub fn between(first: &[SavedResult], second: &[SavedResult]) -> Self {
+        let find = |all: &[SavedResult], name: &str| {
+            all.iter().find(|it| it.name == name).map(|it| it.metrics)
+        };
+        let row = |name, before, after| Row::new(name, before, after, Limits::default());
+        let only_second: Vec<_> =
+            second.iter().filter(|it| find(first, &it.name).is_none()).collect();
+
+        let results = if only_second.len() == second.len() && first.len() == second.len() {
+            let pairs = first.iter().zip(second);
+            pairs
+                .map(|(a, b)| {
+                    row(format!("{} -> {}", a.name, b.name), Some(a.metrics), Some(b.metrics))
+                })
+                .collect()
+        } else {
+            let shared = first
+                .iter()
+                .map(|it| row(it.name.clone(), Some(it.metrics), find(second, &it.name)));
+            shared
+                .chain(only_second.iter().map(|it| row(it.name.clone(), None, Some(it.metrics))))
+                .collect()
+        };
+        Self { results, notes: Vec::new() }
+    }
+}

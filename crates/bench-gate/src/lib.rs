@@ -1,0 +1,20 @@
+//! The cycle gate: records counts in a baseline, holds later runs against it, and compares saved
+//! results. It also lays those comparisons out, for people and for CI systems.
+//!
+//! [`check::cases`] reads a gate file, a [`check::GateRun`] measures its cases, and the verdict
+//! against a [`Baseline`] is a [`compare::Comparison`].
+//!
+//! This crate is internal to `bench-runner`, and promises no API.
+
+#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+
+mod baseline;
+pub mod check;
+pub mod compare;
+mod error;
+pub mod layout;
+mod metrics;
+
+pub use baseline::Baseline;
+pub use error::{BadValue, BaselineError, Error, GateFileError, LimitError, Result};
+pub use metrics::MetricLimit;

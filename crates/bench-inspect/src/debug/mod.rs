@@ -1,0 +1,11 @@
+//! A run under the control of GDB, through its remote protocol.
+
+mod arch;
+mod control;
+mod debugger;
+mod link;
+mod server;
+mod target;
+
+pub use debugger::debug;
+pub use server::serve_gdb;

@@ -1,0 +1,51 @@
+//! Listens for GDB, and gives it the symbols of the running code.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+
+use bench_io::files;
+use bench_measure::run::Workload;
+use bench_measure::symbols::Symbols;
+use tempfile::TempDir;
+
+use super::debugger::{Debugged, debug};
+use crate::error::{Error, Result};
+
+/// Runs `workload` under the first GDB that connects to `port` on the loopback address. Port 0 is
+/// any free one. `tell` gets each line for the user, starting with how to start GDB.
+pub fn serve_gdb(workload: &Workload, port: u16, tell: fn(&str)) -> Result<Debugged> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = listener.map_err(|cause| Error::Listen { port, cause })?;
+    let address = listener.local_addr().map_err(Error::Session)?.to_string();
+    let folder = TempDir::with_prefix("bench-runner-").map_err(Error::Session)?;
+    let connect = |symbols: &Symbols| {
+        let script = write_script(folder.path(), symbols, &address)?;
+        tell(&format!("Waiting for GDB on {address}. Start it with:"));
+        let quoted = script.display().to_string().replace('\'', r"'\''");
+        tell(&format!("  gdb-multiarch -x '{quoted}'"));
+        // Only one GDB is served, so the port closes here.
+        let listener = listener;
+        listener.accept().map(|(stream, _)| stream).map_err(Error::Session)
+    };
+    debug(workload, Box::new(connect), tell)
+}
+
+/// Writes the images, and the commands that load their symbols and connect.
+fn write_script(folder: &Path, symbols: &Symbols, address: &str) -> Result<PathBuf> {
+    let mut commands = vec!["set endian big".to_owned()];
+    // The sources of the built-in guests, in a checkout.
+    commands.extend(Path::new("guest/sdk").is_dir().then(|| "directory guest".to_owned()));
+    for (number, placed) in symbols.images().into_iter().enumerate() {
+        let path = folder.join(format!("image-{number}.elf"));
+        files::write(&path, placed.image.bytes())?;
+        let quoted = path.display().to_string().replace('\\', "\\\\").replace('"', "\\\"");
+        commands.push(match number {
+            0 => format!("file \"{quoted}\""),
+            _ => format!("add-symbol-file \"{quoted}\" -o {:#x}", placed.offset),
+        });
+    }
+    commands.push(format!("target remote {address}\n"));
+    let script = folder.join("start.gdb");
+    files::write(&script, commands.join("\n"))?;
+    Ok(script)
+}

@@ -1,0 +1,130 @@
+//! Why a tool has nothing to show.
+
+use std::convert::Infallible;
+use std::io;
+use std::path::PathBuf;
+
+use bench_io::files::FileError;
+use bench_io::formats::json_file::JsonError;
+use bench_io::text::Suggestion;
+use bench_measure::error::StartError;
+use emu_core::OutsideRam;
+use gdbstub::stub::GdbStubError;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a tool has nothing to show.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Measure(#[from] bench_measure::error::Error),
+    #[error(transparent)]
+    Selection(#[from] SelectionError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{}: not a profile ({cause}); `profile --format json` writes one", path.display())]
+    NotAProfile { path: PathBuf, cause: JsonError },
+
+    #[error("with secret {number} (seed {seed}): {cause}")]
+    Trial { number: u32, seed: u64, cause: Box<bench_measure::error::Error> },
+    #[error(transparent)]
+    SecretOutsideRam(#[from] OutsideRam),
+    #[error(transparent)]
+    Message(io::Error),
+
+    #[error("cannot listen on port {port}: {cause}; --port chooses another")]
+    Listen { port: u16, cause: io::Error },
+    /// The host failed while the session was being set up.
+    #[error(transparent)]
+    Session(io::Error),
+    #[error("the connection to GDB broke off: {0}")]
+    Connection(#[from] ConnectionError),
+
+    #[error(transparent)]
+    Rom(FileError<StartError>),
+    #[error(transparent)]
+    Install(StartError),
+    #[error(
+        "the display is off, so there is no screenshot: the device has not yet started, or has \
+         gone to sleep; change --seconds"
+    )]
+    DisplayOff,
+    #[error(transparent)]
+    Png(#[from] png::EncodingError),
+}
+
+impl Error {
+    /// What ends a run that its user has given up.
+    pub(crate) const STOPPED: Self = Self::Measure(bench_measure::error::Error::Stopped);
+
+    pub fn is_stopped(&self) -> bool {
+        matches!(self, Self::Measure(bench_measure::error::Error::Stopped))
+    }
+}
+
+/// The request names something to look at that the run does not have.
+#[derive(Debug, thiserror::Error)]
+pub enum SelectionError {
+    #[error("no function called '{name}' was executed{hint}")]
+    UnknownFunction { name: String, hint: Suggestion },
+    #[error("no symbol is called '{name}'{hint}")]
+    UnknownSymbol { name: String, hint: Suggestion },
+    #[error("{guest}: {problem}")]
+    Secret { guest: String, problem: SecretError },
+    #[error("a program's secret is a global variable, and this file names none")]
+    NoVariables,
+    #[error("name the program's secret global variable with --vary")]
+    NoVariableNamed,
+    #[error("the program has no variable called '{name}'{hint}")]
+    UnknownVariable { name: String, hint: Suggestion },
+    #[error("{0} is larger than the limit of 1 MB")]
+    VariableTooLarge(String),
+}
+
+/// Why a benchmark's input cannot be the secret.
+#[derive(Debug, thiserror::Error)]
+pub enum SecretError {
+    #[error("--vary takes key, message or inputs, not '{0}'")]
+    Unknown(String),
+    #[error("it has no key to vary")]
+    NoKey,
+    #[error("it has no message to vary")]
+    NoMessage,
+    #[error("a message that varies has at most 1 MB; lower --size")]
+    MessageTooLong,
+    #[error("--key and --input would hold still what is to vary; leave them out")]
+    InputsGiven,
+}
+
+/// Why GDB can no longer be served.
+#[derive(Debug, thiserror::Error)]
+pub enum ConnectionError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Protocol(GdbStubError<Infallible, io::Error>),
+}
+
+/// A step of `boot --do` that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("in '{step}': {problem}")]
+pub struct StepsError {
+    pub step: String,
+    pub problem: StepError,
+}
+
+/// What is wrong with a step.
+#[derive(Debug, thiserror::Error)]
+pub enum StepError {
+    #[error("a step is tap, press, wait or send{0}")]
+    UnknownVerb(Suggestion),
+    #[error("write X,Y with X from 0 to 159 and Y from 0 to 219")]
+    Point,
+    #[error("the keys are {}", known.join(", "))]
+    Key { known: Vec<&'static str> },
+    #[error("write 0 to {longest} seconds, such as 2.5")]
+    Seconds { longest: f64 },
+    #[error(transparent)]
+    File(#[from] FileError),
+}

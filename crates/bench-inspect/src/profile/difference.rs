@@ -1,0 +1,68 @@
+//! What changed from one profile to another.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::model::{Kind, Profile};
+
+/// Each list has the largest change first, and its changes add up to that of the whole.
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    pub before: String,
+    pub after: String,
+    pub(crate) total: Change,
+    /// By their own cycles.
+    pub(crate) functions: Vec<Change>,
+    pub lines: Vec<Change>,
+    pub instructions: Vec<Change>,
+    pub types: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub name: String,
+    pub before: u64,
+    pub after: u64,
+}
+
+impl Difference {
+    pub fn between(before: &Profile, after: &Profile) -> Self {
+        let both = [before, after];
+        Self {
+            before: before.title.clone(),
+            after: after.title.clone(),
+            total: Change { name: "total".into(), before: before.cycles, after: after.cycles },
+            functions: changes(both, |profile| {
+                let code = profile.functions.iter().filter(|it| it.kind == Kind::Code);
+                code.map(|it| (it.name.clone(), it.self_cycles)).collect()
+            }),
+            lines: changes(both, |profile| {
+                profile.lines.iter().map(|it| (it.name(), it.cycles)).collect()
+            }),
+            instructions: changes(both, |profile| {
+                profile.disassembly.iter().map(|it| (it.place.clone(), it.cycles)).collect()
+            }),
+            types: changes(both, |profile| {
+                profile.types.iter().map(|it| (it.mnemonic.clone(), it.cycles)).collect()
+            }),
+        }
+    }
+}
+
+/// `code` divides up the cycles of a profile's instructions.
+fn changes(both: [&Profile; 2], code: impl Fn(&Profile) -> Vec<(String, u64)>) -> Vec<Change> {
+    let mut cycles = BTreeMap::<String, [u64; 2]>::new();
+    for (side, profile) in both.into_iter().enumerate() {
+        let outside_code = profile.outside_code().map(|it| (it.name.clone(), it.self_cycles));
+        for (name, count) in code(profile).into_iter().chain(outside_code) {
+            let sum = &mut cycles.entry(name).or_default()[side];
+            *sum = sum.saturating_add(count);
+        }
+    }
+    let changes = cycles.into_iter().map(|(name, [before, after])| Change { name, before, after });
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by_key(|it| Reverse(it.after.abs_diff(it.before)));
+    changes
+}

@@ -1,0 +1,7 @@
+//! Each instruction of a run, as it happens.
+
+mod model;
+mod tracer;
+mod writer;
+
+pub use tracer::{Selection, write_trace};

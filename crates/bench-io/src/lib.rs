@@ -1,0 +1,13 @@
+//! What goes in and out of bench-runner, whatever it is about: files, their TOML and JSON formats,
+//! and the wording of numbers and hints.
+//!
+//! This crate is internal to `bench-runner`, and promises no API.
+
+#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+
+pub mod files;
+pub mod formats;
+pub mod text;
+
+/// The version of bench-runner, which all its crates share.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,21 @@
+//! Text that is safe to show on a terminal.
+
+use std::io::{self, Write};
+
+/// Text from a guest or a file, without anything that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character.is_control() && !matches!(character, '\n' | '\t') {
+            true => safe.extend(character.escape_unicode()),
+            false => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Writes a line for the user, not for a script, to stderr.
+pub fn note(text: &str) {
+    // There is nowhere left to report a failure of this.
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}

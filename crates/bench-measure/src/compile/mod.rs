@@ -1,0 +1,6 @@
+//! From a user's C and assembly to a checked guest.
+
+mod source;
+mod vector_files;
+
+pub use source::{PartialShape, Source};

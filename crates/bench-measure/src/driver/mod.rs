@@ -1,0 +1,9 @@
+//! The host's side of `guest/driver`: the application, and the script that it runs.
+
+mod installation;
+mod protocol;
+mod script;
+
+pub(crate) use installation::{DRIVER_IMAGE, GLOBALS_SIZES, Installation};
+pub(crate) use protocol::{DriverEvent, driver_failure};
+pub(crate) use script::Script;

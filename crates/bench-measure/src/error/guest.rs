@@ -1,0 +1,88 @@
+//! Guests that go wrong.
+
+use std::fmt;
+
+use bench_io::text::number::grouped;
+use bench_oracle::Mismatch;
+use emu_core::{Address, Disassembly, Registers};
+use palmos_hle::Fault;
+
+/// A guest that could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum GuestFault {
+    #[error(transparent)]
+    Crash(Box<Crash>),
+    #[error(
+        "{guest}: stack overflow: {call} used {used} bytes of stack, but the guest states \
+         {stated}; raise that figure"
+    )]
+    StackOverflow { guest: String, call: String, used: u32, stated: u32 },
+    #[error("{guest} wrote over the driver's memory")]
+    DriverCorrupted { guest: String },
+}
+
+/// Where and why the CPU was stopped.
+#[derive(Debug, thiserror::Error)]
+pub struct Crash {
+    /// The guest's or the program's.
+    pub name: String,
+    pub cause: CrashCause,
+    pub pc: Address,
+    /// The function and line of `pc`, as far as they are known.
+    pub place: Option<String>,
+    /// The instructions from `pc` on.
+    pub code: Vec<(Address, Disassembly)>,
+    pub registers: Registers,
+    /// The last lines that a program printed or drew.
+    pub output: Vec<String>,
+}
+
+/// Why the CPU was stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum CrashCause {
+    #[error("{0}")]
+    Fault(Fault),
+    #[error("still running at the cycle limit of {}; --max-cycles sets another", grouped(*.0))]
+    CycleLimit(u64),
+    #[error("TRAP #13 belongs to the driver")]
+    ReservedTrap,
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}\n  at PC {}", self.name, self.cause, self.pc)?;
+        self.place.iter().try_for_each(|place| write!(f, ", in {place}"))?;
+        for (address, instruction) in &self.code {
+            let marker = if *address == self.pc { '>' } else { ' ' };
+            write!(f, "\n  {marker} {address}  {instruction}")?;
+        }
+        write!(f, "\n  D0-D7")?;
+        (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.d(number)))?;
+        write!(f, "\n  A0-A7")?;
+        (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.a(number)))?;
+        self.output.iter().try_for_each(|line| write!(f, "\n  output: {line:.200}"))
+    }
+}
+
+/// An output that is wrong, so that its time means nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum WrongOutput {
+    #[error(
+        "{guest} gives a wrong result, so it gets no timing: {problem}{}",
+        oracle.map(|oracle| format!(" (checked against {oracle})")).unwrap_or_default()
+    )]
+    Run { guest: String, problem: OutputProblem, oracle: Option<&'static str> },
+    #[error("{guest} fails a known answer from {origin}, so it gets no timing: {mismatch}")]
+    TestVector { guest: String, origin: String, mismatch: Mismatch },
+}
+
+/// How the output of a measured run is wrong.
+#[derive(Debug, thiserror::Error)]
+pub enum OutputProblem {
+    #[error(transparent)]
+    Mismatch(#[from] Mismatch),
+    #[error("it was not given the whole message")]
+    MessageUnfinished,
+    #[error("it gave no output; it must define {functions}")]
+    NoOutput { functions: &'static str },
+}

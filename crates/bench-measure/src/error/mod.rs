@@ -1,0 +1,18 @@
+//! Why there is no result. The words of every message of this crate are in this folder.
+
+mod file;
+mod guest;
+mod kinds;
+mod manifest;
+mod request;
+mod run;
+mod value;
+
+pub use file::FileProblem;
+pub use guest::{Crash, CrashCause, GuestFault, OutputProblem, WrongOutput};
+pub use kinds::{Error, Result};
+pub(crate) use manifest::UnknownStatus;
+pub use manifest::{BadDescription, CallError, ManifestError};
+pub use request::{HardwareError, JobError, RequestError, ScriptError, SourceError};
+pub use run::{CallStatus, GuestImageError, RunError, StartError};
+pub use value::{MessageTooLong, UnknownBenchmark, ValueError};

@@ -1,0 +1,85 @@
+//! Work that could not be set up or carried out.
+
+use std::io;
+
+use bench_guest::build::BuildError;
+use bench_guest::image::ImageError;
+use mc68ez328::Device;
+use palmos_hle::{BootError, DatabaseError, SetupError};
+
+use super::manifest::BadDescription;
+
+/// Why a sound request could not be set up or carried out.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    GuestImage(#[from] GuestImageError),
+    #[error("image {0} is not built: run `cargo roms`")]
+    ImageNotBuilt(String),
+    #[error("{0} lacks GUEST_NEEDS")]
+    NoStatedNeeds(String),
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+
+    #[error("{guest}'s context and buffers do not fit the heap of {device}")]
+    HeapTooSmall { guest: String, device: Device },
+    #[error("{guest} did not load: Palm OS error 0x{code:04X}")]
+    LibraryNotLoaded { guest: String, code: u16 },
+    #[error("the driver of {guest} gave up with 0x{result:08X}")]
+    DriverGaveUp { guest: String, result: u32 },
+    #[error("{guest}: {call} returned {status}")]
+    CallFailed { guest: String, call: String, status: CallStatus },
+    #[error("the calibration drew no results, but:\n{screen}")]
+    NoCalibrationResults { screen: String },
+
+    #[error("the input could not be read: {0}")]
+    Input(io::Error),
+    #[error("the output could not be written: {0}")]
+    Output(io::Error),
+}
+
+impl From<SetupError> for RunError {
+    fn from(error: SetupError) -> Self {
+        Self::Start(error.into())
+    }
+}
+
+/// What a library's function returned in place of success. The names are those of `guest.h`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CallStatus {
+    #[error("STATUS_BAD_PARAMETER")]
+    BadParameter,
+    #[error("STATUS_OUT_OF_MEMORY")]
+    OutOfMemory,
+    #[error("STATUS_FAILED")]
+    Failed,
+    #[error("the error 0x{0:04X}")]
+    Other(u16),
+}
+
+/// Why an ELF file is not a guest.
+#[derive(Debug, thiserror::Error)]
+pub enum GuestImageError {
+    #[error(transparent)]
+    Image(#[from] ImageError),
+    #[error(transparent)]
+    Description(#[from] BadDescription),
+}
+
+/// Why the device did not come to run a guest.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
+    Boot(#[from] BootError),
+    #[error(
+        "the ROM does not start on the {board} board: give {}",
+        fitting.iter().map(|other| format!("--device {other}")).collect::<Vec<_>>().join(" or ")
+    )]
+    WrongBoard { board: Device, fitting: Vec<Device> },
+}

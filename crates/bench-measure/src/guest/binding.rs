@@ -1,0 +1,165 @@
+//! A library, and the calls that make it do one job: what the driver's script is made from.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use bench_guest::catalogue::{Algorithm, Variant};
+use bench_guest::image::Image;
+use bench_oracle::Inputs;
+use palmos_hle::Database;
+
+/// The option that chooses among a library's algorithms.
+pub const ALGORITHM_OPTION: &str = "algorithm";
+
+/// Everything that the driver needs to know about a library.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub code: Code,
+    pub(crate) linkage: Linkage,
+    /// In order within each section.
+    pub calls: Vec<Call>,
+    /// What [`Slot::Own`] refers to.
+    pub buffers: Vec<Buffer>,
+    /// The size of every piece of the message, if the library takes just one.
+    pub piece_bytes: Option<u32>,
+    /// The most stack that the library may use.
+    pub stack_bytes: u32,
+    /// Why this job's output is known to be wrong. It is then timed unchecked, and marked.
+    pub defect: Option<String>,
+}
+
+/// A library's bytes, and where they came from.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub database: Database,
+    /// The source of its symbols.
+    pub image: Option<Arc<Image>>,
+    /// Of the ELF or PRC file.
+    pub sha256: String,
+}
+
+impl Code {
+    pub fn bytes(&self) -> u32 {
+        self.database.resources().iter().map(|resource| resource.data.len() as u32).sum()
+    }
+}
+
+/// How the driver reaches the library. The numbers are those of `script.h`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linkage {
+    System = 0,
+    /// A system library that is made part of the driver, and called without a trap.
+    Bundled = 1,
+    GLib = 2,
+}
+
+/// When a call is made, in the order of `script.h`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Open,
+    BeforeSample,
+    /// Between the two `TimGetTicks`, once for each of `--calls`.
+    Timed,
+    AfterSample,
+    Close,
+}
+
+/// What the time inside a timed call counts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Setup,
+    Bulk,
+}
+
+/// One step of the script.
+///
+/// The host fills [`Slot::Message`] before each call that takes it, and checks the output after
+/// it. It reads [`Slot::Result`] and [`Slot::Figures`] after a call that takes them.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// For messages.
+    pub name: String,
+    pub section: Section,
+    pub phase: Phase,
+    /// Counted from 1: a system library's trap less 0xA800. `None` calls nothing, and copies the
+    /// other arguments to the address in the first.
+    pub function: Option<u16>,
+    /// The bits of the result that must be clear.
+    pub(crate) status_mask: u16,
+    pub arguments: Vec<Argument>,
+}
+
+impl Call {
+    pub fn takes(&self, slot: Slot) -> bool {
+        self.arguments
+            .iter()
+            .any(|argument| matches!(argument, Argument::Pointer(to) if *to == slot))
+    }
+
+    /// Whether it is made once for each piece of the message, rather than once for all of it.
+    pub(crate) fn is_piecewise(&self) -> bool {
+        self.arguments.iter().any(|it| matches!(it, Argument::PieceWord | Argument::PieceLong))
+    }
+}
+
+/// A value on the stack, or a field of a [`Buffer`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    Word(u16),
+    Long(u32),
+    /// The system library's reference number, a word.
+    Reference,
+    Pointer(Slot),
+    /// A pointer to a byte within a buffer.
+    Field(Slot, u16),
+    /// The length of the key, IV or extra data, a long. It may change from sample to sample.
+    Length(Slot),
+    /// The length of this piece of the message.
+    PieceWord,
+    PieceLong,
+}
+
+/// A buffer of the script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    Key,
+    Iv,
+    Extra,
+    Message,
+    /// For a cipher that cannot work in place: the ciphertext, and room for a tag after it.
+    Output,
+    Result,
+    Figures,
+    /// An index into [`Binding::buffers`].
+    Own(usize),
+}
+
+/// Memory that a library wants from its caller.
+#[derive(Clone, Debug)]
+pub enum Buffer {
+    /// This many zero bytes, which count as the guest's heap.
+    Zeroed(u32),
+    Record(Vec<Argument>),
+}
+
+/// What a library is asked to do.
+#[derive(Debug)]
+pub struct Request<'a> {
+    pub algorithm: &'a Algorithm,
+    pub variant: Variant,
+    /// Those of the first sample.
+    pub inputs: &'a Inputs,
+    pub(crate) message_bytes: u32,
+}
+
+impl Slot {
+    /// What goes into this buffer; nothing, for those that hold no input.
+    pub fn contents(self, inputs: &Inputs) -> &[u8] {
+        match self {
+            Self::Key => &inputs.key,
+            Self::Iv => &inputs.iv,
+            Self::Extra => &inputs.extra,
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! A request for one measurement.
+
+use bench_guest::catalogue::{Options, Variant};
+use bench_io::text::suggestion;
+use emu_core::Engine;
+use mc68ez328::{Config, Device, Hertz};
+
+use super::message::Message;
+use crate::device::{Hardware, Platform, RomFile};
+use crate::error::{RequestError, Result};
+use crate::guest::{ALGORITHM_OPTION, Guest};
+
+/// A guest, its input and a device: all that decides a count.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Benchmark {
+    pub guest: Guest,
+    pub variant: Option<Variant>,
+    /// Only those that were set.
+    pub options: Options,
+    pub key: Option<Vec<u8>>,
+    pub iv: Option<Vec<u8>>,
+    pub extra: Option<Vec<u8>>,
+    pub message: Message,
+    pub samples: u32,
+    pub calls: u32,
+    pub seed: u64,
+    pub platform: Platform,
+}
+
+impl Benchmark {
+    pub const DEFAULT_SEED: u64 = 1;
+
+    /// A benchmark of `guest` with every default.
+    pub fn new(guest: Guest) -> Self {
+        Self {
+            guest,
+            variant: None,
+            options: Options::default(),
+            key: None,
+            iv: None,
+            extra: None,
+            message: Message::Usual,
+            samples: 1,
+            calls: 1,
+            seed: Self::DEFAULT_SEED,
+            platform: Platform::default(),
+        }
+    }
+
+    /// Chooses the device, at its own clock.
+    pub fn device(mut self, device: Device) -> Self {
+        self.platform.settings.machine = Config::new(device);
+        match self.platform.what_if {
+            Some(hardware) => self.hardware(hardware),
+            None => self,
+        }
+    }
+
+    /// Changes the clock of the device chosen so far.
+    pub fn clock(mut self, clock: Hertz) -> Self {
+        self.platform.settings.machine.clock = clock;
+        self
+    }
+
+    /// Changes the hardware, and has the result compared with the real device.
+    pub fn hardware(self, hardware: Hardware) -> Self {
+        Self { platform: self.platform.with_hardware(hardware), ..self }
+    }
+
+    /// Chooses how the host executes the guest. It changes no count.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.platform.settings.engine = engine;
+        self
+    }
+
+    /// Runs under the real Palm OS in this ROM, which must be from the chosen device.
+    pub fn rom(mut self, rom: RomFile) -> Self {
+        self.platform.rom = Some(rom);
+        self
+    }
+
+    /// Chooses among a built-in guest's variants.
+    pub fn variant(self, variant: Variant) -> Self {
+        Self { variant: Some(variant), ..self }
+    }
+
+    /// Sets one of the options that `bench-runner list NAME` shows.
+    pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
+        let (guest, specs) = (self.guest.name(), &self.guest.algorithm.options);
+        let name = option_name(option);
+        let spec = specs.get(&name).ok_or_else(|| RequestError::UnknownOption {
+            guest: guest.to_owned(),
+            option: name.clone(),
+            hint: suggestion(&name, specs.keys().map(String::as_str)),
+            known: specs.keys().cloned().collect(),
+        })?;
+        let value = spec.parse(value).ok_or_else(|| RequestError::BadOptionValue {
+            guest: guest.to_owned(),
+            option: name.clone(),
+            value: value.to_owned(),
+            choices: spec.choices(),
+        })?;
+        if name == ALGORITHM_OPTION {
+            self.guest = self.guest.for_algorithm(&value.to_string()).unwrap_or(self.guest);
+            // What was set for the last algorithm must hold for this one too.
+            let mut earlier = std::mem::take(&mut self.options).0.into_iter();
+            return earlier.try_fold(self, |it, (name, value)| it.set(&name, &value.to_string()));
+        }
+        self.options.0.insert(name, value);
+        Ok(self)
+    }
+
+    pub fn has_option(&self, option: &str) -> bool {
+        self.guest.algorithm.options.contains_key(&option_name(option))
+    }
+
+    /// Uses a seeded message of this many bytes.
+    pub fn size(self, bytes: u64) -> Self {
+        Self { message: Message::Seeded(bytes), ..self }
+    }
+
+    /// Draws whatever input is not given from this seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Takes this many samples, one after another in emulated time, and reports their mean.
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Makes this many calls, each with its own set-up, in each sample.
+    pub fn calls(self, calls: u32) -> Self {
+        Self { calls, ..self }
+    }
+
+    /// Gives up after this many cycles in all.
+    pub fn max_cycles(mut self, cycles: u64) -> Self {
+        self.platform.max_cycles = Some(cycles);
+        self
+    }
+}
+
+fn option_name(typed: &str) -> String {
+    typed.trim().to_lowercase().replace('_', "-")
+}

@@ -1,0 +1,212 @@
+//! A benchmark with nothing left open: checked, its inputs drawn, and its code chosen.
+
+use bench_guest::catalogue::{Algorithm, Kind, KnownAnswer, Options, Value, Variant};
+use bench_oracle::{Inputs, Model, Oracle, Random};
+
+use super::benchmark::Benchmark;
+use super::message::Message;
+use crate::device::Platform;
+use crate::error::{JobError, MessageTooLong, RequestError, Result};
+use crate::guest::{ALGORITHM_OPTION, Binding, Guest, Request};
+
+const SAMPLE_LIMIT: u32 = 10_000;
+const CALL_LIMIT: u32 = 1_000_000;
+
+/// One measurement, ready to run.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub guest: Guest,
+    pub variant: Variant,
+    pub(crate) changed_options: Options,
+    pub(crate) binding: Binding,
+    /// What to check the output against.
+    pub oracle: Option<&'static Oracle>,
+    /// One for all samples or, where operands are drawn, one for each.
+    pub inputs: Vec<Inputs>,
+    /// An operation's right result for each of `inputs`.
+    pub results: Vec<Vec<u8>>,
+    /// The length of the digest or tag, or of the longest result.
+    pub result_bytes: u32,
+    pub message: Message,
+    pub samples: u32,
+    pub calls: u32,
+    pub seed: u64,
+    pub platform: Platform,
+}
+
+impl Job {
+    pub fn new(benchmark: &Benchmark) -> Result<Self> {
+        let Benchmark { guest, samples, calls, seed, .. } = benchmark;
+        let algorithm = &*guest.algorithm;
+        let refuse = |problem| RequestError::Job { guest: algorithm.name.clone(), problem };
+        let message = match (algorithm.kind, &benchmark.message) {
+            (Kind::Operation, _) => Message::Seeded(0),
+            (Kind::Block, usual @ Message::Usual) => {
+                Message::Seeded(usual.len().next_multiple_of(algorithm.block_bytes.into()))
+            }
+            _ => benchmark.message.clone(),
+        };
+        benchmark.platform.what_if.unwrap_or_default().check().map_err(RequestError::Hardware)?;
+        let variant = variant(benchmark).map_err(refuse)?;
+        let options = options(benchmark).map_err(refuse)?;
+        check_amounts(benchmark, &options, message.len()).map_err(refuse)?;
+        let (inputs, results) = inputs(benchmark, options).map_err(refuse)?;
+
+        let message_bytes = message.len() as u32;
+        let request = Request { algorithm, variant, inputs: &inputs[0], message_bytes };
+        let binding = guest.bind(&request)?;
+        let mut changed_options = algorithm.changes(&inputs[0].options);
+        // The name says it.
+        changed_options.0.remove(ALGORITHM_OPTION);
+        let longest_result = results.iter().map(|result| result.len() as u32).max();
+        Ok(Self {
+            guest: guest.clone(),
+            variant,
+            changed_options,
+            oracle: guest.oracle.filter(|_| binding.defect.is_none()),
+            binding,
+            inputs,
+            results,
+            result_bytes: longest_result.unwrap_or(algorithm.result_bytes),
+            message,
+            samples: *samples,
+            calls: *calls,
+            seed: *seed,
+            platform: benchmark.platform.clone(),
+        })
+    }
+
+    /// One call on a test vector's input, with no oracle.
+    pub(crate) fn for_vector(
+        guest: &Guest,
+        variant: Variant,
+        vector: &KnownAnswer,
+        options: Options,
+        platform: Platform,
+    ) -> Result<Self> {
+        let message = if options.decrypt() { &vector.output } else { &vector.input };
+        let inputs = Inputs::of_vector(vector, options);
+        let (algorithm, message_bytes) = (&*guest.algorithm, message.len() as u32);
+        let request = Request { algorithm, variant, inputs: &inputs, message_bytes };
+        Ok(Self {
+            guest: guest.clone(),
+            variant,
+            changed_options: algorithm.changes(&inputs.options),
+            binding: guest.bind(&request)?,
+            oracle: None,
+            inputs: vec![inputs],
+            results: Vec::new(),
+            result_bytes: vector.result.len() as u32,
+            message: Message::Bytes(message[..].into()),
+            samples: 1,
+            calls: 1,
+            seed: 0,
+            platform,
+        })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.inputs[0].options
+    }
+
+    pub(crate) fn message_bytes(&self) -> u32 {
+        self.message.len() as u32
+    }
+}
+
+fn variant(benchmark: &Benchmark) -> Result<Variant, JobError> {
+    let variants = benchmark.guest.variants();
+    match benchmark.variant.or(variants.first().copied()).unwrap_or_default() {
+        variant if variants.contains(&variant) => Ok(variant),
+        wanted => Err(JobError::NoVariant { wanted, available: variants }),
+    }
+}
+
+/// The defaults, then the lengths of what was given, then what was set.
+fn options(benchmark: &Benchmark) -> Result<Options, JobError> {
+    let algorithm = &benchmark.guest.algorithm;
+    let mut options = algorithm.default_options();
+    let given =
+        [("key-bytes", "key", &benchmark.key), ("associated-bytes", "data", &benchmark.extra)];
+    for (name, input, text) in given {
+        let (Some(spec), Some(text)) = (algorithm.options.get(name), text) else { continue };
+        let length = Value::Number(text.len() as u32);
+        if !spec.allows(&length) {
+            return Err(JobError::LengthNotOffered {
+                input,
+                found: text.len(),
+                choices: spec.choices(),
+            });
+        }
+        options.0.insert(name.into(), length);
+    }
+    let options = options.with(&benchmark.options);
+    match algorithm.refusal(&options) {
+        Some(refusal) => Err(JobError::RefusedOptions {
+            options: refusal.when.clone(),
+            reason: refusal.because.clone(),
+        }),
+        None => Ok(options),
+    }
+}
+
+fn check_amounts(benchmark: &Benchmark, options: &Options, length: u64) -> Result<(), JobError> {
+    let (block, mode) = (u64::from(benchmark.guest.algorithm.block_bytes), options.word("mode"));
+    if length > Message::LIMIT {
+        Err(MessageTooLong { limit: Message::LIMIT }.into())
+    } else if !(1..=SAMPLE_LIMIT).contains(&benchmark.samples) {
+        Err(JobError::SampleCount { most: SAMPLE_LIMIT })
+    } else if !(1..=CALL_LIMIT).contains(&benchmark.calls) {
+        Err(JobError::CallCount { most: CALL_LIMIT })
+    } else if matches!(mode, "ecb" | "cbc") && !length.is_multiple_of(block) {
+        Err(JobError::PartialBlock { mode: mode.to_owned(), block, length })
+    } else {
+        Ok(())
+    }
+}
+
+/// The inputs and, for an operation with an oracle, the right results.
+fn inputs(
+    benchmark: &Benchmark,
+    options: Options,
+) -> Result<(Vec<Inputs>, Vec<Vec<u8>>), JobError> {
+    let algorithm: &Algorithm = &benchmark.guest.algorithm;
+    let draw = |purpose, length: u32| Random::new(benchmark.seed, purpose).bytes(length as usize);
+    let complete = |key, extra| -> Result<Inputs, JobError> {
+        Ok(Inputs {
+            key: given_or("key", &benchmark.key, key)?,
+            iv: given_or("IV", &benchmark.iv, draw("iv", algorithm.iv_bytes))?,
+            extra: given_or("extra input", &benchmark.extra, extra)?,
+            options: options.clone(),
+        })
+    };
+    let model = benchmark.guest.oracle.map(|oracle| oracle.model);
+    let Some(Model::Operation { operands, result }) = model else {
+        let key = draw("key", algorithm.key_length(&options));
+        let extra = draw("extra", options.number("associated-bytes"));
+        return Ok((vec![complete(key, extra)?], Vec::new()));
+    };
+    let mut random = Random::new(benchmark.seed, "operands");
+    let samples = (0..benchmark.samples).map(|_| {
+        let drawn = operands(&options, &mut random)?;
+        let inputs = complete(drawn.key, drawn.extra)?;
+        let expected = result(&inputs)?;
+        Ok((inputs, expected))
+    });
+    samples.collect()
+}
+
+fn given_or(
+    input: &'static str,
+    given: &Option<Vec<u8>>,
+    drawn: Vec<u8>,
+) -> Result<Vec<u8>, JobError> {
+    match given {
+        None => Ok(drawn),
+        Some(given) if given.len() == drawn.len() => Ok(given.clone()),
+        Some(_) if drawn.is_empty() => Err(JobError::UnwantedInput { input }),
+        Some(given) => {
+            Err(JobError::WrongLength { input, found: given.len(), wanted: drawn.len() })
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The name of a result: all that sets it apart from others, and nothing that is a default.
+
+use bench_guest::catalogue::{Options, Variant};
+use bench_io::text::number::size;
+use mc68ez328::Device;
+
+use super::measurement::Measurement;
+use super::what_if::WhatIf;
+use crate::device::Hardware;
+use crate::request::Job;
+
+/// The parts of a result's name.
+#[derive(Debug)]
+pub struct ResultName<'a> {
+    benchmark: &'a str,
+    caveat: Option<&'a str>,
+    changed_options: &'a Options,
+    variant: Variant,
+    device: &'a str,
+    clock_hz: u32,
+    hardware: Option<Hardware>,
+    has_rom: bool,
+    bytes: u64,
+    calls: u32,
+}
+
+impl ResultName<'_> {
+    /// `ssc2 form=portable (reconstructed)`
+    pub fn label(&self) -> String {
+        let caveat = self.caveat.map(|caveat| format!("({caveat})")).unwrap_or_default();
+        joined([self.benchmark.to_owned(), self.changed_options.to_string(), caveat])
+    }
+
+    /// `arc4 paper palm-v`: the name without the amount of work.
+    pub fn series(&self) -> String {
+        let is_own_clock =
+            self.device.parse().is_ok_and(|it: Device| it.clock().0 == self.clock_hz);
+        let clock = if is_own_clock { String::new() } else { format!("{}Hz", self.clock_hz) };
+        let hardware = self.hardware.map(|it| format!("({it})")).unwrap_or_default();
+        let rom = if self.has_rom { "(ROM)" } else { "" }.to_owned();
+        joined([
+            self.label(),
+            self.variant.to_string(),
+            self.device.to_owned(),
+            clock,
+            hardware,
+            rom,
+        ])
+    }
+
+    /// `arc4 paper palm-v 2KB x10`. Baselines and CI histories are keyed by it.
+    pub fn full(&self) -> String {
+        let size =
+            if self.bytes > 0 { size(self.bytes).replace([' ', ','], "") } else { String::new() };
+        let calls = if self.calls > 1 { format!("x{}", self.calls) } else { String::new() };
+        joined([self.series(), size, calls])
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+impl<'a> ResultName<'a> {
+    pub fn of(run: &'a Measurement) -> Self {
+        Self {
+            benchmark: &run.benchmark,
+            caveat: run.caveat.as_deref(),
+            changed_options: &run.changed_options,
+            variant: run.variant,
+            device: &run.device,
+            clock_hz: run.clock_hz,
+            hardware: run.what_if.map(|what_if| what_if.hardware),
+            has_rom: run.provenance.os_rom_sha256.is_some(),
+            bytes: run.bytes,
+            calls: run.calls,
+        }
+    }
+
+    /// The name that a job's result will have.
+    pub fn of_job(job: &'a Job) -> Self {
+        let machine = &job.platform.settings.machine;
+        Self {
+            benchmark: job.guest.name(),
+            caveat: job.guest.algorithm.caveat.as_deref(),
+            changed_options: &job.changed_options,
+            variant: job.variant,
+            device: machine.device.name(),
+            clock_hz: machine.clock.0,
+            hardware: job.platform.what_if,
+            has_rom: job.platform.rom.is_some(),
+            bytes: job.message.len(),
+            calls: job.calls,
+        }
+    }
+}
+
+/// A device's name, with any changes to it.
+pub fn device_label(name: &str, what_if: Option<WhatIf>) -> String {
+    what_if.map_or_else(|| name.to_owned(), |it| format!("{name} with {}", it.hardware))
+}

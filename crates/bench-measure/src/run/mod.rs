@@ -1,0 +1,17 @@
+//! Runs a benchmark or a program to its end, and checks what it gives.
+
+mod benchmark;
+mod fingerprint;
+mod host;
+mod monitor;
+mod program;
+mod samples;
+mod transfer;
+pub mod vectors;
+mod workload;
+
+pub use benchmark::{measure, references};
+pub use fingerprint::timing_model_hash;
+pub use monitor::{Milestone, Monitor, NoMonitor};
+pub use program::Program;
+pub use workload::{RunResult, Workload};

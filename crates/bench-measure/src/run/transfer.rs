@@ -1,0 +1,226 @@
+//! Moves inputs into the driver's buffers and outputs out of them, checking as it goes.
+
+use std::io::{Read, Write};
+
+use bench_guest::catalogue::Kind;
+use bench_oracle::{BackgroundChecker, Checker, Inputs, Part, compare};
+use emu_core::Address;
+use palmos_hle::System;
+use sha2::{Digest, Sha256};
+
+use crate::driver::Script;
+use crate::error::{Error, GuestFault, OutputProblem, Result, RunError, WrongOutput};
+use crate::guest::{Call, Slot};
+use crate::request::Job;
+
+/// What came out of the guest.
+#[derive(Debug, Default)]
+pub(super) struct Outputs {
+    /// Of the first message or, for an operation, of every sample's result.
+    pub(super) hash: Sha256,
+    /// The first digest, tag or result.
+    pub(super) result: Option<Vec<u8>>,
+    /// The last sample's.
+    pub(super) figures: Vec<u32>,
+}
+
+/// One message on its way through the guest.
+struct MessageStream {
+    source: Box<dyn Read>,
+    checker: Option<BackgroundChecker>,
+    left: u32,
+}
+
+pub(super) struct Transfer<'a, 'w> {
+    job: &'a Job,
+    script: &'a Script,
+    /// Where the script lies.
+    pub(super) base: Address,
+    sample: usize,
+    stream: Option<MessageStream>,
+    piece: Vec<u8>,
+    /// Messages or results, checked to their end.
+    finished: u64,
+    bytes_done: u64,
+    sink: Option<&'w mut dyn Write>,
+    outputs: Outputs,
+}
+
+impl<'a, 'w> Transfer<'a, 'w> {
+    pub(super) fn new(job: &'a Job, script: &'a Script, sink: Option<&'w mut dyn Write>) -> Self {
+        let (base, sample, stream, piece, finished, bytes_done, outputs) = Default::default();
+        Self { job, script, base, sample, stream, piece, finished, bytes_done, sink, outputs }
+    }
+
+    fn inputs(&self) -> &'a Inputs {
+        &self.job.inputs[self.sample % self.job.inputs.len()]
+    }
+
+    fn kind(&self) -> Kind {
+        self.job.guest.algorithm.kind
+    }
+
+    pub(super) fn start_sample(&mut self, sample: usize, system: &mut System) -> Result<()> {
+        self.sample = sample;
+        for slot in [Slot::Key, Slot::Iv, Slot::Extra] {
+            self.write(system, slot, slot.contents(self.inputs()))?;
+        }
+        for &(offset, slot) in &self.script.lengths {
+            let length = (slot.contents(self.inputs()).len() as u32).to_be_bytes();
+            system.write(self.base + offset, &length).map_err(|_| self.driver_corrupted())?;
+        }
+        Ok(())
+    }
+
+    /// Returns the number of message bytes that the call is given.
+    pub(super) fn before(&mut self, call: &Call, system: &mut System) -> Result<u32> {
+        if call.takes(Slot::Result) {
+            // Or a guest that wrote nothing would pass on the last call's result.
+            self.write(system, Slot::Result, &vec![0; self.job.result_bytes as usize])?;
+        }
+        if !call.takes(Slot::Message) {
+            return Ok(0);
+        }
+        let mut stream = self.take_stream()?;
+        let length = stream.left.min(self.script.piece_bytes);
+        self.piece.resize(length as usize, 0);
+        let read = stream.source.read_exact(&mut self.piece);
+        read.map_err(RunError::Input)?;
+        stream.left -= length;
+        self.stream = Some(stream);
+        self.write(system, Slot::Message, &self.piece)?;
+        Ok(length)
+    }
+
+    pub(super) fn after(&mut self, call: &Call, system: &System) -> Result<()> {
+        if call.takes(Slot::Message) {
+            self.drain(
+                if call.takes(Slot::Output) { Slot::Output } else { Slot::Message },
+                system,
+            )?;
+        }
+        if call.takes(Slot::Result) && self.job.result_bytes > 0 {
+            self.finish(system)?;
+        }
+        if call.takes(Slot::Figures) {
+            let bytes =
+                self.read(system, Slot::Figures, 4 * self.job.guest.algorithm.figures.len())?;
+            self.outputs.figures =
+                bytes.as_chunks().0.iter().copied().map(u32::from_be_bytes).collect();
+        }
+        Ok(())
+    }
+
+    fn take_stream(&mut self) -> Result<MessageStream> {
+        if let Some(stream) = self.stream.take() {
+            return Ok(stream);
+        }
+        let (job, block_bytes) = (self.job, self.job.guest.algorithm.block_bytes);
+        Ok(MessageStream {
+            source: job.message.open(job.seed)?,
+            checker: BackgroundChecker::new(job.message_bytes(), || {
+                Checker::new(job.oracle?.model, block_bytes, self.inputs())
+            }),
+            left: job.message_bytes(),
+        })
+    }
+
+    fn drain(&mut self, slot: Slot, system: &System) -> Result<()> {
+        let mut stream = self.take_stream()?;
+        let length = if self.kind().is_cipher() { self.piece.len() } else { 0 };
+        let output = self.read(system, slot, length)?;
+        let checked = stream.checker.map(|it| it.piece(&mut self.piece, output)).transpose();
+        stream.checker = checked.map_err(|problem| self.wrong_output(problem))?;
+        self.record(output)?;
+        self.bytes_done += self.piece.len() as u64;
+        if stream.left == 0 && self.job.result_bytes == 0 {
+            let verdict = stream.checker.map_or(Ok(()), |it| it.finish(&[]));
+            verdict.map_err(|problem| self.wrong_output(problem))?;
+            self.finished += 1;
+        } else {
+            self.stream = Some(stream);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, system: &System) -> Result<()> {
+        let expected = self.job.results.get(self.sample).filter(|_| self.job.oracle.is_some());
+        let length = expected.map_or(self.job.result_bytes as usize, Vec::len);
+        let result = self.read(system, Slot::Result, length)?;
+        let stream = self.take_stream()?;
+        let verdict = match (expected, stream.checker) {
+            _ if stream.left > 0 => return Err(self.wrong_output(OutputProblem::MessageUnfinished)),
+            (Some(expected), _) => compare(Part::Result, result, expected),
+            (None, Some(checker)) => checker.finish(result),
+            (None, None) => Ok(()),
+        };
+        verdict.map_err(|problem| self.wrong_output(problem))?;
+        self.record(result)?;
+        self.outputs.result.get_or_insert_with(|| result.to_vec());
+        self.finished += 1;
+        Ok(())
+    }
+
+    fn record(&mut self, output: &[u8]) -> Result<()> {
+        if self.finished == 0 || self.kind() == Kind::Operation {
+            self.outputs.hash.update(output);
+        }
+        match self.sink.as_mut().filter(|_| self.finished == 0) {
+            Some(sink) => sink.write_all(output).map_err(Error::writing),
+            None => Ok(()),
+        }
+    }
+
+    /// How many messages or results the job has in all.
+    fn expected(&self) -> u64 {
+        let calls = if self.kind() == Kind::Operation { 1 } else { self.job.calls };
+        let has_output = self.job.message_bytes() > 0 || self.job.result_bytes > 0;
+        u64::from(has_output) * u64::from(self.job.samples) * u64::from(calls)
+    }
+
+    /// The share of the work that is done.
+    pub(super) fn progress(&self) -> f64 {
+        let messages = match self.job.message_bytes() {
+            0 => self.finished as f64,
+            length => self.bytes_done as f64 / f64::from(length),
+        };
+        messages / self.expected().max(1) as f64
+    }
+
+    /// Fails unless every output was seen.
+    pub(super) fn into_outputs(self) -> Result<Outputs> {
+        if self.finished < self.expected() {
+            let functions = match self.kind() {
+                Kind::Stream | Kind::Block => "guest_process",
+                Kind::Operation => "guest_operate and guest_finish",
+                _ => "guest_process and guest_finish",
+            };
+            return Err(self.wrong_output(OutputProblem::NoOutput { functions }));
+        }
+        Ok(self.outputs)
+    }
+
+    fn address(&self, system: &System, slot: Slot) -> Result<Address> {
+        let (offset, skip) = self.script.pointer(slot);
+        let pointer = system.read(self.base + offset, 4).ok().and_then(<[u8]>::first_chunk);
+        Ok(Address(u32::from_be_bytes(*pointer.ok_or_else(|| self.driver_corrupted())?)) + skip)
+    }
+
+    fn read<'s>(&self, system: &'s System, slot: Slot, length: usize) -> Result<&'s [u8]> {
+        system.read(self.address(system, slot)?, length).map_err(|_| self.driver_corrupted())
+    }
+
+    fn write(&self, system: &mut System, slot: Slot, bytes: &[u8]) -> Result<()> {
+        system.write(self.address(system, slot)?, bytes).map_err(|_| self.driver_corrupted())
+    }
+
+    pub(super) fn driver_corrupted(&self) -> Error {
+        GuestFault::DriverCorrupted { guest: self.job.guest.name().to_owned() }.into()
+    }
+
+    fn wrong_output(&self, problem: impl Into<OutputProblem>) -> Error {
+        let (guest, oracle) =
+            (self.job.guest.name().to_owned(), self.job.oracle.map(|oracle| oracle.by));
+        WrongOutput::Run { guest, problem: problem.into(), oracle }.into()
+    }
+}

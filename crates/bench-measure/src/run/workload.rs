@@ -1,0 +1,47 @@
+//! What a profiler, a tracer or a debugger looks into: anything that `run` or `exec` takes.
+
+use super::monitor::Monitor;
+use super::program::Program;
+use crate::device::Platform;
+use crate::error::Result;
+use crate::request::Benchmark;
+use crate::results::{Execution, Measurement};
+
+/// A benchmark, or a program on a device.
+#[derive(Clone, Debug)]
+pub enum Workload {
+    Benchmark(Box<Benchmark>),
+    Program(Box<Program>, Platform),
+}
+
+/// What `run` or `exec` would report.
+#[derive(Clone, Debug)]
+pub enum RunResult {
+    Measured(Box<Measurement>),
+    Executed(Box<Execution>),
+}
+
+impl From<Benchmark> for Workload {
+    fn from(benchmark: Benchmark) -> Self {
+        Self::Benchmark(Box::new(benchmark))
+    }
+}
+
+impl Workload {
+    pub fn run(&self, monitor: &mut dyn Monitor) -> Result<RunResult> {
+        Ok(match self {
+            Self::Benchmark(it) => RunResult::Measured(Box::new(it.run_with(monitor, None)?)),
+            Self::Program(it, platform) => {
+                RunResult::Executed(Box::new(it.execute(platform, monitor)?))
+            }
+        })
+    }
+
+    pub fn ram_size(&self) -> u32 {
+        let platform = match self {
+            Self::Benchmark(benchmark) => &benchmark.platform,
+            Self::Program(_, platform) => platform,
+        };
+        platform.settings.machine.device.ram_size()
+    }
+}

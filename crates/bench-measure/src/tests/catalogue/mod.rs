@@ -1,0 +1,7 @@
+//! Tests that every entry of the catalogue takes part in. `GUESTS=des,3des` narrows them to some.
+
+mod every_image;
+mod images;
+mod lockstep;
+mod pubkey;
+mod real_rom;

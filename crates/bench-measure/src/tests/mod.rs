@@ -1,0 +1,4 @@
+//! Tests that run whole guests.
+
+mod catalogue;
+mod toy_rom;

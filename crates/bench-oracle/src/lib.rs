@@ -1,0 +1,23 @@
+//! What a guest's output is checked against: independent host implementations of every algorithm in
+//! the catalogue, and files of test vectors. It knows nothing of the emulator.
+//!
+//! [`Oracle::find`] gives an algorithm's implementation, and a [`Checker`] follows one message
+//! through it.
+//!
+//! This crate is internal to `bench-runner`, and promises no API.
+
+#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+
+mod check;
+mod error;
+mod model;
+mod pubkey;
+mod random;
+mod registry;
+mod symmetric;
+pub mod vector_file;
+
+pub use check::{BackgroundChecker, Checker, Mismatch, Part, compare};
+pub use error::{OperandError, VectorFileError};
+pub use model::{Inputs, Model, Oracle};
+pub use random::Random;

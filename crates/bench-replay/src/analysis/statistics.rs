@@ -1,0 +1,41 @@
+//! The little statistics that a replay needs.
+
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let upper = *values.get(values.len() / 2)?;
+    Some(f64::midpoint(values[(values.len() - 1) / 2], upper))
+}
+
+/// Spearman's coefficient. Equal values share the mean of their ranks.
+pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
+    // Twice a rank's distance from the mean rank is the count below it less the count above.
+    let centred_ranks = |values: Vec<f64>| -> Vec<f64> {
+        let rank = |it: &f64| values.iter().map(|other| f64::from(it.total_cmp(other) as i8)).sum();
+        values.iter().map(rank).collect()
+    };
+    let (left, right) = pairs.iter().copied().unzip();
+    let (left, right) = (centred_ranks(left), centred_ranks(right));
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    dot(&left, &right) / (dot(&left, &left) * dot(&right, &right)).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn medians_of_odd_even_and_empty_lists() {
+        let lists = [vec![9.0, 1.0, 2.0], vec![9.0, 1.0, 2.0, 4.0], vec![]];
+        assert_eq!(lists.map(median), [Some(2.0), Some(3.0), None]);
+    }
+
+    #[test]
+    fn only_the_order_counts_and_ties_share_a_rank() {
+        assert_eq!(rank_correlation(&[(1.0, 900.0), (2.0, 5.0), (30.0, 4.0)]), -1.0);
+        // 1 - 6 * 2 / (4 * 15)
+        assert_eq!(rank_correlation(&[(1.0, 1.0), (2.0, 3.0), (3.0, 2.0), (4.0, 4.0)]), 0.8);
+        // Ranks 1, 2, 3 against 1.5, 1.5, 3.
+        let tied = rank_correlation(&[(1.0, 7.0), (2.0, 7.0), (3.0, 8.0)]);
+        assert!((tied - 0.75f64.sqrt()).abs() < 1e-12);
+    }
+}

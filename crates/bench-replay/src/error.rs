@@ -1,0 +1,37 @@
+//! Why a paper cannot be replayed.
+
+use std::path::PathBuf;
+
+use bench_batch::BatchError;
+use bench_io::files::FileError;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a paper cannot be replayed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Measure(#[from] bench_measure::error::Error),
+    #[error(transparent)]
+    Batch(#[from] BatchError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// `known` has each paper's name, with the names of its tables.
+    #[error(
+        "there is no table '{typed}'{}",
+        known.iter().map(|(paper, ids)| format!("\n{paper} has {}", ids.join(", "))).collect::<String>()
+    )]
+    UnknownTable { typed: String, known: Vec<(&'static str, Vec<&'static str>)> },
+    #[error("choose stages with --stage")]
+    StageAsOption,
+    #[error("{}: none of the authors' {} is here", folder.display(), wanted.join(" and "))]
+    NoOriginals { folder: PathBuf, wanted: Vec<&'static str> },
+    #[error("{cause}\nThe run was: {command}")]
+    RunFailed { command: String, cause: Box<bench_measure::error::Error> },
+}
+
+/// A text in a data file that names no cells.
+#[derive(Debug, thiserror::Error)]
+#[error("'{0}' is not table | row | column")]
+pub struct BadSelector(pub String);

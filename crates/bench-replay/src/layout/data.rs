@@ -1,0 +1,98 @@
+//! JSON and CSV.
+
+use bench_io::formats::json_file;
+use bench_report::csv_sheet;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::analysis::{Accuracy, Cell, Code, Explanation, Judgement, Ranking, Replay};
+use crate::paper::Unit;
+
+const CELL_FIELDS: &str = "paper table row column unit published measured error code \
+    spread/least spread/most published_ticks ticks samples calls cycles verified fewer_calls \
+    erratum fitted defect assumptions notes commands";
+const CLAIM_FIELDS: &str = "paper section claim verdict tolerance evidence";
+
+/// A unit variant's name in JSON.
+pub(super) fn word(variant: impl Serialize) -> String {
+    json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// The papers' figures beside ours, and the verdicts on their claims.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Replayed<'a> {
+    /// bench-runner's.
+    version: &'a str,
+    accuracy: Vec<&'a Accuracy>,
+    /// The cells that we measured as numbers.
+    cells: Vec<&'a Cell>,
+    /// Those that are words.
+    choices: Vec<&'a Cell>,
+    /// Other people's figures.
+    quoted: Vec<&'a Cell>,
+    /// The cells that `--quick` left out.
+    left_out: Vec<&'a Cell>,
+    claims: Vec<&'a Judgement>,
+    gaps: Vec<&'a Explanation>,
+    stages: Vec<&'a Ranking>,
+}
+
+/// The configurations of each stage, ranked.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Explored<'a> {
+    /// bench-runner's.
+    version: &'a str,
+    stages: &'a [Ranking],
+}
+
+pub(super) fn replay_json(replays: &[Replay]) -> String {
+    let cells = || replays.iter().flat_map(|replay| &replay.cells);
+    let (choices, figures) =
+        cells().filter(|it| it.is_measured()).partition(|it| it.unit == Unit::Choice);
+    json_file::to_string(Replayed {
+        version: bench_io::VERSION,
+        accuracy: replays.iter().flat_map(|it| &it.accuracy).collect(),
+        cells: figures,
+        choices,
+        quoted: cells().filter(|it| it.code == Code::Quoted).collect(),
+        left_out: replays.iter().flat_map(Replay::left_out).collect(),
+        claims: replays.iter().flat_map(|it| &it.claims).collect(),
+        gaps: replays.iter().flat_map(|it| &it.gaps).collect(),
+        stages: replays.iter().flat_map(|it| &it.rankings).collect(),
+    })
+}
+
+pub(super) fn rankings_json(stages: &[Ranking]) -> String {
+    json_file::to_string(Explored { version: bench_io::VERSION, stages })
+}
+
+pub(super) fn replay_sheets(replays: &[Replay]) -> Vec<(&'static str, String)> {
+    let cells = replays.iter().flat_map(|it| &it.cells);
+    let cells = cells.filter(|it| it.is_measured() || it.code == Code::Quoted);
+    let claims = replays.iter().flat_map(|it| &it.claims);
+    let rankings = replays.iter().filter(|it| !it.rankings.is_empty());
+    let cells: Vec<_> = cells.map(|cell| json!(cell)).collect();
+    let claims: Vec<_> = claims.map(|claim| json!(claim)).collect();
+    let mut sheets = vec![
+        ("cells.csv", csv_sheet(CELL_FIELDS, &cells)),
+        ("claims.csv", csv_sheet(CLAIM_FIELDS, &claims)),
+    ];
+    sheets.extend(rankings.map(|it| rankings_sheet(&it.rankings)));
+    sheets
+}
+
+pub(super) fn rankings_sheet(stages: &[Ranking]) -> (&'static str, String) {
+    let parameters = stages.iter().take(1).flat_map(|it| &it.parameters);
+    let options: String = parameters.map(|name| format!("options/{name} ")).collect();
+    let fields = format!("stage device rank {options}cycles seconds speed_up verified command");
+    let points = stages.iter().flat_map(|ranking| {
+        ranking.configurations.iter().map(|point| {
+            let mut point = json!(point);
+            (point["stage"], point["device"]) = (json!(ranking.stage), json!(ranking.device));
+            point
+        })
+    });
+    ("configurations.csv", csv_sheet(&fields, &points.collect::<Vec<_>>()))
+}

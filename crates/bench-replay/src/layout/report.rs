@@ -1,0 +1,185 @@
+//! A whole report: the verdicts, and a section for each paper.
+
+use std::num::NonZeroUsize;
+
+use bench_io::text::number::counted;
+use bench_measure::results::named_parts;
+use bench_report::Report;
+use bench_report::document::{Block, Document, Finding, Tone};
+
+use super::{data, figures, rankings, tables};
+use crate::analysis::{Accuracy, Cell, Code, Explanation, Judgement, Ranking, Replay, Verdict};
+use crate::paper::{RemarkKind, Unit};
+
+/// How many configurations of a stage are shown, unless more are asked for.
+pub const USUAL_TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
+
+/// The report of `replay`.
+pub fn replay_report(replays: &[Replay]) -> Report {
+    let verdicts = vec![
+        Block::Section("Verdicts".into(), "verdicts"),
+        Block::Findings(replays.iter().map(verdict).collect()),
+        Block::Paragraph(format!(
+            "Every figure of ours was simulated by bench-runner {}. An error is measured / \
+                 published - 1. Original code is an author's own binary; a reconstruction is our C, \
+                 written from the paper's description.",
+            bench_io::VERSION
+        )),
+    ];
+    let papers: Vec<_> = replays.iter().flat_map(section).collect();
+    let title = "Papers replayed on an emulated DragonBall".to_owned();
+    Report {
+        terminal: Document { title: title.clone(), blocks: [&papers[..], &verdicts].concat() },
+        document: Document { title, blocks: [verdicts, papers].concat() },
+        json: data::replay_json(replays),
+        sheets: data::replay_sheets(replays),
+    }
+}
+
+/// The report of `explore`.
+pub fn exploration_report(all: &[Ranking], top: NonZeroUsize) -> Report {
+    let title = "RSA configurations for an SSL handshake on a DragonBall".to_owned();
+    let document = Document { title, blocks: rankings::blocks(all, top) };
+    let (json, sheets) = (data::rankings_json(all), vec![data::rankings_sheet(all)]);
+    Report { terminal: document.clone(), document, json, sheets }
+}
+
+fn verdict(replay: &Replay) -> Finding {
+    let count = |verdict| replay.claims.iter().filter(|it| it.verdict == verdict).count();
+    let [hold, fail, untestable] =
+        [Verdict::Holds, Verdict::DoesNotHold, Verdict::NotTestable].map(count);
+    let mut text =
+        format!("Claims that hold: {hold}. That do not: {fail}. Not testable here: {untestable}.");
+    let unjudged = replay.paper.paper().claims.len() - replay.claims.len();
+    if unjudged > 0 {
+        text += &format!(" Outside this run: {unjudged}.");
+    }
+    let left_out = replay.left_out().count() as u64;
+    let details = replay.accuracy.iter().map(accuracy);
+    let details = details.chain(rankings::headline(&replay.rankings));
+    let details = details.chain(correlations(&replay.cells));
+    let details = details
+        .chain((left_out > 0).then(|| format!("--quick left out {}.", counted(left_out, "cell"))));
+    Finding {
+        label: replay.paper.paper().name.clone(),
+        link: Some(replay.paper.name()),
+        text,
+        details: details.collect(),
+        ..Finding::default()
+    }
+}
+
+fn accuracy(it: &Accuracy) -> String {
+    let (code, limit, within) = match it.code {
+        Code::Original => ("The authors' binaries", 4, it.within_4_percent),
+        _ => ("Reconstructions", 20, it.within_20_percent),
+    };
+    let has_fitted = it.paper.paper().remarks.iter().any(|it| it.kind == RemarkKind::Fitted);
+    let which = match it.fitted {
+        _ if !has_fitted => "",
+        Some(true) => ", in cells used for fitting",
+        Some(false) => ", in cells not used for fitting",
+        None => ", all",
+    };
+    let (median, cells) = (100.0 * it.median_error, counted(it.cells as u64, "cell"));
+    format!("{code}{which}: median error {median:.1}%; {within} of {cells} within {limit}%.")
+}
+
+fn correlations(cells: &[Cell]) -> Option<String> {
+    let ranks = cells.iter().filter(|cell| cell.unit == Unit::Correlation);
+    let ranks = ranks.filter_map(|it| Some(format!("{} {:.2}", it.row, it.measured_number()?)));
+    let ranks = ranks.collect::<Vec<_>>().join(", ");
+    (!ranks.is_empty()).then(|| format!("Rank correlation with the DragonBall: {ranks}."))
+}
+
+fn section(replay: &Replay) -> Vec<Block> {
+    let paper = replay.paper.paper();
+    let title = paper.title.trim_start_matches(&paper.name).trim_start_matches(": ");
+    let mut blocks = vec![
+        Block::Section(format!("{}: {title}", paper.name), replay.paper.name()),
+        Block::Paragraph(format!("By {}. {}", paper.authors, paper.method)),
+    ];
+    let throughout = tables::paper_wide_notes(replay);
+    blocks.extend(
+        throughout.iter().map(|note| Block::Paragraph(format!("Assumed throughout: {note}"))),
+    );
+
+    let charts = paper.figures.iter().filter_map(|figure| {
+        let name = format!("{}-figure-{}", replay.paper.name(), figure.id);
+        Some(Block::Chart(figures::chart(figure, &replay.cells)?, name))
+    });
+    blocks.extend(charts);
+    let errata = paper.remarks.iter().filter(|it| replay.is_whole && it.cells.is_empty());
+    let errata = errata.map(|it| Finding {
+        label: "erratum".into(),
+        text: it.text.clone(),
+        ..Finding::default()
+    });
+    let list = |all: Vec<Finding>| if all.is_empty() { vec![] } else { vec![Block::Findings(all)] };
+    let unexplained = by_row(replay.unexplained(), "unexplained");
+    let parts = [
+        ("Tables", tables::blocks(replay, &throughout)),
+        ("The 450 configurations", rankings::blocks(&replay.rankings, USUAL_TOP)),
+        ("Claims", list(replay.claims.iter().map(claim).collect())),
+        ("Large gaps", list(replay.gaps.iter().map(gap).chain(unexplained).collect())),
+        ("Errata outside the tables", list(errata.collect())),
+        ("Left out by --quick", list(by_row(replay.left_out(), "left out"))),
+    ];
+    for (title, part) in parts.into_iter().filter(|(_, part)| !part.is_empty()) {
+        blocks.push(Block::Subsection(title.into()));
+        blocks.extend(part);
+    }
+    blocks
+}
+
+fn claim(it: &Judgement) -> Finding {
+    let tone = match it.verdict {
+        Verdict::Holds => Tone::Good,
+        Verdict::DoesNotHold => Tone::Bad,
+        Verdict::NotTestable => Tone::Quiet,
+    };
+    let place =
+        if it.section == "Abstract" { "abstract" } else { &format!("section {}", it.section) };
+    let text = format!("{} ({place})", it.claim);
+    Finding { label: data::word(it.verdict), tone, link: None, text, details: it.evidence.clone() }
+}
+
+fn gap(it: &Explanation) -> Finding {
+    let largest = |mut shares: Vec<(&str, f64)>| {
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let shares = shares.iter().take(5).filter(|(_, share)| *share >= 1.0);
+        shares.map(|(name, share)| format!("{name} {share:.0}%")).collect::<Vec<_>>().join(", ")
+    };
+    let breakdown = it.breakdown.map(|breakdown| {
+        let share = |(name, cycles)| (name, 100.0 * cycles as f64 / breakdown.total() as f64);
+        format!("Cycles: {}.", largest(named_parts(&breakdown).map(share).into()))
+    });
+    let mix = largest(it.mix.iter().map(|(name, share)| (name.as_str(), *share)).collect());
+    Finding {
+        label: format!("{:+.0}%", 100.0 * it.error),
+        text: format!("{} ({}). {}", it.subject, counted(it.cells as u64, "cell"), it.because),
+        details: breakdown
+            .into_iter()
+            .chain([format!("Instructions: {mix} ({}).", it.command)])
+            .collect(),
+        ..Finding::default()
+    }
+}
+
+/// A line for each table that has any of `cells`, with rows of the same columns together.
+fn by_row<'a>(cells: impl Iterator<Item = &'a Cell>, label: &str) -> Vec<Finding> {
+    let cells: Vec<_> = cells.collect();
+    let tables = cells.chunk_by(|a, b| a.table == b.table).map(|table| {
+        let rows = table.chunk_by(|a, b| a.row == b.row);
+        let columns = |row: &[&Cell]| row.iter().map(|it| it.column).collect::<Vec<_>>().join(", ");
+        let rows: Vec<_> = rows.map(|row| (row[0].row, columns(row))).collect();
+        let groups = rows.chunk_by(|a, b| a.1 == b.1).map(|group| {
+            let names: Vec<_> = group.iter().map(|(row, _)| *row).collect();
+            format!("{} ({})", names.join(", "), group[0].1)
+        });
+        let text =
+            format!("{}: {}.", tables::name(table[0].table), groups.collect::<Vec<_>>().join("; "));
+        Finding { label: label.into(), text, ..Finding::default() }
+    });
+    tables.collect()
+}

@@ -1,0 +1,65 @@
+//! What a chart shows.
+
+use super::canvas::{COLOURS, REFERENCE_COLOUR};
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    pub title: String,
+    /// What is measured.
+    pub axis: Axis,
+    pub shape: Shape,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub label: String,
+    /// Values must then be above 0.
+    pub logarithmic: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// The series side by side. A point's first number is the index of its category.
+    Bars(Vec<String>),
+    /// The series end to end.
+    Stacked(Vec<String>),
+    /// Joined points, over this axis.
+    Lines(Axis),
+    /// Loose points over this axis, and the line where both axes are equal.
+    Scatter(Axis),
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub name: String,
+    pub points: Vec<(f64, f64)>,
+    /// What the others are compared with, drawn in grey.
+    pub is_reference: bool,
+}
+
+impl Series {
+    pub fn new(name: &str, points: Vec<(f64, f64)>) -> Self {
+        Self { name: name.to_owned(), points, is_reference: false }
+    }
+}
+
+impl Chart {
+    pub(super) fn coloured(&self) -> impl Iterator<Item = (&Series, &'static str)> {
+        let mut colours = COLOURS.into_iter().cycle();
+        self.series.iter().map(move |series| {
+            let own = if series.is_reference { None } else { colours.next() };
+            (series, own.unwrap_or(REFERENCE_COLOUR))
+        })
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = (f64, f64)> + Clone {
+        self.series.iter().flat_map(|series| series.points.iter().copied())
+    }
+}
+
+impl Axis {
+    pub(super) fn caption(&self) -> String {
+        format!("{}{}", self.label, if self.logarithmic { " (log scale)" } else { "" })
+    }
+}

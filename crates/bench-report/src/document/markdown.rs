@@ -1,0 +1,46 @@
+//! A document as Markdown.
+
+use super::model::{Block, Document, Entry, Finding, Table};
+
+impl Document {
+    /// `with_charts` links to SVG files in the same folder.
+    pub fn markdown(&self, with_charts: bool) -> String {
+        let blocks = self.blocks.iter().filter_map(|block| match block {
+            Block::Section(title, _) => Some(format!("## {}\n", escape(title))),
+            Block::Subsection(title) => Some(format!("### {}\n", escape(title))),
+            Block::Paragraph(text) => Some(escape(text) + "\n"),
+            Block::Findings(all) => Some(all.iter().map(finding).collect()),
+            Block::Table(it) => Some(table(it)),
+            Block::Chart(chart, name) => {
+                with_charts.then(|| format!("![{}]({name}.svg)\n", escape(&chart.title)))
+            }
+        });
+        format!("# {}\n\n{}", escape(&self.title), blocks.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn escape(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\n' => " ".to_owned(),
+        _ if r"\`*_[]<>|&$~".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+fn finding(it: &Finding) -> String {
+    let details: String = it.details.iter().map(|it| format!("  - {}\n", escape(it))).collect();
+    format!("- **{}**: {}\n{details}", escape(&it.label), escape(&it.text))
+}
+
+fn table(it: &Table) -> String {
+    let entry = |it: &Entry| escape(&it.marked_plainly());
+    let line = |entries: &Vec<Entry>| {
+        format!("| {} |\n", entries.iter().map(entry).collect::<Vec<_>>().join(" | "))
+    };
+    let rule = it.alignment().replace('l', "---|").replace('r', "--:|");
+    let body: String = it.groups.iter().flatten().map(line).collect();
+    let notes: String = it.notes.iter().map(|note| format!("- {}\n", entry(note))).collect();
+    let gap = if notes.is_empty() { "" } else { "\n" };
+    format!("**{}**\n\n{}|{rule}\n{body}{gap}{notes}", escape(&it.caption), line(&it.header))
+}

@@ -1,0 +1,216 @@
+//! What `run` shows: one result in full, or several side by side.
+
+use bench_io::text::number::{change, counted, duration, figure, grouped, size};
+use bench_measure::results::{Measurement, ResultName, cycles_per_call, device_label};
+use bench_report::columns;
+use bench_report::document::{Block, Document, Entry, Table};
+use serde::Serialize;
+
+use crate::rows::{breakdown_rows, estimates_note, row, share_rows, speed_up, speed_up_row};
+use crate::sweep::{Crossing, Fit, Series, crossings, fits_text, series};
+
+/// The result of `run`.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Runs<'a> {
+    /// In the order of the names, then of variants, devices, clocks and sizes.
+    pub results: &'a [Measurement],
+    /// One for each guest and device that ran at several sizes.
+    pub fits: Vec<Fit>,
+    /// Where two of those change places.
+    pub(crate) crossings: Vec<Crossing>,
+}
+
+/// The results for a terminal.
+pub fn text(results: &[Measurement]) -> String {
+    match results {
+        [] => String::new(),
+        [only] => in_full(only),
+        _ => side_by_side(results),
+    }
+}
+
+impl<'a> Runs<'a> {
+    /// The results, with what their sweeps show.
+    pub fn new(results: &'a [Measurement]) -> Self {
+        let series = series(results);
+        Self {
+            results,
+            fits: series.iter().map(Series::fit).collect(),
+            crossings: crossings(&series),
+        }
+    }
+
+    /// All of it, for a terminal.
+    pub fn text(&self) -> String {
+        text(self.results) + &fits_text(&self.fits, &self.crossings)
+    }
+}
+
+/// Every kind but an operation has a say in where its message lies.
+fn has_message(it: &Measurement) -> bool {
+    it.bytes > 0 || it.options.0.contains_key("alignment")
+}
+
+fn in_full(it: &Measurement) -> String {
+    let caveat = it.caveat.as_ref().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    let work = if has_message(it) { counted(it.bytes, "byte") + ", " } else { String::new() };
+    let mut heading = format!(
+        "{}{caveat}, {} variant, on {} at {} Hz\n{work}{}",
+        it.title,
+        it.variant,
+        device_label(&it.device, it.what_if),
+        grouped(it.clock_hz),
+        counted(it.calls, "call")
+    );
+    if it.samples.len() > 1 {
+        let kept = it.samples.iter().filter(|sample| sample.kept).count();
+        heading += &format!(", the mean of {kept} of {} samples", it.samples.len());
+    }
+
+    let driver = it.cycles.saturating_sub(it.setup_cycles + it.bulk_cycles);
+    let phases = [("set-up", it.setup_cycles), ("bulk work", it.bulk_cycles), ("driver", driver)];
+    let memory = [("stack", it.stack_bytes), ("heap", it.heap_bytes), ("code", it.code_bytes)];
+    let memory = memory.map(|(name, bytes)| row(name, grouped(bytes), "bytes"));
+    let figures = it.figures.iter().map(|(name, value)| row(name, grouped(*value), ""));
+    let groups = [
+        speed_rows(it),
+        share_rows(phases, it.cycles),
+        breakdown_rows(&it.breakdown),
+        memory.into_iter().chain(figures).collect(),
+    ];
+    let table = columns("lrl", groups.join(&row("", String::new(), "")));
+    format!("{heading}; {}\n\n{table}\n{}\n", it.options, notes(it).join("\n"))
+}
+
+fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
+    let cycles = it.samples.iter().map(|sample| sample.cycles);
+    let range = cycles.clone().min().zip(cycles.max()).filter(|(least, most)| least < most);
+    let range = range.map(|(least, most)| format!("from {} to {}", grouped(least), grouped(most)));
+    let mut rows = vec![
+        row("cycles", grouped(it.cycles), &range.unwrap_or_default()),
+        row("ticks", grouped(it.ticks), ""),
+        row("time", duration(it.seconds), ""),
+        row("instructions", grouped(it.instructions), ""),
+    ];
+    rows.extend(it.what_if.map(speed_up_row));
+    if it.calls > 1 {
+        rows.push(row("cycles a call", grouped(cycles_per_call(it).round() as u64), ""));
+        rows.push(row("time a call", duration(it.seconds / f64::from(it.calls)), ""));
+    }
+    if let Some(cycles_per_byte) = it.cycles_per_byte {
+        let bulk = figure(it.bulk_cycles as f64 / (it.bytes as f64 * f64::from(it.calls)));
+        rows.push(row("cycles a byte", figure(cycles_per_byte), &format!("{bulk} in bulk work")));
+        rows.push(row("bytes a second", figure(it.bytes_per_second), ""));
+    }
+    if let Some(published) = &it.published {
+        let gap = change(published.bytes_per_second, it.bytes_per_second);
+        let remark = format!("{}; ours is {gap}", published.source);
+        rows.push(row("published", figure(published.bytes_per_second), &remark));
+    }
+    rows
+}
+
+/// What the output was checked against, or that it was not.
+pub fn verdict(it: &Measurement) -> String {
+    match (&it.defect, &it.verified_by) {
+        (Some(defect), _) => format!("KNOWN DEFECT, the output is wrong: {defect}"),
+        (None, Some(by)) => format!("Verified against {by}."),
+        (None, None) => {
+            "UNVERIFIED: no host implementation or known answer covers this output.".into()
+        }
+    }
+}
+
+fn os_note(it: &Measurement) -> Option<String> {
+    let rom = it.provenance.os_rom_sha256.as_ref();
+    let real = rom.map(|hash| format!("Run under the real Palm OS, from ROM {hash:.12}."));
+    real.or_else(|| estimates_note(&it.estimated_costs))
+}
+
+fn notes(it: &Measurement) -> Vec<String> {
+    let from = &it.provenance;
+    let build = from.compiler.as_ref().map(|compiler| format!(" from {compiler}"));
+    let origin = format!(
+        "bench-runner {}; image {:.12}{}; wait states {} in RAM, {} in ROM; seed {}.",
+        from.version,
+        from.image_sha256,
+        build.unwrap_or_default(),
+        from.ram_wait_states,
+        from.rom_wait_states,
+        from.seed
+    );
+    // A public-key result would fill the screen.
+    let result =
+        it.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
+    let notes = [result, Some(verdict(it)), os_note(it), Some(origin)];
+    notes.into_iter().flatten().collect()
+}
+
+/// The header and a row for each result, and which way each column is aligned.
+fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
+    type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
+    let all: [Column; 14] = [
+        ("benchmark", 'l', |it| Some(ResultName::of(it).label())),
+        ("variant", 'l', |it| Some(it.variant.to_string())),
+        ("device", 'l', |it| Some(it.device.clone())),
+        ("clock, Hz", 'r', |it| Some(grouped(it.clock_hz))),
+        ("size", 'r', |it| has_message(it).then(|| size(it.bytes))),
+        ("cycles", 'r', |it| Some(grouped(it.cycles))),
+        ("set-up", 'r', |it| Some(grouped(it.setup_cycles))),
+        ("ticks", 'r', |it| Some(grouped(it.ticks))),
+        ("time", 'r', |it| Some(duration(it.seconds))),
+        ("cycles/B", 'r', |it| it.cycles_per_byte.map(figure)),
+        ("B/s", 'r', |it| (it.bytes > 0).then(|| figure(it.bytes_per_second))),
+        ("speed-up", 'r', |it| it.what_if.map(speed_up)),
+        ("published", 'r', |it| it.published.as_ref().map(|it| figure(it.bytes_per_second))),
+        ("output", 'l', |it| (!it.verified).then(|| "unverified".into())),
+    ];
+    let shown: Vec<_> =
+        all.iter().filter(|(.., cell)| results.iter().any(|it| cell(it).is_some())).collect();
+    let header: Vec<_> = shown.iter().map(|(name, ..)| name.to_string()).collect();
+    let rows = results
+        .iter()
+        .map(|it| shown.iter().map(|(.., cell)| cell(it).unwrap_or_default()).collect());
+    ([header].into_iter().chain(rows).collect(), shown.iter().map(|(_, side, _)| side).collect())
+}
+
+fn shared_notes(results: &[Measurement]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for it in results {
+        let remarks = [Some(verdict(it)), os_note(it)];
+        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}", it.benchmark)) {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    notes.extend(results[0].what_if.map(|it| format!("Each device has {}.", it.hardware)));
+    notes
+}
+
+/// `1 sample of 1 call each; seed 1.`
+fn method(first: &Measurement) -> String {
+    let samples = counted(first.samples.len() as u64, "sample");
+    format!("{samples} of {} each; seed {}.", counted(first.calls, "call"), first.provenance.seed)
+}
+
+fn side_by_side(results: &[Measurement]) -> String {
+    let (rows, alignment) = grid(results);
+    let notes = shared_notes(results).join("\n");
+    format!("{}\n{}\n{notes}\n", columns(&alignment, rows), method(&results[0]))
+}
+
+/// The same table, for other formats than a terminal's. There must be a result.
+pub fn document(results: &[Measurement]) -> Document {
+    let (rows, alignment) = grid(results);
+    let mut rows = rows.into_iter().map(|row| row.into_iter().map(Entry::new).collect());
+    let table = Table {
+        caption: method(&results[0]),
+        label_columns: alignment.find('r').unwrap_or(0),
+        header: rows.next().unwrap_or_default(),
+        groups: vec![rows.collect()],
+        notes: shared_notes(results).into_iter().map(Entry::new).collect(),
+    };
+    Document { title: "bench-runner".into(), blocks: vec![Block::Table(table)] }
+}

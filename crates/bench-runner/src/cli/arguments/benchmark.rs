@@ -1,0 +1,219 @@
+//! The arguments that name benchmarks, and shape their runs.
+
+use std::path::{Path, PathBuf};
+
+use bench_guest::catalogue::{Kind, Variant};
+use bench_measure::compile::Source;
+use bench_measure::device::{Platform, RomFile};
+use bench_measure::guest::{ALGORITHM_OPTION, Guest, find_algorithm};
+use bench_measure::request::values::{self, Hex, Sizes};
+use bench_measure::request::{Benchmark, Message, or_unset};
+use clap::{Args, ValueEnum};
+
+use super::combinations::{check_combinations, only};
+use super::platform::PlatformArgs;
+use crate::cli::error::{Result, UsageError};
+
+/// A name in the catalogue hides a file.
+pub(super) fn is_built_in(name: &Path) -> bool {
+    find_algorithm(&name.to_string_lossy()).is_ok()
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum VariantName {
+    Paper,
+    Tuned,
+}
+
+/// What `run` measures, and every command that looks into a run.
+#[derive(Args, Debug)]
+pub(crate) struct BenchmarkArgs {
+    /// Names from `bench-runner list`, sources or files from `build`, or PRC libraries
+    #[arg(required = true, value_name = "NAME|FILE")]
+    pub(crate) names: Vec<PathBuf>,
+
+    /// How to call a library in a PRC file [default: chosen by the file's hash]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+
+    /// For a source: the built-in algorithm that it computes, and is checked against
+    #[arg(long, value_name = "NAME")]
+    like: Option<String>,
+
+    /// The message's length, or a sweep such as 16..4KB; a KB is 1,024 bytes [default: 2KB]
+    #[arg(long, value_delimiter = ',', value_parser = values::sizes, conflicts_with = "input")]
+    size: Vec<Sizes>,
+
+    /// The paper's structure, or our fastest code [default: paper, where there is one]
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
+    variant: Vec<VariantName>,
+
+    /// A block cipher's mode: ecb [default], cbc, cfb, ofb or ofb-fips
+    #[arg(long)]
+    mode: Option<String>,
+
+    /// An option from `bench-runner list NAME`
+    #[arg(long, value_name = "KEY=VALUE", value_parser = values::setting)]
+    set: Vec<(String, String)>,
+
+    /// The key [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    key: Option<Hex>,
+
+    /// The IV or nonce [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    iv: Option<Hex>,
+
+    /// Associated data, or an operation's public operands [default: drawn from the seed]
+    #[arg(long, value_name = "HEX", value_parser = values::hex)]
+    extra: Option<Hex>,
+
+    /// The message, or - for standard input [default: drawn from the seed]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    /// What the inputs are drawn from
+    #[arg(long, value_name = "N", default_value_t = Benchmark::DEFAULT_SEED)]
+    pub(crate) seed: u64,
+
+    /// Report the mean of the samples within three deviations of the median
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    samples: u32,
+
+    /// The calls in each sample, each with its own key set-up
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    calls: u32,
+
+    #[command(flatten)]
+    pub(crate) platform: PlatformArgs,
+
+    /// Run under the real Palm OS in this ROM, from the same device
+    #[arg(long, value_name = "FILE", help_heading = "Device")]
+    rom: Option<PathBuf>,
+}
+
+impl BenchmarkArgs {
+    /// Every combination, by name, then variant, then device and clock, then size.
+    pub(crate) fn benchmarks(&self) -> Result<Vec<Benchmark>> {
+        self.benchmarks_of(&self.names)
+    }
+
+    pub(crate) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
+        let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
+        check_combinations([names.len(), self.variant.len(), platforms.len(), messages.len()])?;
+        let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
+        let mut all = Vec::new();
+        for base in self.bases(names)? {
+            let is_operation = base.guest.algorithm.kind == Kind::Operation;
+            let messages = if is_operation { &messages[..1] } else { &messages };
+            for variant in or_unset(&self.variant) {
+                let variant = variant.map(|name| match name {
+                    VariantName::Paper => Variant::Paper,
+                    VariantName::Tuned => Variant::Tuned,
+                });
+                for platform in &platforms {
+                    all.extend(messages.iter().cloned().map(|message| Benchmark {
+                        variant,
+                        message,
+                        platform: Platform { rom: rom.clone(), ..platform.clone() },
+                        ..base.clone()
+                    }));
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// For a command that takes one benchmark at a time. `what` begins the complaint.
+    pub(crate) fn single(&self, what: &'static str) -> Result<Benchmark> {
+        only(self.benchmarks()?, what)
+    }
+
+    /// The files that it reads.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let named = self.names.iter().filter(|name| !is_built_in(name));
+        named
+            .chain(&self.manifest)
+            .chain(&self.input)
+            .chain(&self.rom)
+            .chain(&self.platform.install)
+    }
+
+    /// The first flag that was given and means nothing to a program.
+    pub(crate) fn benchmark_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--size", !self.size.is_empty()),
+            ("--variant", !self.variant.is_empty()),
+            ("--mode", self.mode.is_some()),
+            ("--set", !self.set.is_empty()),
+            ("--key", self.key.is_some()),
+            ("--iv", self.iv.is_some()),
+            ("--extra", self.extra.is_some()),
+            ("--input", self.input.is_some()),
+            ("--manifest", self.manifest.is_some()),
+            ("--rom", self.rom.is_some()),
+            ("--like", self.like.is_some()),
+            ("--samples", self.samples != 1),
+            ("--calls", self.calls != 1),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    fn messages(&self) -> Result<Vec<Message>> {
+        if let Some(path) = &self.input {
+            return Ok(vec![Message::from_file(path)?]);
+        }
+        let sizes: Vec<_> = self.size.iter().flat_map(|sizes| sizes.0.clone()).collect();
+        Ok(or_unset(&sizes).map(|size| size.map_or(Message::Usual, Message::Seeded)).collect())
+    }
+
+    fn guests(&self, names: &[PathBuf]) -> Result<Vec<Guest>> {
+        let is_source = |name: &PathBuf| !is_built_in(name) && Source::accepts(name);
+        if self.like.is_some() && !names.iter().any(is_source) {
+            return Err(UsageError::LikeWithoutSource.into());
+        }
+        let guests = names.iter().map(|name| match is_source(name) {
+            true => Source { like: self.like.clone(), ..Source::new([name]) }.build(),
+            false => Guest::named(name, self.manifest.as_deref()),
+        });
+        let guests = guests.collect::<Result<Vec<_>, _>>()?;
+        // Two builds of one source are told apart by their files.
+        let distinct = guests.iter().zip(names).map(|(guest, name)| {
+            let is_shared = guests.iter().filter(|it| it.name() == guest.name()).count() > 1;
+            match is_shared && !is_built_in(name) {
+                true => guest.renamed(&name.display().to_string()),
+                false => guest.clone(),
+            }
+        });
+        Ok(distinct.collect())
+    }
+
+    /// A benchmark for each name. An option goes to those that have it, and one at least must.
+    fn bases(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
+        let bytes = |given: &Option<Hex>| given.clone().map(|hex| hex.0);
+        let base = |guest| Benchmark {
+            key: bytes(&self.key),
+            iv: bytes(&self.iv),
+            extra: bytes(&self.extra),
+            ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
+        };
+        let manifest = self.manifest.as_deref();
+        let mut bases: Vec<_> = self.guests(names)?.into_iter().map(base).collect();
+        if manifest.is_some() && !bases.iter().any(|it| it.has_option(ALGORITHM_OPTION)) {
+            return Err(UsageError::ManifestWithoutLibrary.into());
+        }
+
+        let has_message = bases.iter().any(|it| it.guest.algorithm.kind != Kind::Operation);
+        if !has_message && (self.input.is_some() || !self.size.is_empty()) {
+            return Err(UsageError::MessageForOperation(bases[0].guest.name().to_owned()).into());
+        }
+        let mode = self.mode.iter().map(|mode| ("mode", mode));
+        for (option, value) in mode.chain(self.set.iter().map(|(key, value)| (&**key, value))) {
+            let is_known = bases.iter().any(|it| it.has_option(option));
+            for base in bases.iter_mut().filter(|it| it.has_option(option) || !is_known) {
+                *base = base.clone().set(option, value)?;
+            }
+        }
+        Ok(bases)
+    }
+}

@@ -1,0 +1,20 @@
+//! The groups of arguments that several commands take.
+
+mod benchmark;
+mod ci_format;
+mod combinations;
+mod format;
+mod hardware;
+mod host;
+mod platform;
+mod study;
+mod workload;
+
+pub(crate) use benchmark::{BenchmarkArgs, VariantName};
+pub(crate) use ci_format::{CiFormatArgs, Renderings};
+pub(crate) use combinations::only;
+pub(crate) use format::{Format, FormatArgs};
+pub(crate) use host::{EngineArgs, JobsArgs};
+pub(crate) use platform::PlatformArgs;
+pub(crate) use study::StudyArgs;
+pub(crate) use workload::{PhaseArgs, TopArgs};

@@ -1,0 +1,80 @@
+//! `bench-runner leakage`
+
+use std::path::{Path, PathBuf};
+
+use bench_guest::catalogue::Catalogue;
+use bench_inspect::leakage::{Secrets, find_leaks, leakage_text};
+use bench_io::formats::json_file::Results;
+use bench_measure::request::Benchmark;
+use bench_measure::run::Workload;
+
+use crate::cli::arguments::{BenchmarkArgs, FormatArgs, JobsArgs, PhaseArgs, TopArgs};
+use crate::cli::error::{Outcome, Result};
+
+/// Find the instructions whose time or execution depends on a secret
+///
+/// It takes what `run` or `exec` takes, or `all` for every built-in guest, and exits with 3 if it
+/// finds any. It tries secrets and proves nothing.
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  bench-runner leakage rc5
+  bench-runner leakage aes-128 --vary inputs --secrets 200
+  bench-runner leakage program.elf --vary password
+  bench-runner leakage all --size 64")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    workloads: BenchmarkArgs,
+
+    /// key, message or inputs, or a program's global variable [default: a cipher's key, a hash's
+    /// message, all inputs of an operation]
+    #[arg(long, value_name = "WHAT", help_heading = "Secrets")]
+    vary: Option<String>,
+
+    /// How many secrets to try
+    #[arg(long, value_name = "N", default_value_t = 32, help_heading = "Secrets")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
+    secrets: u32,
+
+    #[command(flatten, next_help_heading = "Output")]
+    phase: PhaseArgs,
+
+    #[command(flatten)]
+    top: TopArgs,
+
+    #[command(flatten)]
+    format: FormatArgs,
+
+    #[command(flatten)]
+    jobs: JobsArgs,
+}
+
+pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    let plan = |it| Secrets::new(it, args.vary.as_deref(), args.workloads.seed, args.secrets);
+    let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
+    let results = &find_leaks(&plans, args.phase.phase(), args.jobs.jobs)?;
+    let printed = args.format.print(Results { results }, || leakage_text(results, args.top.rows()));
+    match (printed, results.iter().any(|it| it.leaks)) {
+        // A leak is one however little of the report was read.
+        (Err(error), true) if error.is_stopped() => Ok(Outcome::Found),
+        (Ok(()), true) => Ok(Outcome::Found),
+        (printed, _) => printed.map(|()| Outcome::Success),
+    }
+}
+
+fn workloads(args: &BenchmarkArgs) -> Result<Vec<Workload>> {
+    let is_all = |name: &Path| name.as_os_str().eq_ignore_ascii_case("all");
+    if !matches!(&args.names[..], [name] if is_all(name)) {
+        return args.workloads_of(&args.names);
+    }
+    let names: Vec<_> =
+        Catalogue::built_in().algorithms().map(|it| PathBuf::from(&it.name)).collect();
+    let mut workloads = Vec::new();
+    for benchmark in args.benchmarks_of(&names)? {
+        let mut variants = benchmark.guest.variants();
+        variants.retain(|&variant| benchmark.variant.is_none_or(|wanted| wanted == variant));
+        workloads.extend(
+            variants.into_iter().map(|it| Benchmark::variant(benchmark.clone(), it).into()),
+        );
+    }
+    Ok(workloads)
+}

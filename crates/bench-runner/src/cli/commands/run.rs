@@ -1,0 +1,106 @@
+//! `bench-runner run`
+
+use std::path::{Path, PathBuf};
+
+use bench_batch::{Progress, parallel_map};
+use bench_gate::compare::Comparison;
+use bench_io::files::{self, AtomicFile};
+use bench_io::formats::json_file;
+use bench_measure::request::Job;
+use bench_measure::results::Measurement;
+use bench_measure::run::measure;
+use bench_replay::with_published_figure;
+use bench_results::measurement::{self, Runs};
+use bench_results::sweep::plot;
+
+use crate::cli::arguments::{BenchmarkArgs, CiFormatArgs, JobsArgs, Renderings};
+use crate::cli::console::report_error;
+use crate::cli::error::{Outcome, Result, UsageError};
+use crate::cli::overwrite;
+
+/// Measure benchmarks, and check their output
+///
+/// Names, --variant, --device, --clock and --size each take several values, and every combination
+/// is measured.
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  bench-runner run ssc2 --clock 16mhz
+  bench-runner run ssc2 arc4 seal --clock 16mhz,20mhz --size 2KB,50KB
+  bench-runner run arc4 seal --size 1KB..1MB --plot sweep.svg
+  bench-runner run arc4 --key 0102030405 --input plain.txt --output cipher.bin")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    benchmarks: BenchmarkArgs,
+
+    #[command(flatten)]
+    jobs: JobsArgs,
+
+    #[command(flatten)]
+    format: CiFormatArgs,
+
+    /// Write the raw ciphertext, digest or result here; a tag follows its ciphertext
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    /// Draw the cost of a byte against the size, as SVG; it takes several sizes
+    #[arg(long, value_name = "FILE", conflicts_with = "output", help_heading = "Output")]
+    plot: Option<PathBuf>,
+}
+
+pub(super) fn execute(args: &Args) -> Result<Outcome> {
+    let written = args.output.iter().chain(&args.plot).chain(args.format.files());
+    overwrite::check(written, args.benchmarks.files())?;
+    let outcomes = match &args.output {
+        Some(path) => vec![Ok(measure_into(args, path)?)],
+        None => measure_all(args)?,
+    };
+    let (mut results, mut errors) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        outcome.map_or_else(
+            |error| errors.push(error),
+            |result| results.push(with_published_figure(result)),
+        );
+    }
+    if !results.is_empty() {
+        show(args, &results)?;
+    }
+    errors.dedup_by_key(|error| error.to_string());
+    let last = errors.pop();
+    errors.iter().for_each(report_error);
+    last.map_or(Ok(Outcome::Success), Err)
+}
+
+fn show(args: &Args, results: &[Measurement]) -> Result<()> {
+    let runs = Runs::new(results);
+    let warning = |run: &Measurement| (!run.verified).then(|| measurement::verdict(run));
+    args.format.write(&Renderings {
+        table: runs.text(),
+        json: json_file::to_string(&runs),
+        markdown: measurement::document(results).markdown(false),
+        comparison: &Comparison::of_runs(results, warning),
+    })?;
+    Ok(args.plot.iter().try_for_each(|path| files::write(path, plot(results)))?)
+}
+
+fn measure_into(args: &Args, path: &Path) -> Result<Measurement> {
+    let benchmark = args.benchmarks.single("--output")?;
+    let mut output = AtomicFile::new(path)?;
+    let measurement = benchmark.run_with(&mut Progress::new(1).share(), Some(&mut output))?;
+    output.commit()?;
+    Ok(measurement)
+}
+
+/// A mistake in any request is reported before the first run starts.
+fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
+    let jobs = parallel_map(&args.benchmarks.benchmarks()?, args.jobs.jobs, Job::new);
+    let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
+    if args.plot.is_some() && jobs.iter().all(|job| job.message.len() == jobs[0].message.len()) {
+        return Err(UsageError::PlotOfOneSize.into());
+    }
+    let plot_type = args.plot.as_deref().and_then(Path::extension);
+    if plot_type.is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
+        return Err(UsageError::PlotNotSvg.into());
+    }
+    let progress = Progress::new(jobs.len());
+    Ok(parallel_map(&jobs, args.jobs.jobs, |job| Ok(measure(job, &mut progress.share(), None)?)))
+}

@@ -1,0 +1,65 @@
+//! The program's entry point.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::commands::Command;
+use super::console::report_error;
+
+/// Counts the cycles that cryptographic code takes on an emulated Palm V, Vx, IIIx or IIIc
+#[derive(Debug, Parser)]
+#[command(name = "bench-runner", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Example:
+  bench-runner run ssc2 --clock 16mhz
+
+Exit codes: 0 success, 1 error, 2 usage, 3 regression or leak found.";
+
+/// The `bench-runner` program.
+pub fn main() -> ExitCode {
+    match Cli::parse_from(join_units(std::env::args_os())).command.execute(Cli::command) {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) if error.is_stopped() => ExitCode::SUCCESS,
+        Err(error) => {
+            report_error(&error);
+            error.exit_code()
+        }
+    }
+}
+
+/// Reads `--clock 16 mhz` as if it had been quoted.
+fn join_units(typed: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    const UNITS: [&str; 10] = ["hz", "khz", "mhz", "ghz", "b", "bytes", "kb", "kib", "mb", "mib"];
+    let mut joined: Vec<OsString> = Vec::new();
+    for argument in typed {
+        let first = argument.to_str().and_then(|list| list.split(',').next()).unwrap_or_default();
+        let is_unit = UNITS.iter().any(|unit| first.eq_ignore_ascii_case(unit));
+        match &mut joined[..] {
+            [.., flag, number] if is_unit && (flag == "--clock" || flag == "--size") => {
+                number.push(argument);
+            }
+            _ => joined.push(argument),
+        }
+    }
+    joined
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("bench-runner {}", command.get_name())), "{command}");
+        }
+    }
+}
