@@ -48,9 +48,9 @@ pub struct Record {
 impl Record {
     /// `runs` has one for each seed.
     pub fn of(name: String, runs: &[Measurement]) -> Self {
-        let worst = |metric: usize| runs.iter().map(|it| Metrics::of(it).values()[metric]).max();
+        let worst = |metric: usize| runs.iter().map(|run| Metrics::of(run).values()[metric]).max();
         let [cycles, stack, heap, code] = std::array::from_fn(|metric| worst(metric).unwrap_or(0));
-        let hashes: String = runs.iter().map(|it| &*it.output_sha256).collect();
+        let hashes: String = runs.iter().map(|run| &*run.output_sha256).collect();
         let from = runs[0].provenance.clone();
         Self {
             name,
@@ -58,7 +58,7 @@ impl Record {
             stack,
             heap,
             code,
-            seeds: runs.iter().map(|it| it.provenance.seed).collect(),
+            seeds: runs.iter().map(|run| run.provenance.seed).collect(),
             output_sha256: if runs.len() == 1 {
                 hashes
             } else {
@@ -101,7 +101,8 @@ impl Baseline {
 
     pub fn parse(text: &str) -> Result<Self, BaselineError> {
         let baseline: Self = toml_file::parse(text, VERSION)?;
-        let mut names: Vec<_> = baseline.benchmark.iter().map(|it| normalised(&it.name)).collect();
+        let mut names: Vec<_> =
+            baseline.benchmark.iter().map(|record| normalised(&record.name)).collect();
         names.sort();
         match names.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(BaselineError::DuplicateRecord(pair[0].clone())),

@@ -26,12 +26,12 @@ impl Metrics {
         Self { cycles, stack_bytes, heap_bytes, code_bytes }
     }
 
-    pub fn of(it: &Measurement) -> Self {
+    pub fn of(run: &Measurement) -> Self {
         Self::from_values([
-            it.cycles,
-            it.stack_bytes.into(),
-            it.heap_bytes.into(),
-            it.code_bytes.into(),
+            run.cycles,
+            run.stack_bytes.into(),
+            run.heap_bytes.into(),
+            run.code_bytes.into(),
         ])
     }
 }

@@ -30,10 +30,14 @@ fn faithful_cells(paper: PaperId) -> Vec<Cell> {
 #[test]
 fn wong_has_168_cells_in_its_tables_and_seven_in_its_prose() {
     let cells = blank_cells(PaperId::Wong);
-    let count = |is_counted: fn(&Cell) -> bool| cells.iter().filter(|it| is_counted(it)).count();
-    assert_eq!(count(|it| it.table.parse::<u8>().is_ok() && it.published.is_some()), 168);
-    assert_eq!(count(|it| it.table == "prose" && it.published.is_some()), 7);
-    assert_eq!((count(|it| it.erratum.is_some()), count(|it| it.fitted.is_some())), (5, 96));
+    let count =
+        |is_counted: fn(&Cell) -> bool| cells.iter().filter(|cell| is_counted(cell)).count();
+    assert_eq!(count(|cell| cell.table.parse::<u8>().is_ok() && cell.published.is_some()), 168);
+    assert_eq!(count(|cell| cell.table == "prose" && cell.published.is_some()), 7);
+    assert_eq!(
+        (count(|cell| cell.erratum.is_some()), count(|cell| cell.fitted.is_some())),
+        (5, 96)
+    );
 }
 
 #[test]
@@ -77,7 +81,8 @@ fn every_pattern_names_a_cell() {
 fn every_run_is_a_sound_job() {
     let originals = Originals::default();
     let replays = ReplayPlan::for_papers(&PaperId::ALL, &[], false, &originals).unwrap();
-    for Task { work: command, .. } in schedule(replays.into_iter().flat_map(|it| it.tasks)) {
+    for Task { work: command, .. } in schedule(replays.into_iter().flat_map(|replay| replay.tasks))
+    {
         let benchmark = originals.benchmark(&command).unwrap();
         // Drawing a hundred RSA keys would take long.
         if !["ssl-stage", "rsa-private", "rsa-public"].contains(&command.name()) {
@@ -121,14 +126,14 @@ fn the_papers_own_figures_pass_all_but_two_of_their_claims() {
 #[test]
 fn a_verdict_turns_at_the_tolerance_and_waits_for_its_cells() {
     let claims = &PaperId::Wong.paper().claims;
-    let claim = claims.iter().find(|it| it.says.contains("4 times as fast as DES")).unwrap();
+    let claim = claims.iter().find(|claim| claim.says.contains("4 times as fast as DES")).unwrap();
     let verdict = |rijndael: Option<f64>| {
         let mut cells = blank_cells(PaperId::Wong);
         for cell in &mut cells {
             cell.found.measured =
                 if cell.table == "4" { rijndael } else { Some(1.0) }.map(Value::Number);
         }
-        claim.judge(PaperId::Wong, &cells).map(|it| it.verdict)
+        claim.judge(PaperId::Wong, &cells).map(|judgement| judgement.verdict)
     };
     assert_eq!([3.21, 4.79].map(Some).map(verdict), [Some(Verdict::Holds); 2]);
     assert_eq!([3.19, 4.81].map(Some).map(verdict), [Some(Verdict::DoesNotHold); 2]);
@@ -145,18 +150,18 @@ fn the_figures_are_those_in_the_papers() {
         let text = files::read_text(&path).unwrap().replace(',', "");
         let words = text.split(|c: char| !c.is_ascii_digit() && c != '.');
         let numbers: Vec<f64> =
-            words.filter_map(|it| it.trim_end_matches('.').parse().ok()).collect();
+            words.filter_map(|word| word.trim_end_matches('.').parse().ok()).collect();
         let rows = id.paper().tables.iter().flat_map(|table| &table.rows);
         let lists = rows.flat_map(|row| {
             let figures: Vec<_> = row.published.iter().filter_map(Value::number).collect();
-            [figures, row.ticks.iter().map(|it| *it as f64).collect()]
+            [figures, row.ticks.iter().map(|ticks| *ticks as f64).collect()]
         });
         for mut list in lists.filter(|list| !list.is_empty()) {
             // One figure may stand for two of our columns; Wong's prose has the IIIc first.
             list.dedup();
             let holds = |window: &[f64]| {
                 let mut rest = window.iter();
-                list.iter().all(|figure| rest.any(|it| it == figure))
+                list.iter().all(|figure| rest.any(|number| number == figure))
                     || window.starts_with(&list.iter().rev().copied().collect::<Vec<_>>())
             };
             assert!(numbers.windows(4 * list.len()).any(holds), "{id:?}: {list:?}");

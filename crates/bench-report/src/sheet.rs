@@ -6,7 +6,7 @@ use serde_json::Value;
 /// a path is left out of its heading.
 pub fn csv_sheet(fields: &str, records: &[Value]) -> String {
     let fields: Vec<_> = fields.split_whitespace().collect();
-    let header = fields.iter().map(|it| it.replace("options/", "").replace('/', "_")).collect();
+    let header = fields.iter().map(|path| path.replace("options/", "").replace('/', "_")).collect();
     let lines = records.iter().map(|record| {
         let field = |path| record.pointer(&format!("/{path}")).map(text).unwrap_or_default();
         fields.iter().map(field).collect::<Vec<_>>()

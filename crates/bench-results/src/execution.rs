@@ -6,27 +6,28 @@ use bench_report::columns;
 
 use crate::rows::{breakdown_rows, estimates_note, row, speed_up_row};
 
-pub fn text(it: &Execution) -> String {
+pub fn text(execution: &Execution) -> String {
     let mut rows = vec![
-        row("cycles", grouped(it.cycles), ""),
-        row("time", duration(it.seconds), ""),
-        row("instructions", grouped(it.instructions), ""),
-        row("D0", format!("0x{:08X}", it.d0), &it.d0.to_string()),
-        row("stack", grouped(it.stack_bytes), "bytes"),
-        row("heap", grouped(it.heap_bytes), "bytes"),
+        row("cycles", grouped(execution.cycles), ""),
+        row("time", duration(execution.seconds), ""),
+        row("instructions", grouped(execution.instructions), ""),
+        row("D0", format!("0x{:08X}", execution.d0), &execution.d0.to_string()),
+        row("stack", grouped(execution.stack_bytes), "bytes"),
+        row("heap", grouped(execution.heap_bytes), "bytes"),
     ];
-    rows.extend(it.what_if.map(speed_up_row));
+    rows.extend(execution.what_if.map(speed_up_row));
     rows.push(Default::default());
-    rows.extend(breakdown_rows(&it.breakdown));
+    rows.extend(breakdown_rows(&execution.breakdown));
 
     let heading = format!(
         "{} on {} at {} Hz\n",
-        it.program,
-        device_label(&it.device, it.what_if),
-        grouped(it.clock_hz)
+        execution.program,
+        device_label(&execution.device, execution.what_if),
+        grouped(execution.clock_hz)
     );
-    let output = (!it.output.is_empty()).then(|| format!("{}\n", it.output.trim_end_matches('\n')));
-    let note = estimates_note(&it.estimated_costs).map(|note| note + "\n");
+    let output = (!execution.output.is_empty())
+        .then(|| format!("{}\n", execution.output.trim_end_matches('\n')));
+    let note = estimates_note(&execution.estimated_costs).map(|note| note + "\n");
     let parts = [output, Some(heading), Some(columns("lrl", rows)), note];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

@@ -48,63 +48,63 @@ impl<'a> Runs<'a> {
 }
 
 /// Every kind but an operation has a say in where its message lies.
-fn has_message(it: &Measurement) -> bool {
-    it.bytes > 0 || it.options.0.contains_key("alignment")
+fn has_message(run: &Measurement) -> bool {
+    run.bytes > 0 || run.options.0.contains_key("alignment")
 }
 
-fn in_full(it: &Measurement) -> String {
-    let caveat = it.caveat.as_ref().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
-    let work = if has_message(it) { counted(it.bytes, "byte") + ", " } else { String::new() };
+fn in_full(run: &Measurement) -> String {
+    let caveat = run.caveat.as_ref().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    let work = if has_message(run) { counted(run.bytes, "byte") + ", " } else { String::new() };
     let mut heading = format!(
         "{}{caveat}, {} variant, on {} at {} Hz\n{work}{}",
-        it.title,
-        it.variant,
-        device_label(&it.device, it.what_if),
-        grouped(it.clock_hz),
-        counted(it.calls, "call")
+        run.title,
+        run.variant,
+        device_label(&run.device, run.what_if),
+        grouped(run.clock_hz),
+        counted(run.calls, "call")
     );
-    if it.samples.len() > 1 {
-        let kept = it.samples.iter().filter(|sample| sample.kept).count();
-        heading += &format!(", the mean of {kept} of {} samples", it.samples.len());
+    if run.samples.len() > 1 {
+        let kept = run.samples.iter().filter(|sample| sample.kept).count();
+        heading += &format!(", the mean of {kept} of {} samples", run.samples.len());
     }
 
-    let driver = it.cycles.saturating_sub(it.setup_cycles + it.bulk_cycles);
-    let phases = [("set-up", it.setup_cycles), ("bulk work", it.bulk_cycles), ("driver", driver)];
-    let memory = [("stack", it.stack_bytes), ("heap", it.heap_bytes), ("code", it.code_bytes)];
+    let driver = run.cycles.saturating_sub(run.setup_cycles + run.bulk_cycles);
+    let phases = [("set-up", run.setup_cycles), ("bulk work", run.bulk_cycles), ("driver", driver)];
+    let memory = [("stack", run.stack_bytes), ("heap", run.heap_bytes), ("code", run.code_bytes)];
     let memory = memory.map(|(name, bytes)| row(name, grouped(bytes), "bytes"));
-    let figures = it.figures.iter().map(|(name, value)| row(name, grouped(*value), ""));
+    let figures = run.figures.iter().map(|(name, value)| row(name, grouped(*value), ""));
     let groups = [
-        speed_rows(it),
-        share_rows(phases, it.cycles),
-        breakdown_rows(&it.breakdown),
+        speed_rows(run),
+        share_rows(phases, run.cycles),
+        breakdown_rows(&run.breakdown),
         memory.into_iter().chain(figures).collect(),
     ];
     let table = columns("lrl", groups.join(&row("", String::new(), "")));
-    format!("{heading}; {}\n\n{table}\n{}\n", it.options, notes(it).join("\n"))
+    format!("{heading}; {}\n\n{table}\n{}\n", run.options, notes(run).join("\n"))
 }
 
-fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
-    let cycles = it.samples.iter().map(|sample| sample.cycles);
+fn speed_rows(run: &Measurement) -> Vec<[String; 3]> {
+    let cycles = run.samples.iter().map(|sample| sample.cycles);
     let range = cycles.clone().min().zip(cycles.max()).filter(|(least, most)| least < most);
     let range = range.map(|(least, most)| format!("from {} to {}", grouped(least), grouped(most)));
     let mut rows = vec![
-        row("cycles", grouped(it.cycles), &range.unwrap_or_default()),
-        row("ticks", grouped(it.ticks), ""),
-        row("time", duration(it.seconds), ""),
-        row("instructions", grouped(it.instructions), ""),
+        row("cycles", grouped(run.cycles), &range.unwrap_or_default()),
+        row("ticks", grouped(run.ticks), ""),
+        row("time", duration(run.seconds), ""),
+        row("instructions", grouped(run.instructions), ""),
     ];
-    rows.extend(it.what_if.map(speed_up_row));
-    if it.calls > 1 {
-        rows.push(row("cycles a call", grouped(cycles_per_call(it).round() as u64), ""));
-        rows.push(row("time a call", duration(it.seconds / f64::from(it.calls)), ""));
+    rows.extend(run.what_if.map(speed_up_row));
+    if run.calls > 1 {
+        rows.push(row("cycles a call", grouped(cycles_per_call(run).round() as u64), ""));
+        rows.push(row("time a call", duration(run.seconds / f64::from(run.calls)), ""));
     }
-    if let Some(cycles_per_byte) = it.cycles_per_byte {
-        let bulk = figure(it.bulk_cycles as f64 / (it.bytes as f64 * f64::from(it.calls)));
+    if let Some(cycles_per_byte) = run.cycles_per_byte {
+        let bulk = figure(run.bulk_cycles as f64 / (run.bytes as f64 * f64::from(run.calls)));
         rows.push(row("cycles a byte", figure(cycles_per_byte), &format!("{bulk} in bulk work")));
-        rows.push(row("bytes a second", figure(it.bytes_per_second), ""));
+        rows.push(row("bytes a second", figure(run.bytes_per_second), ""));
     }
-    if let Some(published) = &it.published {
-        let gap = change(published.bytes_per_second, it.bytes_per_second);
+    if let Some(published) = &run.published {
+        let gap = change(published.bytes_per_second, run.bytes_per_second);
         let remark = format!("{}; ours is {gap}", published.source);
         rows.push(row("published", figure(published.bytes_per_second), &remark));
     }
@@ -112,8 +112,8 @@ fn speed_rows(it: &Measurement) -> Vec<[String; 3]> {
 }
 
 /// What the output was checked against, or that it was not.
-pub fn verdict(it: &Measurement) -> String {
-    match (&it.defect, &it.verified_by) {
+pub fn verdict(run: &Measurement) -> String {
+    match (&run.defect, &run.verified_by) {
         (Some(defect), _) => format!("KNOWN DEFECT, the output is wrong: {defect}"),
         (None, Some(by)) => format!("Verified against {by}."),
         (None, None) => {
@@ -122,14 +122,14 @@ pub fn verdict(it: &Measurement) -> String {
     }
 }
 
-fn os_note(it: &Measurement) -> Option<String> {
-    let rom = it.provenance.os_rom_sha256.as_ref();
+fn os_note(run: &Measurement) -> Option<String> {
+    let rom = run.provenance.os_rom_sha256.as_ref();
     let real = rom.map(|hash| format!("Run under the real Palm OS, from ROM {hash:.12}."));
-    real.or_else(|| estimates_note(&it.estimated_costs))
+    real.or_else(|| estimates_note(&run.estimated_costs))
 }
 
-fn notes(it: &Measurement) -> Vec<String> {
-    let from = &it.provenance;
+fn notes(run: &Measurement) -> Vec<String> {
+    let from = &run.provenance;
     let build = from.compiler.as_ref().map(|compiler| format!(" from {compiler}"));
     let origin = format!(
         "bench-runner {}; image {:.12}{}; wait states {} in RAM, {} in ROM; seed {}.",
@@ -142,8 +142,8 @@ fn notes(it: &Measurement) -> Vec<String> {
     );
     // A public-key result would fill the screen.
     let result =
-        it.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
-    let notes = [result, Some(verdict(it)), os_note(it), Some(origin)];
+        run.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
+    let notes = [result, Some(verdict(run)), os_note(run), Some(origin)];
     notes.into_iter().flatten().collect()
 }
 
@@ -151,41 +151,44 @@ fn notes(it: &Measurement) -> Vec<String> {
 fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
     type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
     let all: [Column; 14] = [
-        ("benchmark", 'l', |it| Some(ResultName::of(it).label())),
-        ("variant", 'l', |it| Some(it.variant.to_string())),
-        ("device", 'l', |it| Some(it.device.clone())),
-        ("clock, Hz", 'r', |it| Some(grouped(it.clock_hz))),
-        ("size", 'r', |it| has_message(it).then(|| size(it.bytes))),
-        ("cycles", 'r', |it| Some(grouped(it.cycles))),
-        ("set-up", 'r', |it| Some(grouped(it.setup_cycles))),
-        ("ticks", 'r', |it| Some(grouped(it.ticks))),
-        ("time", 'r', |it| Some(duration(it.seconds))),
-        ("cycles/B", 'r', |it| it.cycles_per_byte.map(figure)),
-        ("B/s", 'r', |it| (it.bytes > 0).then(|| figure(it.bytes_per_second))),
-        ("speed-up", 'r', |it| it.what_if.map(speed_up)),
-        ("published", 'r', |it| it.published.as_ref().map(|it| figure(it.bytes_per_second))),
-        ("output", 'l', |it| (!it.verified).then(|| "unverified".into())),
+        ("benchmark", 'l', |run| Some(ResultName::of(run).label())),
+        ("variant", 'l', |run| Some(run.variant.to_string())),
+        ("device", 'l', |run| Some(run.device.clone())),
+        ("clock, Hz", 'r', |run| Some(grouped(run.clock_hz))),
+        ("size", 'r', |run| has_message(run).then(|| size(run.bytes))),
+        ("cycles", 'r', |run| Some(grouped(run.cycles))),
+        ("set-up", 'r', |run| Some(grouped(run.setup_cycles))),
+        ("ticks", 'r', |run| Some(grouped(run.ticks))),
+        ("time", 'r', |run| Some(duration(run.seconds))),
+        ("cycles/B", 'r', |run| run.cycles_per_byte.map(figure)),
+        ("B/s", 'r', |run| (run.bytes > 0).then(|| figure(run.bytes_per_second))),
+        ("speed-up", 'r', |run| run.what_if.map(speed_up)),
+        ("published", 'r', |run| {
+            run.published.as_ref().map(|published| figure(published.bytes_per_second))
+        }),
+        ("output", 'l', |run| (!run.verified).then(|| "unverified".into())),
     ];
     let shown: Vec<_> =
-        all.iter().filter(|(.., cell)| results.iter().any(|it| cell(it).is_some())).collect();
+        all.iter().filter(|(.., cell)| results.iter().any(|run| cell(run).is_some())).collect();
     let header: Vec<_> = shown.iter().map(|(name, ..)| name.to_string()).collect();
     let rows = results
         .iter()
-        .map(|it| shown.iter().map(|(.., cell)| cell(it).unwrap_or_default()).collect());
+        .map(|run| shown.iter().map(|(.., cell)| cell(run).unwrap_or_default()).collect());
     ([header].into_iter().chain(rows).collect(), shown.iter().map(|(_, side, _)| side).collect())
 }
 
 fn shared_notes(results: &[Measurement]) -> Vec<String> {
     let mut notes = Vec::new();
-    for it in results {
-        let remarks = [Some(verdict(it)), os_note(it)];
-        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}", it.benchmark)) {
+    for run in results {
+        let remarks = [Some(verdict(run)), os_note(run)];
+        for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}", run.benchmark)) {
             if !notes.contains(&note) {
                 notes.push(note);
             }
         }
     }
-    notes.extend(results[0].what_if.map(|it| format!("Each device has {}.", it.hardware)));
+    notes
+        .extend(results[0].what_if.map(|what_if| format!("Each device has {}.", what_if.hardware)));
     notes
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn share_rows<'a>(
     total: u64,
 ) -> Vec<[String; 3]> {
     let share = |cycles| format!("{:5.1}%", 100.0 * cycles as f64 / total.max(1) as f64);
-    parts.into_iter().map(|(name, it)| row(name, grouped(it), &share(it))).collect()
+    parts.into_iter().map(|(name, cycles)| row(name, grouped(cycles), &share(cycles))).collect()
 }
 
 pub(crate) fn speed_up(what_if: WhatIf) -> String {

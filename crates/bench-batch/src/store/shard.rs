@@ -163,6 +163,8 @@ mod tests {
     #[test]
     fn a_shard_is_numbered_from_one() {
         assert_eq!(" 2 / 4".parse(), Ok(Shard { index: 2, count: 4 }));
-        assert!(["0/4", "5/4", "2", "1/0", "a/b"].iter().all(|it| it.parse::<Shard>().is_err()));
+        assert!(
+            ["0/4", "5/4", "2", "1/0", "a/b"].iter().all(|text| text.parse::<Shard>().is_err())
+        );
     }
 }

@@ -192,7 +192,8 @@ impl Entry {
         if devices.is_empty() && clocks.is_empty() {
             devices = DEFAULT_DEVICES.into();
         }
-        let sizes = list("size", &self.size, |text| values::sizes(text).map(|it| it.0))?.concat();
+        let sizes =
+            list("size", &self.size, |text| values::sizes(text).map(|sweep| sweep.0))?.concat();
         if guest.algorithm.kind == Kind::Operation && !sizes.is_empty() {
             return Err(GateFileError::SizeOfOperation { guest: guest.name().to_owned() });
         }

@@ -64,7 +64,7 @@ impl GateRun {
             }
         });
         let is_gone = |record: &&Record| {
-            self.0.iter().all(|it| normalised(&it.name) != normalised(&record.name))
+            self.0.iter().all(|result| normalised(&result.name) != normalised(&record.name))
         };
         let gone = baseline.benchmark.iter().filter(is_gone).map(|record| {
             let row =

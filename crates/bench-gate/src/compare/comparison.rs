@@ -86,7 +86,8 @@ impl Row {
             limits,
         };
         if before.is_some() && after.is_some() {
-            row.status = row.changes().map(|it| it.status).max().unwrap_or(Status::Unchanged);
+            row.status =
+                row.changes().map(|change| change.status).max().unwrap_or(Status::Unchanged);
         }
         row
     }
@@ -153,11 +154,11 @@ impl Comparison {
     /// Pairs results by name or, if two lists of one length share no name, in order.
     pub fn between(first: &[SavedResult], second: &[SavedResult]) -> Self {
         let find = |all: &[SavedResult], name: &str| {
-            all.iter().find(|it| it.name == name).map(|it| it.metrics)
+            all.iter().find(|saved| saved.name == name).map(|saved| saved.metrics)
         };
         let row = |name, before, after| Row::new(name, before, after, Limits::default());
         let only_second: Vec<_> =
-            second.iter().filter(|it| find(first, &it.name).is_none()).collect();
+            second.iter().filter(|saved| find(first, &saved.name).is_none()).collect();
 
         let results = if only_second.len() == second.len() && first.len() == second.len() {
             let pairs = first.iter().zip(second);
@@ -167,11 +168,15 @@ impl Comparison {
                 })
                 .collect()
         } else {
-            let shared = first
-                .iter()
-                .map(|it| row(it.name.clone(), Some(it.metrics), find(second, &it.name)));
+            let shared = first.iter().map(|saved| {
+                row(saved.name.clone(), Some(saved.metrics), find(second, &saved.name))
+            });
             shared
-                .chain(only_second.iter().map(|it| row(it.name.clone(), None, Some(it.metrics))))
+                .chain(
+                    only_second
+                        .iter()
+                        .map(|saved| row(saved.name.clone(), None, Some(saved.metrics))),
+                )
                 .collect()
         };
         Self { results, notes: Vec::new() }

@@ -33,7 +33,7 @@ impl SavedResult {
 
 fn of_baseline(text: &str) -> Result<Vec<SavedResult>, BaselineError> {
     let records = Baseline::parse(text)?.benchmark.into_iter();
-    Ok(records.map(|it| SavedResult { metrics: it.metrics(), name: it.name }).collect())
+    Ok(records.map(|record| SavedResult { metrics: record.metrics(), name: record.name }).collect())
 }
 
 fn of_json(text: &str) -> Result<Vec<SavedResult>, JsonError> {
@@ -46,14 +46,14 @@ fn of_json(text: &str) -> Result<Vec<SavedResult>, JsonError> {
         d0: Option<IgnoredAny>,
     }
     let Document::<Kind> { results } = json_file::parse(text)?;
-    if results.first().is_some_and(|it| it.d0.is_some()) {
+    if results.first().is_some_and(|first| first.d0.is_some()) {
         let Document::<Execution> { results } = json_file::parse(text)?;
-        let saved = results.iter().map(|it| SavedResult {
-            name: format!("{} {}", it.program, device_label(&it.device, it.what_if)),
+        let saved = results.iter().map(|run| SavedResult {
+            name: format!("{} {}", run.program, device_label(&run.device, run.what_if)),
             metrics: Metrics::from_values([
-                it.cycles,
-                it.stack_bytes.into(),
-                it.heap_bytes.into(),
+                run.cycles,
+                run.stack_bytes.into(),
+                run.heap_bytes.into(),
                 0,
             ]),
         });
@@ -62,6 +62,6 @@ fn of_json(text: &str) -> Result<Vec<SavedResult>, JsonError> {
     let Document::<Measurement> { results } = json_file::parse(text)?;
     Ok(results
         .iter()
-        .map(|it| SavedResult { name: ResultName::of(it).full(), metrics: Metrics::of(it) })
+        .map(|run| SavedResult { name: ResultName::of(run).full(), metrics: Metrics::of(run) })
         .collect())
 }

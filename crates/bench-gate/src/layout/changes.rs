@@ -56,11 +56,11 @@ fn lines(row: &Row) -> Vec<Vec<Entry>> {
         ];
         labels.into_iter().chain(figures.map(Entry::new)).collect()
     };
-    let moved = row.changes().map(|it| {
-        let status = if row.status == Status::OutputChanged { row.status } else { it.status };
+    let moved = row.changes().map(|change| {
+        let status = if row.status == Status::OutputChanged { row.status } else { change.status };
         line(
-            it.metric,
-            [grouped(it.before), grouped(it.after), it.difference(), it.share()],
+            change.metric,
+            [grouped(change.before), grouped(change.after), change.difference(), change.share()],
             status,
         )
     });
@@ -68,7 +68,8 @@ fn lines(row: &Row) -> Vec<Vec<Entry>> {
     if !moved.is_empty() {
         return moved;
     }
-    let cycles = |side: Option<Metrics>| side.map(|it| grouped(it.cycles)).unwrap_or_default();
+    let cycles =
+        |side: Option<Metrics>| side.map(|metrics| grouped(metrics.cycles)).unwrap_or_default();
     vec![line(
         "cycles",
         [cycles(row.before), cycles(row.after), String::new(), String::new()],

@@ -66,18 +66,22 @@ impl Control {
 
     fn step(&self, system: &mut System, deadline: Clocks) -> Result<Pause, Fault> {
         system.machine_mut().cpu_mut().backplane.log_cycles(!self.watchpoints.is_empty());
-        let contents = self.watchpoints.iter().map(|it| it.contents(system).map(<[u8]>::to_vec));
+        let contents = self
+            .watchpoints
+            .iter()
+            .map(|watchpoint| watchpoint.contents(system).map(<[u8]>::to_vec));
         let before: Vec<_> = contents.collect();
         let event = system.step(deadline)?;
 
         let log = system.machine().cpu().backplane.logged_cycles();
-        let hit = self.watchpoints.iter().zip(&before).find(|(it, before)| {
-            log.iter().any(|cycle| it.is_hit_by(cycle)) || it.contents(system) != before.as_deref()
+        let hit = self.watchpoints.iter().zip(&before).find(|(watchpoint, before)| {
+            log.iter().any(|cycle| watchpoint.is_hit_by(cycle))
+                || watchpoint.contents(system) != before.as_deref()
         });
         let stop = match (event, hit) {
             (Event::Exited(_), _) => None,
-            (_, Some((it, _))) => {
-                Some(Stop::Watch { tid: (), kind: it.kind, addr: it.bytes.start })
+            (_, Some((watchpoint, _))) => {
+                Some(Stop::Watch { tid: (), kind: watchpoint.kind, addr: watchpoint.bytes.start })
             }
             (Event::Deadline, _) => None,
             _ if self.is_stepping => Some(Stop::DoneStep),

@@ -125,9 +125,12 @@ impl Monitor for Debugger<'_> {
         match (mark, &mut self.session) {
             (Milestone::Loaded(_), _) if self.loads_to_come > 1 => self.loads_to_come -= 1,
             (Milestone::Loaded(symbols), _) => self.error = self.attach(symbols, system).err(),
-            (Milestone::TimerStarted, Some(it)) => it.debuggee.timer = Some((system.now(), None)),
-            (Milestone::TimerStopped, Some(it)) => {
-                it.debuggee.timer = it.debuggee.timer.map(|(start, _)| (start, Some(system.now())));
+            (Milestone::TimerStarted, Some(session)) => {
+                session.debuggee.timer = Some((system.now(), None))
+            }
+            (Milestone::TimerStopped, Some(session)) => {
+                session.debuggee.timer =
+                    session.debuggee.timer.map(|(start, _)| (start, Some(system.now())));
             }
             _ => {}
         }

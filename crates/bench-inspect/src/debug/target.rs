@@ -75,7 +75,7 @@ impl Debuggee {
             module
                 .routines
                 .iter()
-                .map(|it| format!("{} {}", module.start + it.offsets.start, it.name))
+                .map(|routine| format!("{} {}", module.start + routine.offsets.start, routine.name))
         });
         let lines: Vec<_> = lines.collect();
         if lines.is_empty() { "there are none".to_owned() } else { lines.join("\n") }
@@ -115,7 +115,9 @@ impl SingleThreadBase for Debuggee {
         if file.0[RegisterFile::PC] % 2 == 1 {
             return Err(TargetError::NonFatal);
         }
-        for (number, &value) in file.0.iter().enumerate().filter(|&(it, new)| old.0[it] != *new) {
+        for (number, &value) in
+            file.0.iter().enumerate().filter(|&(number, new)| old.0[number] != *new)
+        {
             match number {
                 ..RegisterFile::A0 => cpu.registers.set_d(number, value),
                 RegisterFile::SR => cpu.registers.set_sr(value as u16),
@@ -218,7 +220,7 @@ impl HwWatchpoint for Debuggee {
         kind: WatchKind,
     ) -> TargetResult<bool, Self> {
         let unwanted = Watchpoint { bytes: start..start.saturating_add(length), kind };
-        let index = self.control.watchpoints.iter().position(|it| *it == unwanted);
+        let index = self.control.watchpoints.iter().position(|watchpoint| *watchpoint == unwanted);
         Ok(index.map(|index| self.control.watchpoints.remove(index)).is_some())
     }
 }
@@ -244,7 +246,7 @@ impl MonitorCmd for Debuggee {
 /// GDB moves the symbols of the file that it was started with to where that code lies.
 impl SectionOffsets for Debuggee {
     fn get_section_offsets(&mut self) -> Result<Offsets<u32>, Infallible> {
-        let offset = self.symbols.images().first().map_or(0, |it| it.offset);
+        let offset = self.symbols.images().first().map_or(0, |first| first.offset);
         Ok(Offsets::Sections { text: offset, data: offset, bss: None })
     }
 }

@@ -52,20 +52,20 @@ struct Record {
 }
 
 impl Record {
-    fn add(&mut self, run: u32, it: &Signature) {
-        self.executions.include(run, it.executions);
-        self.cycles.include(run, it.cycles);
-        if it.executions == 0 {
+    fn add(&mut self, run: u32, signature: &Signature) {
+        self.executions.include(run, signature.executions);
+        self.cycles.include(run, signature.cycles);
+        if signature.executions == 0 {
             return;
         }
-        self.clocks.include(it.clocks.least);
-        self.clocks.include(it.clocks.most);
+        self.clocks.include(signature.clocks.least);
+        self.clocks.include(signature.clocks.most);
         let first = &self.reference.1;
         // Repeating one pattern more often leaves the mean as it is.
         let scaled = |a: &Signature, b: &Signature| u128::from(a.cycles) * u128::from(b.executions);
-        let differs = match it.executions == first.executions {
-            true => it.history != first.history,
-            false => scaled(it, first) != scaled(first, it),
+        let differs = match signature.executions == first.executions {
+            true => signature.history != first.history,
+            false => scaled(signature, first) != scaled(first, signature),
         };
         self.first_divergent = self.first_divergent.or(differs.then_some(run));
     }
@@ -139,8 +139,9 @@ impl Comparison {
             })
         });
         let mut findings: Vec<_> = findings.collect();
-        findings
-            .sort_by_key(|it| (it.depends == Dependence::Execution, Reverse(it.cycles.width())));
+        findings.sort_by_key(|finding| {
+            (finding.depends == Dependence::Execution, Reverse(finding.cycles.width()))
+        });
         findings
     }
 }

@@ -48,7 +48,7 @@ fn examine(
 
     let (total, total_witnesses) = comparison.total();
     let findings = comparison.into_findings(&symbols);
-    let witnesses = findings.iter().map(|it| it.witnesses).chain(total_witnesses);
+    let witnesses = findings.iter().map(|finding| finding.witnesses).chain(total_witnesses);
     let witnesses: BTreeSet<_> = witnesses.flatten().collect();
     let (name, variant) = name_and_variant(&result);
     Ok(Leakage {
@@ -64,7 +64,7 @@ fn examine(
         findings,
         secrets: witnesses
             .into_iter()
-            .map(|it| Ok(secrets.trial(it)?.secret))
+            .map(|number| Ok(secrets.trial(number)?.secret))
             .collect::<Result<_>>()?,
     })
 }

@@ -57,11 +57,13 @@ impl Secrets {
                 address = Some(Address(symbol.address));
                 Random::new(seed, "key").bytes(symbol.size as usize)
             }
-            (Workload::Benchmark(it), Varied::Key) => vary_key(it, number, seed)?,
-            (Workload::Benchmark(it), Varied::Message) => vary_message(it, number, seed)?,
-            (Workload::Benchmark(it), Varied::Inputs) => {
-                it.seed = seed;
-                Job::new(it)?.inputs.swap_remove(0).key
+            (Workload::Benchmark(benchmark), Varied::Key) => vary_key(benchmark, number, seed)?,
+            (Workload::Benchmark(benchmark), Varied::Message) => {
+                vary_message(benchmark, number, seed)?
+            }
+            (Workload::Benchmark(benchmark), Varied::Inputs) => {
+                benchmark.seed = seed;
+                Job::new(benchmark)?.inputs.swap_remove(0).key
             }
             (Workload::Program(..), _) => unreachable!("a program's secret is a symbol"),
         };
@@ -113,16 +115,16 @@ fn of_benchmark(
 }
 
 fn of_program(program: &Program, vary: Option<&str>) -> Result<Varied, SelectionError> {
-    let variables = || program.symbols().iter().filter(|it| it.is_data && it.size > 0);
+    let variables = || program.symbols().iter().filter(|symbol| symbol.is_data && symbol.size > 0);
     if variables().next().is_none() {
         return Err(SelectionError::NoVariables);
     }
     let name = vary.ok_or(SelectionError::NoVariableNamed)?.trim();
-    match variables().find(|it| it.name == name) {
+    match variables().find(|symbol| symbol.name == name) {
         Some(symbol) if u64::from(symbol.size) <= MOST_BYTES => Ok(Varied::Symbol(symbol.clone())),
         Some(_) => Err(SelectionError::VariableTooLarge(name.to_owned())),
         None => {
-            let hint = suggestion(name, variables().map(|it| &*it.name));
+            let hint = suggestion(name, variables().map(|symbol| &*symbol.name));
             Err(SelectionError::UnknownVariable { name: name.to_owned(), hint })
         }
     }

@@ -126,11 +126,14 @@ impl Calls {
     }
 
     fn push(&mut self, site: Option<Address>, function: FunctionId, level: Address) {
-        let (edge, parent) = ((site, function), self.frames.last().map(|it| it.accounts.node));
+        let (edge, parent) =
+            ((site, function), self.frames.last().map(|frame| frame.accounts.node));
         let outermost = *self.outermost[function].get_or_insert(self.frames.len());
         let shortcuts = parent.map_or(&[][..], |parent| &self.nodes[parent].shortcuts);
-        let accounts = match (self.frames.get(outermost), shortcuts.iter().find(|it| it.0 == edge))
-        {
+        let accounts = match (
+            self.frames.get(outermost),
+            shortcuts.iter().find(|shortcut| shortcut.0 == edge),
+        ) {
             (Some(earlier), _) => Accounts { node: earlier.accounts.node, edge: self.number(edge) },
             (None, Some(&(_, accounts))) => accounts,
             (None, None) => self.look_up(parent, edge),
@@ -142,7 +145,7 @@ impl Calls {
     fn look_up(&mut self, parent: Option<usize>, edge: Edge) -> Accounts {
         let accounts = Accounts { node: self.child(parent, edge.1), edge: self.number(edge) };
         let shortcuts = parent.map(|parent| &mut self.nodes[parent].shortcuts);
-        if let Some(shortcuts) = shortcuts.filter(|it| it.len() < SHORTCUTS_A_NODE) {
+        if let Some(shortcuts) = shortcuts.filter(|shortcuts| shortcuts.len() < SHORTCUTS_A_NODE) {
             shortcuts.push((edge, accounts));
         }
         accounts
@@ -178,7 +181,7 @@ impl Calls {
     fn pop(&mut self) {
         let Some(Frame { function, accounts, entered, .. }) = self.frames.pop() else { return };
         let is_outermost =
-            self.outermost[function].take_if(|it| *it == self.frames.len()).is_some();
+            self.outermost[function].take_if(|index| *index == self.frames.len()).is_some();
         let cycles = if is_outermost { self.now - entered } else { 0 };
         for tally in [&mut self.edges[accounts.edge], &mut self.functions[function]] {
             tally.calls += 1;
@@ -204,7 +207,7 @@ mod tests {
         calls.advance(now);
         calls.end_all();
         assert_eq!(calls.nodes.iter().map(|node| node.self_cycles).sum::<u64>(), now);
-        calls.functions.iter().map(|it| (it.calls, it.cycles)).collect()
+        calls.functions.iter().map(|tally| (tally.calls, tally.cycles)).collect()
     }
 
     #[test]

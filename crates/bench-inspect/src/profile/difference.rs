@@ -35,17 +35,21 @@ impl Difference {
             after: after.title.clone(),
             total: Change { name: "total".into(), before: before.cycles, after: after.cycles },
             functions: changes(both, |profile| {
-                let code = profile.functions.iter().filter(|it| it.kind == Kind::Code);
-                code.map(|it| (it.name.clone(), it.self_cycles)).collect()
+                let code = profile.functions.iter().filter(|function| function.kind == Kind::Code);
+                code.map(|function| (function.name.clone(), function.self_cycles)).collect()
             }),
             lines: changes(both, |profile| {
-                profile.lines.iter().map(|it| (it.name(), it.cycles)).collect()
+                profile.lines.iter().map(|line| (line.name(), line.cycles)).collect()
             }),
             instructions: changes(both, |profile| {
-                profile.disassembly.iter().map(|it| (it.place.clone(), it.cycles)).collect()
+                profile
+                    .disassembly
+                    .iter()
+                    .map(|instruction| (instruction.place.clone(), instruction.cycles))
+                    .collect()
             }),
             types: changes(both, |profile| {
-                profile.types.iter().map(|it| (it.mnemonic.clone(), it.cycles)).collect()
+                profile.types.iter().map(|group| (group.mnemonic.clone(), group.cycles)).collect()
             }),
         }
     }
@@ -55,7 +59,8 @@ impl Difference {
 fn changes(both: [&Profile; 2], code: impl Fn(&Profile) -> Vec<(String, u64)>) -> Vec<Change> {
     let mut cycles = BTreeMap::<String, [u64; 2]>::new();
     for (side, profile) in both.into_iter().enumerate() {
-        let outside_code = profile.outside_code().map(|it| (it.name.clone(), it.self_cycles));
+        let outside_code =
+            profile.outside_code().map(|function| (function.name.clone(), function.self_cycles));
         for (name, count) in code(profile).into_iter().chain(outside_code) {
             let sum = &mut cycles.entry(name).or_default()[side];
             *sum = sum.saturating_add(count);
@@ -63,6 +68,6 @@ fn changes(both: [&Profile; 2], code: impl Fn(&Profile) -> Vec<(String, u64)>) -
     }
     let changes = cycles.into_iter().map(|(name, [before, after])| Change { name, before, after });
     let mut changes: Vec<_> = changes.collect();
-    changes.sort_by_key(|it| Reverse(it.after.abs_diff(it.before)));
+    changes.sort_by_key(|change| Reverse(change.after.abs_diff(change.before)));
     changes
 }

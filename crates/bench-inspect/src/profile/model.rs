@@ -132,7 +132,7 @@ impl Profile {
 
     /// The time outside the guest's instructions: OS calls, and then the system's.
     pub(crate) fn outside_code(&self) -> impl Iterator<Item = &Function> {
-        let of_kind = |kind| self.functions.iter().filter(move |it| it.kind == kind);
+        let of_kind = |kind| self.functions.iter().filter(move |function| function.kind == kind);
         of_kind(Kind::OsCall).chain(of_kind(Kind::System))
     }
 }

@@ -174,7 +174,10 @@ impl Probe for Recorder {
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64) {
         let system_call = trap.library_function().is_none().then_some(trap);
         let function = self.identify(Identity::OsCall(system_call), || Callee {
-            name: format!("[{}]", system_call.map_or("library call".into(), |it| it.to_string())),
+            name: format!(
+                "[{}]",
+                system_call.map_or("library call".into(), |trap| trap.to_string())
+            ),
             kind: Kind::OsCall,
             module: None,
         });

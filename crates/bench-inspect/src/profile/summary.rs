@@ -44,7 +44,10 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
     });
     let disassembly: Vec<_> = disassembly.collect();
 
-    let lines = group(&disassembly, disassembly.iter().map(|it| (&it.source, &it.function)));
+    let lines = group(
+        &disassembly,
+        disassembly.iter().map(|instruction| (&instruction.source, &instruction.function)),
+    );
     let lines = lines.map(|((source, function), (executions, cycles))| Line {
         function: function.clone(),
         source: source.clone(),
@@ -77,12 +80,13 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
     });
     let system = system_time(interrupts, &breakdown);
     let mut stacks = stacks(&calls, &callees);
-    stacks.extend(
-        system.iter().map(|it| Stack { functions: vec![it.name.clone()], cycles: it.self_cycles }),
-    );
+    stacks.extend(system.iter().map(|function| Stack {
+        functions: vec![function.name.clone()],
+        cycles: function.self_cycles,
+    }));
     stacks.sort_by(|a, b| a.functions.cmp(&b.functions));
     let mut functions: Vec<_> = own.chain(system).collect();
-    functions.sort_by_key(|it| Reverse(it.self_cycles));
+    functions.sort_by_key(|function| Reverse(function.self_cycles));
 
     Profile {
         title,

@@ -92,17 +92,19 @@ impl Tracer<'_> {
     fn bus_cycles(&self, clocks: u64, backplane: &Backplane) -> Vec<BusCycle> {
         let (log, start) = (backplane.logged_cycles(), backplane.timeline.now().0 - clocks);
         let cycles =
-            log[log.partition_point(|it| it.start.0 < start)..].iter().map(|it| BusCycle {
-                cycle: self.now + it.start.0 - start,
-                clocks: it.clocks.0,
-                access: match it.direction {
-                    Direction::Read if it.cycle.program => "fetch",
-                    Direction::Read => "read",
-                    Direction::Write => "write",
-                },
-                address: it.cycle.address.0,
-                bytes: if it.cycle.width == Width::Byte { 1 } else { 2 },
-                data: it.data,
+            log[log.partition_point(|logged| logged.start.0 < start)..].iter().map(|logged| {
+                BusCycle {
+                    cycle: self.now + logged.start.0 - start,
+                    clocks: logged.clocks.0,
+                    access: match logged.direction {
+                        Direction::Read if logged.cycle.program => "fetch",
+                        Direction::Read => "read",
+                        Direction::Write => "write",
+                    },
+                    address: logged.cycle.address.0,
+                    bytes: if logged.cycle.width == Width::Byte { 1 } else { 2 },
+                    data: logged.data,
+                }
             });
         cycles.collect()
     }
@@ -118,15 +120,16 @@ fn changes(before: &Registers, after: &Registers) -> BTreeMap<&'static str, u32>
         8..16 => registers.a(number - 8),
         _ => registers.sr().into(),
     };
-    let changed = (0..NAMES.len()).filter(|&it| value(before, it) != value(after, it));
-    changed.map(|it| (NAMES[it], value(after, it))).collect()
+    let changed = (0..NAMES.len()).filter(|&number| value(before, number) != value(after, number));
+    changed.map(|number| (NAMES[number], value(after, number))).collect()
 }
 
 impl Probe for Tracer<'_> {
     fn loaded(&mut self, symbols: &Symbols, system: &mut System) {
         self.code = CodeMap::new(symbols, system);
         let known = || symbols.modules.iter().flat_map(|module| module.names());
-        if let Some(name) = self.selection.symbols.iter().find(|it| known().all(|name| name != *it))
+        if let Some(name) =
+            self.selection.symbols.iter().find(|wanted| known().all(|name| name != *wanted))
         {
             let hint = suggestion(name, known());
             self.error = Some(SelectionError::UnknownSymbol { name: name.clone(), hint }.into());
@@ -146,8 +149,10 @@ impl Probe for Tracer<'_> {
     fn instruction(&mut self, Retired { address, clocks, registers, backplane }: Retired) {
         let Selection { symbols, bus, registers: shows_registers, .. } = self.selection;
         if !symbols.is_empty() {
-            let label = self.code.symbols.module_at(address).and_then(|it| it.label_at(address));
-            self.is_selected = label.is_some_and(|label| symbols.iter().any(|it| it == label.name));
+            let label =
+                self.code.symbols.module_at(address).and_then(|module| module.label_at(address));
+            self.is_selected =
+                label.is_some_and(|label| symbols.iter().any(|wanted| wanted == label.name));
         }
         self.pass(clocks, true, |tracer| EntryKind::Instruction {
             address: address.0,

@@ -41,8 +41,8 @@ impl<'a> TraceWriter<'a> {
         }
     }
 
-    fn bus_cycle(&mut self, it: &BusCycle) -> io::Result<()> {
-        let BusCycle { cycle, clocks, access, address, bytes, data } = it;
+    fn bus_cycle(&mut self, bus_cycle: &BusCycle) -> io::Result<()> {
+        let BusCycle { cycle, clocks, access, address, bytes, data } = bus_cycle;
         let digits = 2 * usize::from(*bytes);
         let data = data.map_or("fault".into(), |data| format!("{data:0digits$X}"));
         writeln!(self.out, "{cycle:>10} {clocks:>6}      {access:<5} {address:08X} {data}")

@@ -105,7 +105,7 @@ impl Source {
         }
         let mut recipe =
             self.recipe(if self.globals { Target::RelocatedLibrary } else { Target::Library })?;
-        let kind = like.map(|it| it.kind).or(self.lengths.kind);
+        let kind = like.map(|algorithm| algorithm.kind).or(self.lengths.kind);
         if recipe.supercop_folder.is_some() {
             recipe.target = Target::RelocatedLibrary;
             recipe
@@ -118,7 +118,7 @@ impl Source {
         let builder = Builder::new().map_err(Error::run)?;
         let bare = builder.build(&recipe).map_err(Error::run)?;
         if let Some((wanted, shape)) =
-            kind.zip(bare.supercop_shape()).filter(|(kind, it)| *kind != it.kind)
+            kind.zip(bare.supercop_shape()).filter(|(kind, shape)| *kind != shape.kind)
         {
             return Err(SourceError::OtherKind { described: shape.kind, wanted }.into());
         }
@@ -128,7 +128,8 @@ impl Source {
             None => Computes::Other(self.shape(&bare)?),
         };
         let mut description = Description::new(&recipe.name, recipe.variant, computes);
-        let describe = |it: &Description| builder.describe(&bare, it).map_err(Error::run);
+        let describe =
+            |description: &Description| builder.describe(&bare, description).map_err(Error::run);
         let guest = Guest::from_image(describe(&description)?)?;
         description.answers = self.check_vectors(&guest, &recipe)?;
         Ok(Compiled { image: describe(&description)?, warnings: builder.take_warnings() })
@@ -219,7 +220,8 @@ impl Source {
 }
 
 fn is_source_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["c", "S", "s"].iter().any(|it| extension == *it))
+    path.extension()
+        .is_some_and(|extension| ["c", "S", "s"].iter().any(|known| extension == *known))
 }
 
 /// The names of a folder's sources, without NIST's generator of test vectors.

@@ -98,7 +98,9 @@ impl Call {
 
     /// Whether it is made once for each piece of the message, rather than once for all of it.
     pub(crate) fn is_piecewise(&self) -> bool {
-        self.arguments.iter().any(|it| matches!(it, Argument::PieceWord | Argument::PieceLong))
+        self.arguments
+            .iter()
+            .any(|argument| matches!(argument, Argument::PieceWord | Argument::PieceLong))
     }
 }
 

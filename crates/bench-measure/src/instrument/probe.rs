@@ -180,7 +180,7 @@ impl<P: Probe> Monitor for Instrumenter<'_, P> {
                 None
             }
             Ok(Event::Ticks(_)) => {
-                self.pending.iter().rposition(|it| matches!(it, PendingEvent::OsCall(..)))
+                self.pending.iter().rposition(|event| matches!(event, PendingEvent::OsCall(..)))
             }
             _ => None,
         };

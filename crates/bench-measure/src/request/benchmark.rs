@@ -105,7 +105,9 @@ impl Benchmark {
             self.guest = self.guest.for_algorithm(&value.to_string()).unwrap_or(self.guest);
             // What was set for the last algorithm must hold for this one too.
             let mut earlier = std::mem::take(&mut self.options).0.into_iter();
-            return earlier.try_fold(self, |it, (name, value)| it.set(&name, &value.to_string()));
+            return earlier.try_fold(self, |benchmark, (name, value)| {
+                benchmark.set(&name, &value.to_string())
+            });
         }
         self.options.0.insert(name, value);
         Ok(self)

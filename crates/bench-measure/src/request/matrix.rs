@@ -9,8 +9,9 @@ pub fn machines(devices: &[Device], clocks: &[Clock]) -> Vec<Config> {
     let pairs =
         or_unset(devices).flat_map(|device| or_unset(clocks).map(move |clock| (device, clock)));
     let machines = pairs.map(|(device, clock)| {
-        let mut machine = Config::new(device.or(clock.map(|it| it.device)).unwrap_or_default());
-        machine.clock = clock.map_or(machine.clock, |it| it.hertz);
+        let mut machine =
+            Config::new(device.or(clock.map(|clock| clock.device)).unwrap_or_default());
+        machine.clock = clock.map_or(machine.clock, |clock| clock.hertz);
         machine
     });
     machines.collect()

@@ -72,7 +72,8 @@ pub fn clock(text: &str) -> Result<Clock, ValueError> {
         _ => None,
     };
     let literal = quantity(text, unit_size).and_then(|hertz| hertz.try_into().ok()).map(Hertz);
-    let hertz = named.map(Device::clock).or(literal).filter(|it| Config::CLOCK_RANGE.contains(it));
+    let hertz =
+        named.map(Device::clock).or(literal).filter(|hertz| Config::CLOCK_RANGE.contains(hertz));
     let hertz = hertz.ok_or(ValueError::Clock)?;
     Ok(Clock { hertz, device: named.unwrap_or_default() })
 }

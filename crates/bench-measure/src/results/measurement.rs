@@ -139,15 +139,15 @@ pub fn cycles_per_call(measurement: &Measurement) -> f64 {
 }
 
 impl From<mc68ez328::Breakdown> for Breakdown {
-    fn from(it: mc68ez328::Breakdown) -> Self {
+    fn from(machine: mc68ez328::Breakdown) -> Self {
         let parts = [
-            it.execution,
-            it.wait_states,
-            it.refresh,
-            it.lcd_dma,
-            it.os_calls,
-            it.interrupts,
-            it.idle,
+            machine.execution,
+            machine.wait_states,
+            machine.refresh,
+            machine.lcd_dma,
+            machine.os_calls,
+            machine.interrupts,
+            machine.idle,
         ];
         Self::from_parts(parts.map(|clocks| clocks.0))
     }

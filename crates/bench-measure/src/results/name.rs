@@ -34,9 +34,9 @@ impl ResultName<'_> {
     /// `arc4 paper palm-v`: the name without the amount of work.
     pub fn series(&self) -> String {
         let is_own_clock =
-            self.device.parse().is_ok_and(|it: Device| it.clock().0 == self.clock_hz);
+            self.device.parse().is_ok_and(|device: Device| device.clock().0 == self.clock_hz);
         let clock = if is_own_clock { String::new() } else { format!("{}Hz", self.clock_hz) };
-        let hardware = self.hardware.map(|it| format!("({it})")).unwrap_or_default();
+        let hardware = self.hardware.map(|hardware| format!("({hardware})")).unwrap_or_default();
         let rom = if self.has_rom { "(ROM)" } else { "" }.to_owned();
         joined([
             self.label(),
@@ -97,5 +97,5 @@ impl<'a> ResultName<'a> {
 
 /// A device's name, with any changes to it.
 pub fn device_label(name: &str, what_if: Option<WhatIf>) -> String {
-    what_if.map_or_else(|| name.to_owned(), |it| format!("{name} with {}", it.hardware))
+    what_if.map_or_else(|| name.to_owned(), |what_if| format!("{name} with {}", what_if.hardware))
 }

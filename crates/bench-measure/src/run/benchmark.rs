@@ -161,10 +161,10 @@ mod tests {
             (arc4().clock(Hertz(0)), "clock"),
             (arc4().size(u64::MAX), "at most 1 GB"),
             (arc4().calls(0), "calls"),
-            (changed(|it| it.ram_waits = Some(255)), "0 to 15"),
-            (changed(|it| it.rom_waits = Some(16)), "0 to 15"),
-            (changed(|it| it.shift_clocks = Some(0)), "4 clocks"),
-            (changed(|it| it.multiply_clocks = Some(3)), "4 clocks"),
+            (changed(|hardware| hardware.ram_waits = Some(255)), "0 to 15"),
+            (changed(|hardware| hardware.rom_waits = Some(16)), "0 to 15"),
+            (changed(|hardware| hardware.shift_clocks = Some(0)), "4 clocks"),
+            (changed(|hardware| hardware.multiply_clocks = Some(3)), "4 clocks"),
         ] {
             let message = benchmark.run().unwrap_err().to_string();
             assert!(message.contains(words), "{message}");

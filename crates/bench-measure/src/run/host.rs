@@ -248,7 +248,9 @@ impl<'a> Host<'a, '_> {
         let resources = self.system.resources();
         let find = |database: &str, kind, id| {
             let mut all = resources.iter();
-            let found = all.find(|it| (&*it.database, it.kind, it.id) == (database, kind, id));
+            let found = all.find(|resource| {
+                (&*resource.database, resource.kind, resource.id) == (database, kind, id)
+            });
             found.map(|resource| resource.address)
         };
         let Code { database, image, .. } = &self.job.binding.code;

@@ -101,13 +101,15 @@ impl Program {
 
     fn start(&self, platform: &Platform) -> Result<(System, Vec<Module>)> {
         let image = match &self.contents {
-            Contents::Application(it) => return Ok((platform.launch(it, &[], None)?, Vec::new())),
+            Contents::Application(application) => {
+                return Ok((platform.launch(application, &[], None)?, Vec::new()));
+            }
             Contents::Elf(image) => image,
         };
-        let segments = image.segments().iter().map(|it| Segment {
-            address: Address(it.address),
-            data: &it.data,
-            size: it.size,
+        let segments = image.segments().iter().map(|segment| Segment {
+            address: Address(segment.address),
+            data: &segment.data,
+            size: segment.size,
         });
         let segments: Vec<_> = segments.collect();
         let system = System::with_program(platform.settings, Address(image.entry()), &segments);

@@ -36,30 +36,32 @@ impl Counters {
 ///
 /// It is worked out in integers, so that it is the same on every host.
 pub(super) fn summarise(readings: &[Counters]) -> (Counters, Vec<Sample>) {
-    let cycles: Vec<_> = readings.iter().map(|it| i128::from(it.breakdown.total())).collect();
+    let cycles: Vec<_> =
+        readings.iter().map(|sample| i128::from(sample.breakdown.total())).collect();
     let (count, sum) = (cycles.len() as i128, cycles.iter().sum::<i128>());
     let mut sorted = cycles.clone();
     sorted.sort_unstable();
     let twice_median = sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2];
     // The sample variance is this over count * (count - 1).
-    let spread = count * cycles.iter().map(|it| it * it).sum::<i128>() - sum * sum;
-    let is_kept = |it: i128| (2 * it - twice_median).pow(2) * count * (count - 1) <= 36 * spread;
+    let spread = count * cycles.iter().map(|total| total * total).sum::<i128>() - sum * sum;
+    let is_kept =
+        |total: i128| (2 * total - twice_median).pow(2) * count * (count - 1) <= 36 * spread;
 
-    let kept: Vec<_> = readings.iter().zip(&cycles).filter(|(_, it)| is_kept(**it)).collect();
+    let kept: Vec<_> = readings.iter().zip(&cycles).filter(|(_, total)| is_kept(**total)).collect();
     let mean = |field: &dyn Fn(&Counters) -> u64| {
         let count = kept.len() as u64;
         (kept.iter().map(|(reading, _)| field(reading)).sum::<u64>() + count / 2) / count
     };
     // Rounding the running totals makes the parts add up to the rounded whole.
-    let first_parts = |n: usize| mean(&|it| it.breakdown.cycles()[..n].iter().sum());
+    let first_parts = |n: usize| mean(&|sample| sample.breakdown.cycles()[..n].iter().sum());
     let summary = Counters {
         breakdown: Breakdown::from_parts(std::array::from_fn(|i| {
             first_parts(i + 1) - first_parts(i)
         })),
-        ticks: mean(&|it| it.ticks),
-        instructions: mean(&|it| it.instructions),
-        setup: mean(&|it| it.setup),
-        bulk: mean(&|it| it.bulk),
+        ticks: mean(&|sample| sample.ticks),
+        instructions: mean(&|sample| sample.instructions),
+        setup: mean(&|sample| sample.setup),
+        bulk: mean(&|sample| sample.bulk),
     };
     let samples = readings.iter().zip(cycles).map(|(reading, cycles)| Sample {
         cycles: cycles as u64,

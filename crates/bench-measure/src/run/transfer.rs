@@ -129,12 +129,13 @@ impl<'a, 'w> Transfer<'a, 'w> {
         let mut stream = self.take_stream()?;
         let length = if self.kind().is_cipher() { self.piece.len() } else { 0 };
         let output = self.read(system, slot, length)?;
-        let checked = stream.checker.map(|it| it.piece(&mut self.piece, output)).transpose();
+        let checked =
+            stream.checker.map(|checker| checker.piece(&mut self.piece, output)).transpose();
         stream.checker = checked.map_err(|problem| self.wrong_output(problem))?;
         self.record(output)?;
         self.bytes_done += self.piece.len() as u64;
         if stream.left == 0 && self.job.result_bytes == 0 {
-            let verdict = stream.checker.map_or(Ok(()), |it| it.finish(&[]));
+            let verdict = stream.checker.map_or(Ok(()), |checker| checker.finish(&[]));
             verdict.map_err(|problem| self.wrong_output(problem))?;
             self.finished += 1;
         } else {

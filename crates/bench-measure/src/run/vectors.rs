@@ -50,7 +50,7 @@ pub(super) fn vouches_for(vector: &KnownAnswer, job: &Job) -> bool {
     let theirs = algorithm.default_options().with(&vector.set);
     let is_length = |name: &str| matches!(name, "key-bytes" | "associated-bytes");
     let mut shaping =
-        algorithm.options.iter().filter(|(name, it)| !it.same_output && !is_length(name));
+        algorithm.options.iter().filter(|(name, spec)| !spec.same_output && !is_length(name));
     shaping.all(|(name, _)| theirs.0.get(name) == job.options().0.get(name))
 }
 

@@ -30,9 +30,11 @@ impl From<Benchmark> for Workload {
 impl Workload {
     pub fn run(&self, monitor: &mut dyn Monitor) -> Result<RunResult> {
         Ok(match self {
-            Self::Benchmark(it) => RunResult::Measured(Box::new(it.run_with(monitor, None)?)),
-            Self::Program(it, platform) => {
-                RunResult::Executed(Box::new(it.execute(platform, monitor)?))
+            Self::Benchmark(benchmark) => {
+                RunResult::Measured(Box::new(benchmark.run_with(monitor, None)?))
+            }
+            Self::Program(program, platform) => {
+                RunResult::Executed(Box::new(program.execute(platform, monitor)?))
             }
         })
     }

@@ -50,7 +50,7 @@ impl Module {
             return Some(Label { name: &symbol.name, start, is_function: symbol.size > 0 });
         }
         let offset = address.0 - self.start.0;
-        let routine = self.routines.iter().find(|it| it.offsets.contains(&offset))?;
+        let routine = self.routines.iter().find(|routine| routine.offsets.contains(&offset))?;
         let start = self.start + routine.offsets.start;
         Some(Label { name: &routine.name, start, is_function: true })
     }
@@ -58,7 +58,9 @@ impl Module {
     /// The names of all its symbols.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let symbols = self.image.iter().flat_map(|(image, _)| image.symbols());
-        symbols.map(|it| &*it.name).chain(self.routines.iter().map(|it| &*it.name))
+        symbols
+            .map(|symbol| &*symbol.name)
+            .chain(self.routines.iter().map(|routine| &*routine.name))
     }
 
     /// The image, and what `address` was linked as.
@@ -105,7 +107,7 @@ impl Symbols {
             Some(LoadedImage { image, offset: module.start.0.wrapping_sub(linked) })
         });
         let mut images: Vec<_> = images.collect();
-        images.dedup_by_key(|it| std::ptr::from_ref(it.image));
+        images.dedup_by_key(|loaded| std::ptr::from_ref(loaded.image));
         images
     }
 
@@ -134,8 +136,9 @@ impl Symbols {
     /// was inlined. The line tables are read once for all look-ups.
     pub fn sources(&self) -> impl Fn(Address) -> Vec<SourceLine> {
         let modules = self.modules.iter();
-        let tables: Vec<_> =
-            modules.map(|it| (it, it.image.as_ref().and_then(|it| it.0.lines()))).collect();
+        let tables: Vec<_> = modules
+            .map(|module| (module, module.image.as_ref().and_then(|linked| linked.0.lines())))
+            .collect();
         move |address| {
             let found = tables.iter().find(|(module, _)| module.holds(address));
             let lines = found.and_then(|(module, lines)| {

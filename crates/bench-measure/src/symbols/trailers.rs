@@ -57,7 +57,10 @@ mod tests {
     use super::*;
 
     fn found(parts: &[&[u8]]) -> Vec<(String, Range<u32>)> {
-        routines(&parts.concat()).into_iter().map(|it| (it.name, it.offsets)).collect()
+        routines(&parts.concat())
+            .into_iter()
+            .map(|routine| (routine.name, routine.offsets))
+            .collect()
     }
 
     #[test]

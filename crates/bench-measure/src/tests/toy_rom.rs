@@ -79,9 +79,9 @@ fn a_guests_own_counts_are_the_same_under_any_system() {
         let mut real = hle.clone();
         real.platform.rom = Some(RomFile { rom: toy_rom(), sha256: "toy".into() });
         let [hle, real] = [hle, real].map(|benchmark| benchmark.run().unwrap());
-        let own = |it: &Measurement| {
-            let spent = it.breakdown;
-            (spent.execution, spent.wait_states, it.instructions, it.stack_bytes, it.verified)
+        let own = |run: &Measurement| {
+            let spent = run.breakdown;
+            (spent.execution, spent.wait_states, run.instructions, run.stack_bytes, run.verified)
         };
         assert_eq!(own(&real), own(&hle));
         assert!(real.breakdown.os_calls > 0 && real.breakdown.interrupts > 0);

@@ -78,11 +78,14 @@ mod tests {
         for wrong in [0, 50, 99, 100] {
             let checker = BackgroundChecker::new(LEAST_BYTES, start).unwrap();
             assert!(matches!(checker, BackgroundChecker::Threaded(..)));
-            let checked =
-                (0..100).try_fold(checker, |it, n| it.piece(&mut [0], &[(n == wrong).into()]));
+            let checked = (0..100)
+                .try_fold(checker, |checker, n| checker.piece(&mut [0], &[(n == wrong).into()]));
             let expected = format!("from byte {wrong}, the output is 01, not 00");
             assert_eq!(
-                checked.and_then(|it| it.finish(&[])).err().map(|mismatch| mismatch.to_string()),
+                checked
+                    .and_then(|checker| checker.finish(&[]))
+                    .err()
+                    .map(|mismatch| mismatch.to_string()),
                 (wrong < 100).then_some(expected)
             );
         }

@@ -238,7 +238,7 @@ impl Iterated for Mdc2 {
 pub(super) const WITH_SNEFRU_BOXES: &str = "our Rust implementation, with the guest's S-boxes";
 
 /// Sixteen boxes of 256 words. No formula gives them, so they are read from the guest's image, and
-/// only the known answers vouch for them.
+/// only the test vectors vouch for them.
 pub(super) static SNEFRU_BOXES: LazyLock<Vec<u32>> = LazyLock::new(|| {
     let rom = bench_roms::get("libraries/snefru-128").expect("the image is embedded");
     let image = Image::parse(rom).expect("the builder wrote it");

@@ -32,13 +32,15 @@ pub(crate) struct Explanation {
 
 impl Cell {
     pub(crate) fn is_far_off(&self) -> bool {
-        self.code == Code::Reconstruction && self.found.error.is_some_and(|it| it.abs() > LARGE)
+        self.code == Code::Reconstruction
+            && self.found.error.is_some_and(|error| error.abs() > LARGE)
     }
 }
 
 impl Gap {
     pub(crate) fn covers(&self, cell: &Cell) -> bool {
-        cell.code == Code::Reconstruction && self.cells.iter().any(|it| it.matches(cell))
+        cell.code == Code::Reconstruction
+            && self.cells.iter().any(|selector| selector.matches(cell))
     }
 
     pub(crate) fn run(&self, paper: PaperId) -> RunSpec {
@@ -49,14 +51,15 @@ impl Gap {
 
     /// Nothing, unless one of its cells is far off.
     pub(crate) fn explain(&'static self, cells: &[Cell], records: &Records) -> Option<Explanation> {
-        let far: Vec<_> = cells.iter().filter(|it| self.covers(it) && it.is_far_off()).collect();
+        let far: Vec<_> =
+            cells.iter().filter(|cell| self.covers(cell) && cell.is_far_off()).collect();
         let first = far.first()?;
         let run = self.run(first.paper);
         Some(Explanation {
             paper: first.paper,
             subject: &self.subject,
             cells: far.len(),
-            error: median(far.iter().filter_map(|it| it.found.error).collect())?,
+            error: median(far.iter().filter_map(|cell| cell.found.error).collect())?,
             because: &self.because,
             breakdown: first.found.counts.breakdown,
             mix: records.mix(&run)?.shares(),
@@ -84,7 +87,8 @@ pub(crate) struct Accuracy {
 pub(super) fn accuracy(paper: PaperId, cells: &[Cell]) -> Vec<Accuracy> {
     let group = |code, fitted: Option<bool>| {
         let members = cells.iter().filter(|cell| cell.code == code);
-        let members = members.filter(|cell| fitted.is_none_or(|it| it == cell.fitted.is_some()));
+        let members =
+            members.filter(|cell| fitted.is_none_or(|wanted| wanted == cell.fitted.is_some()));
         let errors: Vec<_> = members.filter_map(|cell| cell.found.error).map(f64::abs).collect();
         let within = |limit| errors.iter().filter(|error| **error <= limit).count();
         Some(Accuracy {
@@ -99,7 +103,7 @@ pub(super) fn accuracy(paper: PaperId, cells: &[Cell]) -> Vec<Accuracy> {
     };
     let groups = [Code::Original, Code::Reconstruction].into_iter().flat_map(|code| {
         let mut kinds: Vec<_> =
-            [false, true].iter().flat_map(|it| group(code, Some(*it))).collect();
+            [false, true].iter().flat_map(|fitted| group(code, Some(*fitted))).collect();
         if kinds.len() > 1 {
             kinds.extend(group(code, None));
         }

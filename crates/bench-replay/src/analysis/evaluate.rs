@@ -43,11 +43,11 @@ impl CellPlan {
 
     fn figure(&self, runs: &CellRuns, records: &Records) -> Option<Measured> {
         let look_up = |commands: &[RunSpec]| -> Option<Vec<_>> {
-            commands.iter().map(|it| records.measurement(it)).collect()
+            commands.iter().map(|spec| records.measurement(spec)).collect()
         };
         let (ours, against) = (look_up(&runs.parts)?, look_up(&runs.against)?);
         let total = |all: &[&Measurement]| -> f64 {
-            all.iter().map(|it| self.phase.cycles_a_call(it)).sum()
+            all.iter().map(|run| self.phase.cycles_a_call(run)).sum()
         };
         let cycles = total(&ours) / if runs.are_seeds { ours.len() as f64 } else { 1.0 };
         let first = ours[0];
@@ -64,7 +64,7 @@ impl CellPlan {
             spread: self.spread(&ours, runs.are_seeds),
             counts: if is_single { counts(first) } else { Counts::default() },
             fewer_calls: self.fewer_calls(first),
-            verified: ours.iter().chain(&against).all(|it| it.verified),
+            verified: ours.iter().chain(&against).all(|run| run.verified),
             defect: first.defect.clone(),
             ..found(Value::Number(figure), &[&runs.parts[..], &runs.against].concat())
         })
@@ -77,7 +77,7 @@ impl CellPlan {
 
     fn spread(&self, runs: &[&Measurement], are_seeds: bool) -> Option<Spread> {
         let cycles: Vec<f64> = match runs {
-            _ if are_seeds => runs.iter().map(|it| self.phase.cycles_a_call(it)).collect(),
+            _ if are_seeds => runs.iter().map(|run| self.phase.cycles_a_call(run)).collect(),
             // Only an operation draws new inputs for each sample. A sample holds no phases, so
             // they are taken to vary as the whole does.
             [run] if run.bytes == 0 => {
@@ -103,14 +103,14 @@ impl CellPlan {
     fn finding(
         &self,
         row: &Line,
-        it: &SearchQuery,
+        query: &SearchQuery,
         all: &[Stage],
         records: &Records,
     ) -> Option<Measured> {
         let stages = self.stages(all);
-        let commands = stages.iter().map(|stage| stage.pick(it, &all[0], records));
+        let commands = stages.iter().map(|stage| stage.pick(query, &all[0], records));
         let commands = commands.collect::<Option<Vec<_>>>()?;
-        if let SearchQuery::Best(option) = it {
+        if let SearchQuery::Best(option) = query {
             let best = stages[0].best(option, records)?;
             let value = best.options.0.get(option)?.to_string();
             let word = Value::Word(row.words.get(&value).cloned().unwrap_or(value));
@@ -126,7 +126,9 @@ impl CellPlan {
         let (ours, mut pairs) = (ours.select(earlier), Vec::new());
         for cell in &ours {
             let place = (cell.table, cell.row, self.cell.row, Code::Quoted);
-            let theirs = earlier.iter().find(|it| (it.table, it.row, it.column, it.code) == place);
+            let theirs = earlier
+                .iter()
+                .find(|other| (other.table, other.row, other.column, other.code) == place);
             let figure = cell.measured_number()?;
             pairs.extend(theirs.and_then(Cell::published_number).map(|theirs| (figure, theirs)));
         }

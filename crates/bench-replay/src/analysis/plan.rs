@@ -77,8 +77,8 @@ impl Place {
     fn plan(&self, originals: &Originals) -> Option<CellPlan> {
         let Self { table, row, .. } = self;
         let original = table.original.as_deref().filter(|name| originals.path(name).is_some());
-        let unit = self.own(|it| it.unit).unwrap_or(table.unit);
-        let phase = self.own(|it| it.phase).or(table.phase).unwrap_or_default();
+        let unit = self.own(|line| line.unit).unwrap_or(table.unit);
+        let phase = self.own(|line| line.phase).or(table.phase).unwrap_or_default();
         let source = match (&table.ranks, &row.finding) {
             _ if self.column().quoted => self.published().map(|_| CellSource::Quoted)?,
             (Some(cells), _) => CellSource::Ranks(cells),
@@ -96,17 +96,17 @@ impl Place {
             cell: self.cell(unit, code),
             source,
             phase,
-            bits: self.own(|it| it.bits).or(table.bits),
+            bits: self.own(|line| line.bits).or(table.bits),
             stated: table.stated,
-            cycles: self.own(|it| it.cycles).or(table.cycles),
+            cycles: self.own(|line| line.cycles).or(table.cycles),
         })
     }
 
     fn published(&self) -> Option<Value> {
         let beside = self.column().beside.as_ref();
-        let index = self.columns.iter().position(|it| Some(&it.label) == beside);
+        let index = self.columns.iter().position(|column| Some(&column.label) == beside);
         let value = self.row.published.get(index.unwrap_or(self.index));
-        value.filter(|it| **it != Value::Word("-".into())).cloned()
+        value.filter(|value| **value != Value::Word("-".into())).cloned()
     }
 
     fn cell(&self, unit: Unit, code: Code) -> Cell {
@@ -162,13 +162,13 @@ impl Place {
 impl CellPlan {
     /// The stage that its column names, or else all.
     pub(super) fn stages<'a>(&self, all: &'a [Stage]) -> &'a [Stage] {
-        all.iter().find(|it| it.label == self.cell.column).map_or(all, std::slice::from_ref)
+        all.iter().find(|stage| stage.label == self.cell.column).map_or(all, std::slice::from_ref)
     }
 
     /// The runs of a cell that names them itself.
     pub(crate) fn runs(&self) -> impl Iterator<Item = &RunSpec> {
         let runs = if let CellSource::CellRuns(runs) = &self.source { Some(runs) } else { None };
-        runs.into_iter().flat_map(|it| it.parts.iter().chain(&it.against))
+        runs.into_iter().flat_map(|runs| runs.parts.iter().chain(&runs.against))
     }
 
     pub(super) fn tasks(
@@ -186,7 +186,7 @@ impl CellPlan {
             CellSource::Ranks(cells) => {
                 let ranked = all.iter().filter(|plan| cells.matches(&plan.cell));
                 Ok(ranked
-                    .map(|it| it.tasks(stages, all, originals))
+                    .map(|plan| plan.tasks(stages, all, originals))
                     .collect::<Result<Vec<_>>>()?
                     .concat())
             }
@@ -200,10 +200,11 @@ impl CellPlan {
         let benchmark = originals.benchmark(run)?;
         let (bytes, clock) =
             (benchmark.message.len() as f64, benchmark.platform.settings.machine.clock.0);
-        let a_call = figure.and_then(|it| self.cell.unit.cycles_behind(it, bytes, clock.into()));
+        let a_call =
+            figure.and_then(|figure| self.cell.unit.cycles_behind(figure, bytes, clock.into()));
         let calls = f64::from(benchmark.samples) * f64::from(benchmark.calls);
         let guess = (ROUGH_CYCLES_A_BYTE * bytes * calls).max(USUAL_CYCLES);
-        let cycles = a_call.map(|it| it * calls).or(self.cycles).unwrap_or(guess);
+        let cycles = a_call.map(|cycles| cycles * calls).or(self.cycles).unwrap_or(guess);
         Ok(originals.task(run.clone(), cycles))
     }
 }

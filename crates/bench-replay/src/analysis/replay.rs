@@ -56,8 +56,11 @@ impl ReplayPlan {
             let known = papers.iter().map(|paper| (paper.name(), ids(paper).collect())).collect();
             return Err(Error::UnknownTable { typed: typed.clone(), known });
         }
-        let is_asked = |id: &str| tables.is_empty() || tables.iter().any(|it| names_table(it, id));
-        let papers = papers.iter().filter(|it| it.paper().tables.iter().any(|it| is_asked(&it.id)));
+        let is_asked =
+            |id: &str| tables.is_empty() || tables.iter().any(|typed| names_table(typed, id));
+        let papers = papers
+            .iter()
+            .filter(|paper| paper.paper().tables.iter().any(|table| is_asked(&table.id)));
         papers.map(|paper| Self::new(*paper, is_asked, quick, originals)).collect()
     }
 
@@ -97,7 +100,7 @@ impl ReplayPlan {
         let claims = data.claims.iter().filter_map(|claim| claim.judge(paper, &all));
         Replay {
             paper,
-            claims: claims.filter(|it| is_whole || it.tolerance.is_some()).collect(),
+            claims: claims.filter(|claim| is_whole || claim.tolerance.is_some()).collect(),
             accuracy: accuracy(paper, &cells),
             gaps: data.gaps.iter().filter_map(|gap| gap.explain(&cells, records)).collect(),
             rankings: self.stages.iter().filter_map(|stage| stage.ranking(records)).collect(),
@@ -130,7 +133,7 @@ impl Replay {
     /// The cells with a large error that neither a gap nor an erratum explains.
     pub(crate) fn unexplained(&self) -> impl Iterator<Item = &Cell> {
         let gaps = &self.paper.paper().gaps;
-        let far = self.cells.iter().filter(|it| it.is_far_off() && it.erratum.is_none());
-        far.filter(|it| !gaps.iter().any(|gap| gap.covers(it)))
+        let far = self.cells.iter().filter(|cell| cell.is_far_off() && cell.erratum.is_none());
+        far.filter(|cell| !gaps.iter().any(|gap| gap.covers(cell)))
     }
 }

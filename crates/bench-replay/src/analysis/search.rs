@@ -59,7 +59,8 @@ impl Space {
     pub(crate) fn stages(id: PaperId, device: Device, settings: &Options) -> Vec<Stage> {
         let paper: &'static Paper = id.paper();
         let Some(space) = &paper.space else { return Vec::new() };
-        let is_searched = |option: &str| space.parameters.iter().any(|it| it.option == option);
+        let is_searched =
+            |option: &str| space.parameters.iter().any(|parameter| parameter.option == option);
         let mut base = paper.extend(&RunSpec::default(), &space.conventional);
         if device != Device::default() {
             base = base.on_device(device);
@@ -80,7 +81,7 @@ impl Space {
                 configurations: space
                     .parameters
                     .iter()
-                    .fold(all, |all, it| it.vary(&all, settings)),
+                    .fold(all, |all, parameter| parameter.vary(&all, settings)),
                 sweep: space
                     .sweep
                     .vary(&[paper.extend(&conventional, &space.sweep_run)], &Options::default()),
@@ -94,8 +95,8 @@ impl Space {
 impl Parameter {
     fn vary(&self, runs: &[RunSpec], settings: &Options) -> Vec<RunSpec> {
         let values = settings.0.get(&self.option).map_or(&self.values[..], std::slice::from_ref);
-        let varied = |it: &RunSpec| -> Vec<_> {
-            values.iter().map(|value| it.with_option(&self.option, value.clone())).collect()
+        let varied = |run: &RunSpec| -> Vec<_> {
+            values.iter().map(|value| run.with_option(&self.option, value.clone())).collect()
         };
         runs.iter().flat_map(varied).collect()
     }
@@ -119,12 +120,12 @@ impl Stage {
     /// The configuration of this stage that a finding means.
     pub(crate) fn pick(
         &self,
-        it: &SearchQuery,
+        query: &SearchQuery,
         first: &Self,
         records: &Records,
     ) -> Option<RunSpec> {
         let order = |stage: &Self| order(&stage.configurations, records);
-        let index = match it {
+        let index = match query {
             SearchQuery::Conventional => return Some(self.conventional.clone()),
             SearchQuery::Best(_) | SearchQuery::Fastest => *order(self)?.first()?,
             SearchQuery::Slowest => *order(self)?.last()?,
@@ -137,7 +138,8 @@ impl Stage {
     pub(crate) fn ranking(&self, records: &Records) -> Option<Ranking> {
         let ranked = order(&self.configurations, records)?;
         let ranked: Vec<_> = ranked.into_iter().map(|index| &self.configurations[index]).collect();
-        let parameters: Vec<_> = self.space.parameters.iter().map(|it| &*it.option).collect();
+        let parameters: Vec<_> =
+            self.space.parameters.iter().map(|parameter| &*parameter.option).collect();
         let baseline = records.measurement(&self.conventional)?;
         let point = |command: &RunSpec| {
             let run = records.measurement(command)?;
@@ -145,7 +147,7 @@ impl Stage {
                 (option, command.options.0.get(option).map(ToString::to_string).unwrap_or_default())
             };
             Some(Point {
-                rank: ranked.iter().position(|it| *it == command).map(|index| index + 1),
+                rank: ranked.iter().position(|other| *other == command).map(|index| index + 1),
                 options: parameters.iter().copied().map(value).collect(),
                 cycles: run.cycles,
                 seconds: run.seconds,
@@ -168,7 +170,7 @@ impl Stage {
 
 /// Indices into `commands`, the fastest first.
 fn order(runs: &[RunSpec], records: &Records) -> Option<Vec<usize>> {
-    let cycles = runs.iter().map(|it| Some(records.measurement(it)?.cycles));
+    let cycles = runs.iter().map(|run| Some(records.measurement(run)?.cycles));
     let cycles = cycles.collect::<Option<Vec<_>>>()?;
     let mut order: Vec<_> = (0..runs.len()).collect();
     order.sort_by_key(|&index| cycles[index]);

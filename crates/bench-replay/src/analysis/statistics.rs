@@ -10,7 +10,8 @@ pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
 pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
     // Twice a rank's distance from the mean rank is the count below it less the count above.
     let centred_ranks = |values: Vec<f64>| -> Vec<f64> {
-        let rank = |it: &f64| values.iter().map(|other| f64::from(it.total_cmp(other) as i8)).sum();
+        let rank =
+            |value: &f64| values.iter().map(|other| f64::from(value.total_cmp(other) as i8)).sum();
         values.iter().map(rank).collect()
     };
     let (left, right) = pairs.iter().copied().unzip();

@@ -51,7 +51,8 @@ impl Claim {
 
 impl Sum {
     fn figures(&self, cells: &[Cell], figure: FigureOf) -> Option<Vec<f64>> {
-        let terms = self.0.iter().map(|it| it.select(cells).into_iter().map(figure).collect());
+        let terms =
+            self.0.iter().map(|selector| selector.select(cells).into_iter().map(figure).collect());
         let terms = terms.collect::<Option<Vec<Vec<_>>>>()?;
         terms.into_iter().reduce(|sum, term| pair_off(&sum, &term, |a, b| a + b))
     }
@@ -74,8 +75,9 @@ impl Test {
         let ours = self.figures(cells, Cell::standing_number)?;
         let (least, most) = self.bounds(tolerance);
         let is_strict = self.above.or(self.below).is_some();
-        let fits =
-            |it: &&f64| (least..=most).contains(it) && !(is_strict && [least, most].contains(it));
+        let fits = |figure: &&f64| {
+            (least..=most).contains(figure) && !(is_strict && [least, most].contains(figure))
+        };
         let (passed, count) = (ours.iter().filter(fits).count(), ours.len());
 
         let suffix = if self.gain_over.is_some() { "%" } else { "" };
@@ -88,7 +90,8 @@ impl Test {
         let need = if self.need == Need::Most { " in most cases" } else { "" };
         let tally = if count > 1 { format!(", {passed} of {count} pass") } else { String::new() };
         let theirs = self.figures(cells, Cell::published_number);
-        let theirs = theirs.map(|it| format!(" The paper's figures give {}.", range(&it, suffix)));
+        let theirs =
+            theirs.map(|figures| format!(" The paper's figures give {}.", range(&figures, suffix)));
         let evidence = format!(
             "Ours: {kind}{}. Needs {asked}{need}{tally}.{}",
             range(&ours, suffix),
@@ -100,20 +103,20 @@ impl Test {
     fn figures(&self, cells: &[Cell], figure: FigureOf) -> Option<Vec<f64>> {
         let of = self.of.as_ref()?.figures(cells, figure)?;
         let (other, combine): (_, fn(f64, f64) -> f64) = match self {
-            Self { over: Some(it), .. } => (it, |a, b| a / b),
-            Self { gain_over: Some(it), .. } => (it, |a, b| 100.0 * (a / b - 1.0)),
-            Self { minus: Some(it), .. } => (it, |a, b| a - b),
+            Self { over: Some(other), .. } => (other, |a, b| a / b),
+            Self { gain_over: Some(other), .. } => (other, |a, b| 100.0 * (a / b - 1.0)),
+            Self { minus: Some(other), .. } => (other, |a, b| a - b),
             _ => return Some(of),
         };
         Some(pair_off(&of, &other.figures(cells, figure)?, combine))
     }
 
     fn bounds(&self, tolerance: f64) -> (f64, f64) {
-        let least = self.about.or(self.above).or(self.between.map(|it| it[0]));
-        let most = self.about.or(self.below).or(self.between.map(|it| it[1]));
+        let least = self.about.or(self.above).or(self.between.map(|range| range[0]));
+        let most = self.about.or(self.below).or(self.between.map(|range| range[1]));
         (
-            least.map_or(f64::NEG_INFINITY, |it| it - tolerance * it.abs()),
-            most.map_or(f64::INFINITY, |it| it + tolerance * it.abs()),
+            least.map_or(f64::NEG_INFINITY, |bound| bound - tolerance * bound.abs()),
+            most.map_or(f64::INFINITY, |bound| bound + tolerance * bound.abs()),
         )
     }
 }
@@ -126,7 +129,7 @@ fn agreement(cells: &[&Cell]) -> Option<(bool, String)> {
         });
         Some(words.collect::<Option<Vec<_>>>()?.join(", "))
     };
-    let (ours, theirs) = (words(|it| &it.found.measured)?, words(|it| &it.published)?);
+    let (ours, theirs) = (words(|cell| &cell.found.measured)?, words(|cell| &cell.published)?);
     Some((ours == theirs, format!("Ours: {ours}. Needs {theirs}.")))
 }
 

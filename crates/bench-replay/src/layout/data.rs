@@ -50,17 +50,17 @@ pub struct Explored<'a> {
 pub(super) fn replay_json(replays: &[Replay]) -> String {
     let cells = || replays.iter().flat_map(|replay| &replay.cells);
     let (choices, figures) =
-        cells().filter(|it| it.is_measured()).partition(|it| it.unit == Unit::Choice);
+        cells().filter(|cell| cell.is_measured()).partition(|cell| cell.unit == Unit::Choice);
     json_file::to_string(Replayed {
         version: bench_io::VERSION,
-        accuracy: replays.iter().flat_map(|it| &it.accuracy).collect(),
+        accuracy: replays.iter().flat_map(|replay| &replay.accuracy).collect(),
         cells: figures,
         choices,
-        quoted: cells().filter(|it| it.code == Code::Quoted).collect(),
+        quoted: cells().filter(|cell| cell.code == Code::Quoted).collect(),
         left_out: replays.iter().flat_map(Replay::left_out).collect(),
-        claims: replays.iter().flat_map(|it| &it.claims).collect(),
-        gaps: replays.iter().flat_map(|it| &it.gaps).collect(),
-        stages: replays.iter().flat_map(|it| &it.rankings).collect(),
+        claims: replays.iter().flat_map(|replay| &replay.claims).collect(),
+        gaps: replays.iter().flat_map(|replay| &replay.gaps).collect(),
+        stages: replays.iter().flat_map(|replay| &replay.rankings).collect(),
     })
 }
 
@@ -69,22 +69,22 @@ pub(super) fn rankings_json(stages: &[Ranking]) -> String {
 }
 
 pub(super) fn replay_sheets(replays: &[Replay]) -> Vec<(&'static str, String)> {
-    let cells = replays.iter().flat_map(|it| &it.cells);
-    let cells = cells.filter(|it| it.is_measured() || it.code == Code::Quoted);
-    let claims = replays.iter().flat_map(|it| &it.claims);
-    let rankings = replays.iter().filter(|it| !it.rankings.is_empty());
+    let cells = replays.iter().flat_map(|replay| &replay.cells);
+    let cells = cells.filter(|cell| cell.is_measured() || cell.code == Code::Quoted);
+    let claims = replays.iter().flat_map(|replay| &replay.claims);
+    let rankings = replays.iter().filter(|replay| !replay.rankings.is_empty());
     let cells: Vec<_> = cells.map(|cell| json!(cell)).collect();
     let claims: Vec<_> = claims.map(|claim| json!(claim)).collect();
     let mut sheets = vec![
         ("cells.csv", csv_sheet(CELL_FIELDS, &cells)),
         ("claims.csv", csv_sheet(CLAIM_FIELDS, &claims)),
     ];
-    sheets.extend(rankings.map(|it| rankings_sheet(&it.rankings)));
+    sheets.extend(rankings.map(|replay| rankings_sheet(&replay.rankings)));
     sheets
 }
 
 pub(super) fn rankings_sheet(stages: &[Ranking]) -> (&'static str, String) {
-    let parameters = stages.iter().take(1).flat_map(|it| &it.parameters);
+    let parameters = stages.iter().take(1).flat_map(|stage| &stage.parameters);
     let options: String = parameters.map(|name| format!("options/{name} ")).collect();
     let fields = format!("stage device rank {options}cycles seconds speed_up verified command");
     let points = stages.iter().flat_map(|ranking| {

@@ -15,7 +15,7 @@ pub(super) fn chart(figure: &Figure, cells: &[Cell]) -> Option<Chart> {
             let cells = of_table(stacked);
             let rows = distinct(&cells, |cell| cell.row);
             let series =
-                by_column(&cells, |row| Some(rows.iter().position(|it| *it == row)? as f64))?;
+                by_column(&cells, |row| Some(rows.iter().position(|known| *known == row)? as f64))?;
             let rows = rows.into_iter().map(str::to_owned).collect();
             (Shape::Stacked(rows), series, cells.first()?.unit.name())
         }
@@ -65,7 +65,7 @@ fn by_code(cells: &[&Cell]) -> Option<Vec<Series>> {
         let cells = cells.iter().filter(|cell| cell.code == code);
         Series::new(
             name,
-            cells.filter_map(|it| it.published_number().zip(it.measured_number())).collect(),
+            cells.filter_map(|cell| cell.published_number().zip(cell.measured_number())).collect(),
         )
     });
     let series: Vec<_> = series.filter(|series| !series.points.is_empty()).collect();
@@ -76,20 +76,21 @@ fn bars(groups: &[(String, Selector)], cells: &[Cell]) -> Option<(Shape, Vec<Ser
     let (mut names, mut all) = (Vec::new(), Vec::<&Cell>::new());
     for (start, selector) in groups {
         // A label holds what tells the cells of its group apart.
-        let group = Some(selector.select(cells)).filter(|it| !it.is_empty())?;
-        let parts: [fn(&Cell) -> &'static str; 2] = [|it| it.row, |it| it.column];
+        let group = Some(selector.select(cells)).filter(|group| !group.is_empty())?;
+        let parts: [fn(&Cell) -> &'static str; 2] = [|cell| cell.row, |cell| cell.column];
         let parts: Vec<_> =
-            parts.into_iter().filter(|it| distinct(&group, *it).len() > 1).collect();
+            parts.into_iter().filter(|part| distinct(&group, *part).len() > 1).collect();
         for cell in &group {
             let words = [start.as_str()].into_iter().chain(parts.iter().map(|part| part(cell)));
             let words = words.chain((cell.code == Code::Original).then_some("(original)"));
-            names.push(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "));
+            names.push(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "));
         }
         all.extend(group);
     }
     // One column of Wong's Table 13 is in seconds.
     let unit = all.first()?.unit;
-    let scale = |it: &Cell| if it.unit != unit && it.unit == Unit::Seconds { 1000.0 } else { 1.0 };
+    let scale =
+        |cell: &Cell| if cell.unit != unit && cell.unit == Unit::Seconds { 1000.0 } else { 1.0 };
     let points = |figure: fn(&Cell) -> Option<f64>| {
         (0..)
             .zip(&all)

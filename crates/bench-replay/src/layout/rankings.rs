@@ -15,23 +15,24 @@ pub(super) fn blocks(rankings: &[Ranking], top: NonZeroUsize) -> Vec<Block> {
 
 /// One line for all stages.
 pub(super) fn headline(rankings: &[Ranking]) -> Option<String> {
-    let stages = rankings.iter().map(|it| {
-        let (ours, theirs) = (&it.configurations[0], &it.published_best);
+    let stages = rankings.iter().map(|ranking| {
+        let (ours, theirs) = (&ranking.configurations[0], &ranking.published_best);
         Some(format!(
             "stage {}, {:.1} times the conventional speed, and the paper's choice ranks {} of {}",
-            it.stage,
+            ranking.stage,
             ours.speed_up,
             theirs.rank?,
-            it.configurations.len()
+            ranking.configurations.len()
         ))
     });
-    let stages = stages.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
+    let stages = stages.collect::<Option<Vec<_>>>().filter(|stages| !stages.is_empty())?;
     Some(format!("The best for a DragonBall: {}.", stages.join("; ")))
 }
 
 fn best(ranking: &Ranking) -> Finding {
     let describe = |point: &Point| {
-        let options = ranking.parameters.iter().map(|it| format!("{it}={}", point.options[it]));
+        let options =
+            ranking.parameters.iter().map(|name| format!("{name}={}", point.options[name]));
         format!("{} ({})", options.collect::<Vec<_>>().join(" "), duration(point.seconds))
     };
     Finding {
@@ -47,7 +48,7 @@ fn table(ranking: &Ranking, top: NonZeroUsize) -> Table {
     let line = |point: &Point, role: &str| {
         let rank = point.rank.map(|rank| rank.to_string()).unwrap_or_default();
         let rank = Entry { marks: role.into(), ..Entry::new(rank) };
-        let options = parameters.iter().map(|it| point.options[it].clone());
+        let options = parameters.iter().map(|name| point.options[name].clone());
         let speed_up = format!("{:.2}", point.speed_up);
         let figures = [grouped(point.cycles), duration(point.seconds), speed_up];
         let line = [rank].into_iter().chain(options.chain(figures).map(Entry::new));

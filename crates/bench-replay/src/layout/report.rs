@@ -45,7 +45,7 @@ pub fn exploration_report(all: &[Ranking], top: NonZeroUsize) -> Report {
 }
 
 fn verdict(replay: &Replay) -> Finding {
-    let count = |verdict| replay.claims.iter().filter(|it| it.verdict == verdict).count();
+    let count = |verdict| replay.claims.iter().filter(|claim| claim.verdict == verdict).count();
     let [hold, fail, untestable] =
         [Verdict::Holds, Verdict::DoesNotHold, Verdict::NotTestable].map(count);
     let mut text =
@@ -69,25 +69,27 @@ fn verdict(replay: &Replay) -> Finding {
     }
 }
 
-fn accuracy(it: &Accuracy) -> String {
-    let (code, limit, within) = match it.code {
-        Code::Original => ("The authors' binaries", 4, it.within_4_percent),
-        _ => ("Reconstructions", 20, it.within_20_percent),
+fn accuracy(group: &Accuracy) -> String {
+    let (code, limit, within) = match group.code {
+        Code::Original => ("The authors' binaries", 4, group.within_4_percent),
+        _ => ("Reconstructions", 20, group.within_20_percent),
     };
-    let has_fitted = it.paper.paper().remarks.iter().any(|it| it.kind == RemarkKind::Fitted);
-    let which = match it.fitted {
+    let has_fitted =
+        group.paper.paper().remarks.iter().any(|remark| remark.kind == RemarkKind::Fitted);
+    let which = match group.fitted {
         _ if !has_fitted => "",
         Some(true) => ", in cells used for fitting",
         Some(false) => ", in cells not used for fitting",
         None => ", all",
     };
-    let (median, cells) = (100.0 * it.median_error, counted(it.cells as u64, "cell"));
+    let (median, cells) = (100.0 * group.median_error, counted(group.cells as u64, "cell"));
     format!("{code}{which}: median error {median:.1}%; {within} of {cells} within {limit}%.")
 }
 
 fn correlations(cells: &[Cell]) -> Option<String> {
     let ranks = cells.iter().filter(|cell| cell.unit == Unit::Correlation);
-    let ranks = ranks.filter_map(|it| Some(format!("{} {:.2}", it.row, it.measured_number()?)));
+    let ranks =
+        ranks.filter_map(|cell| Some(format!("{} {:.2}", cell.row, cell.measured_number()?)));
     let ranks = ranks.collect::<Vec<_>>().join(", ");
     (!ranks.is_empty()).then(|| format!("Rank correlation with the DragonBall: {ranks}."))
 }
@@ -109,10 +111,10 @@ fn section(replay: &Replay) -> Vec<Block> {
         Some(Block::Chart(figures::chart(figure, &replay.cells)?, name))
     });
     blocks.extend(charts);
-    let errata = paper.remarks.iter().filter(|it| replay.is_whole && it.cells.is_empty());
-    let errata = errata.map(|it| Finding {
+    let errata = paper.remarks.iter().filter(|remark| replay.is_whole && remark.cells.is_empty());
+    let errata = errata.map(|remark| Finding {
         label: "erratum".into(),
-        text: it.text.clone(),
+        text: remark.text.clone(),
         ..Finding::default()
     });
     let list = |all: Vec<Finding>| if all.is_empty() { vec![] } else { vec![Block::Findings(all)] };
@@ -132,35 +134,50 @@ fn section(replay: &Replay) -> Vec<Block> {
     blocks
 }
 
-fn claim(it: &Judgement) -> Finding {
-    let tone = match it.verdict {
+fn claim(judgement: &Judgement) -> Finding {
+    let tone = match judgement.verdict {
         Verdict::Holds => Tone::Good,
         Verdict::DoesNotHold => Tone::Bad,
         Verdict::NotTestable => Tone::Quiet,
     };
-    let place =
-        if it.section == "Abstract" { "abstract" } else { &format!("section {}", it.section) };
-    let text = format!("{} ({place})", it.claim);
-    Finding { label: data::word(it.verdict), tone, link: None, text, details: it.evidence.clone() }
+    let place = if judgement.section == "Abstract" {
+        "abstract"
+    } else {
+        &format!("section {}", judgement.section)
+    };
+    let text = format!("{} ({place})", judgement.claim);
+    Finding {
+        label: data::word(judgement.verdict),
+        tone,
+        link: None,
+        text,
+        details: judgement.evidence.clone(),
+    }
 }
 
-fn gap(it: &Explanation) -> Finding {
+fn gap(explanation: &Explanation) -> Finding {
     let largest = |mut shares: Vec<(&str, f64)>| {
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         let shares = shares.iter().take(5).filter(|(_, share)| *share >= 1.0);
         shares.map(|(name, share)| format!("{name} {share:.0}%")).collect::<Vec<_>>().join(", ")
     };
-    let breakdown = it.breakdown.map(|breakdown| {
+    let breakdown = explanation.breakdown.map(|breakdown| {
         let share = |(name, cycles)| (name, 100.0 * cycles as f64 / breakdown.total() as f64);
         format!("Cycles: {}.", largest(named_parts(&breakdown).map(share).into()))
     });
-    let mix = largest(it.mix.iter().map(|(name, share)| (name.as_str(), *share)).collect());
+    let mix =
+        largest(explanation.mix.iter().map(|(name, share)| (name.as_str(), *share)).collect());
     Finding {
-        label: format!("{:+.0}%", 100.0 * it.error),
-        text: format!("{} ({}). {}", it.subject, counted(it.cells as u64, "cell"), it.because),
+        label: format!("{:+.0}%", 100.0 * explanation.error),
+        text: format!(
+            "{} ({}). {}",
+            explanation.subject,
+            counted(explanation.cells as u64, "cell"),
+            explanation.because
+        ),
         details: breakdown
             .into_iter()
-            .chain([format!("Instructions: {mix} ({}).", it.command)])
+            .chain([format!("Instructions: {mix} ({}).", explanation.command)])
             .collect(),
         ..Finding::default()
     }
@@ -171,7 +188,8 @@ fn by_row<'a>(cells: impl Iterator<Item = &'a Cell>, label: &str) -> Vec<Finding
     let cells: Vec<_> = cells.collect();
     let tables = cells.chunk_by(|a, b| a.table == b.table).map(|table| {
         let rows = table.chunk_by(|a, b| a.row == b.row);
-        let columns = |row: &[&Cell]| row.iter().map(|it| it.column).collect::<Vec<_>>().join(", ");
+        let columns =
+            |row: &[&Cell]| row.iter().map(|cell| cell.column).collect::<Vec<_>>().join(", ");
         let rows: Vec<_> = rows.map(|row| (row[0].row, columns(row))).collect();
         let groups = rows.chunk_by(|a, b| a.1 == b.1).map(|group| {
             let names: Vec<_> = group.iter().map(|(row, _)| *row).collect();

@@ -14,7 +14,13 @@ pub(super) fn name(id: &str) -> String {
 /// The assumptions that every cell of the paper shares, which are said once.
 pub(super) fn paper_wide_notes(replay: &Replay) -> Vec<&'static str> {
     let is_shared = |note: &&str| replay.cells.iter().all(|cell| cell.assumptions.contains(note));
-    replay.cells.iter().take(1).flat_map(|it| it.assumptions.clone()).filter(is_shared).collect()
+    replay
+        .cells
+        .iter()
+        .take(1)
+        .flat_map(|first| first.assumptions.clone())
+        .filter(is_shared)
+        .collect()
 }
 
 pub(super) fn blocks(replay: &Replay, said: &[&str]) -> Vec<Block> {
@@ -53,13 +59,16 @@ fn notes_of(cell: &Cell) -> Vec<String> {
     let with = |lead: &str, text: &str| format!("{lead}{text}");
     let flags = [
         (cell.code == Code::Quoted).then(|| "Quoted: nothing here measures it.".to_owned()),
-        cell.erratum.map(|it| with("Erratum. ", it)),
-        cell.found.defect.as_ref().map(|it| format!("Known defect, timed all the same: {it}.")),
+        cell.erratum.map(|erratum| with("Erratum. ", erratum)),
+        cell.found
+            .defect
+            .as_ref()
+            .map(|defect| format!("Known defect, timed all the same: {defect}.")),
         cell.fitted.map(str::to_owned),
         cell.found.fewer_calls.clone(),
     ];
-    let assumptions = cell.assumptions.iter().map(|it| with("Assumed: ", it));
-    let others = assumptions.chain(cell.notes.iter().map(|it| (*it).to_owned()));
+    let assumptions = cell.assumptions.iter().map(|assumption| with("Assumed: ", assumption));
+    let others = assumptions.chain(cell.notes.iter().map(|note| (*note).to_owned()));
     flags.into_iter().flatten().chain(others).collect()
 }
 
@@ -71,10 +80,12 @@ impl<'a> Layout<'a> {
         said: &[&str],
     ) -> Self {
         let shown: Vec<_> =
-            cells.iter().filter(|it| it.is_measured() || it.code == Code::Quoted).collect();
+            cells.iter().filter(|cell| cell.is_measured() || cell.code == Code::Quoted).collect();
         let (mut notes, mut letters) = (Vec::<Note>::new(), 'a'..='z');
         for text in shown.iter().flat_map(|cell| notes_of(cell)) {
-            if notes.iter().any(|it| it.text == text) || said.iter().any(|it| text.ends_with(it)) {
+            if notes.iter().any(|note| note.text == text)
+                || said.iter().any(|shared| text.ends_with(shared))
+            {
                 continue;
             }
             let (with, without): (Vec<&Cell>, Vec<&Cell>) =
@@ -84,9 +95,9 @@ impl<'a> Layout<'a> {
             };
             let places = if without.is_empty() {
                 Places::Nowhere
-            } else if !is_split(|it| it.column) {
+            } else if !is_split(|cell| cell.column) {
                 Places::Columns
-            } else if with.len() > 1 && !is_split(|it| it.row) {
+            } else if with.len() > 1 && !is_split(|cell| cell.row) {
                 Places::Rows
             } else {
                 Places::Cells
@@ -99,18 +110,20 @@ impl<'a> Layout<'a> {
     }
 
     fn marked(&self, entry: Entry, places: &Places, is_here: impl Fn(&Cell) -> bool) -> Entry {
-        let texts: Vec<_> = self.cells.iter().filter(|it| is_here(it)).flat_map(notes_of).collect();
-        let notes = self.notes.iter().filter(|it| it.places == *places && texts.contains(&it.text));
+        let texts: Vec<_> =
+            self.cells.iter().filter(|cell| is_here(cell)).flat_map(notes_of).collect();
+        let notes =
+            self.notes.iter().filter(|note| note.places == *places && texts.contains(&note.text));
         Entry { marks: notes.filter_map(|note| note.letter).collect(), ..entry }
     }
 
     fn table(&self) -> Table {
         // Where no cell has a figure on both sides, a line for each row will do.
-        let is_paired = self.columns.iter().all(|it| it.beside.is_none())
-            && self.cells.iter().any(|it| it.code != Code::Quoted && it.published.is_some());
+        let is_paired = self.columns.iter().all(|column| column.beside.is_none())
+            && self.cells.iter().any(|cell| cell.code != Code::Quoted && cell.published.is_some());
         let label_columns = if is_paired { 2 } else { 1 };
         let labels = self.columns.iter().map(|column| {
-            let unit = column.unit.map(|it| format!(", {}", it.name())).unwrap_or_default();
+            let unit = column.unit.map(|unit| format!(", {}", unit.name())).unwrap_or_default();
             let entry = Entry::new(format!("{}{unit}", column.label));
             self.marked(entry, &Places::Columns, |cell| cell.column == column.label)
         });
@@ -134,22 +147,22 @@ impl<'a> Layout<'a> {
         type Side<'f> = &'f dyn Fn(&Cell) -> Option<Entry>;
         let line = |side: Side, has_marks: bool| -> Option<Vec<Entry>> {
             let entries = self.columns.iter().map(|column| {
-                let is_here = |it: &Cell| it.row == row.label && it.column == column.label;
-                let entry = side(self.cells.iter().find(|it| is_here(it))?)?;
-                Some(self.marked(entry, &Places::Cells, |it| has_marks && is_here(it)))
+                let is_here = |cell: &Cell| cell.row == row.label && cell.column == column.label;
+                let entry = side(self.cells.iter().find(|cell| is_here(cell))?)?;
+                Some(self.marked(entry, &Places::Cells, |cell| has_marks && is_here(cell)))
             });
             let entries: Vec<_> = entries.collect();
             let is_blank = entries.iter().all(Option::is_none);
             (!is_blank).then(|| entries.into_iter().map(Option::unwrap_or_default).collect())
         };
-        let unit = row.unit.map(|it| format!(", {}", it.name())).unwrap_or_default();
+        let unit = row.unit.map(|unit| format!(", {}", unit.name())).unwrap_or_default();
         let label = Entry::new(format!("{}{unit}", row.label));
         let mut label = self.marked(label, &Places::Rows, |cell| cell.row == row.label);
         if !is_paired {
             let either = |cell: &Cell| ours_with_spread(cell).or_else(|| published(cell));
             return vec![[vec![label], line(&either, true).unwrap_or_default()].concat()];
         }
-        let has_ticks = self.source.stated.is_some_and(|it| it.calls.is_some());
+        let has_ticks = self.source.stated.is_some_and(|stated| stated.calls.is_some());
         let sides: [(&str, Side); 6] = [
             ("paper", &|cell| published(cell).or(Some(Entry::new("-")))),
             ("ours", &ours),
@@ -205,7 +218,7 @@ fn ours(cell: &Cell) -> Option<Entry> {
         Some(Value::Number(number)) => significant(*number),
     };
     let hint = Some(cell.found.commands.iter().take(3).cloned().collect::<Vec<_>>().join("\n"));
-    Some(Entry { hint: hint.filter(|it| !it.is_empty()), ..Entry::new(text) })
+    Some(Entry { hint: hint.filter(|hint| !hint.is_empty()), ..Entry::new(text) })
 }
 
 fn ours_with_spread(cell: &Cell) -> Option<Entry> {

@@ -54,6 +54,6 @@ impl TryFrom<String> for Sum {
     type Error = BadSelector;
 
     fn try_from(text: String) -> Result<Self, BadSelector> {
-        text.split(" + ").map(|it| it.to_owned().try_into()).collect::<Result<_, _>>().map(Self)
+        text.split(" + ").map(|term| term.to_owned().try_into()).collect::<Result<_, _>>().map(Self)
     }
 }

@@ -13,7 +13,8 @@ impl TryFrom<String> for Selector {
     type Error = BadSelector;
 
     fn try_from(text: String) -> Result<Self, BadSelector> {
-        let patterns = |part: &str| part.split(',').map(|it| it.trim().to_owned()).collect();
+        let patterns =
+            |part: &str| part.split(',').map(|pattern| pattern.trim().to_owned()).collect();
         let parts: Vec<_> = text.split('|').map(patterns).collect();
         parts.try_into().map(Self).map_err(|_| BadSelector(text.clone()))
     }

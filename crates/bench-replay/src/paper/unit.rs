@@ -78,7 +78,7 @@ pub(crate) struct Work {
 
 impl Unit {
     pub fn name(self) -> String {
-        toml::Value::try_from(self).ok().and_then(|it| it.try_into().ok()).unwrap_or_default()
+        toml::Value::try_from(self).ok().and_then(|value| value.try_into().ok()).unwrap_or_default()
     }
 
     /// Whether a figure means the same on any machine.

@@ -38,7 +38,7 @@ impl Originals {
         entries.sort();
         let mut found = BTreeMap::new();
         for name in Self::names() {
-            if let Some(entry) = entries.iter().find(|it| it.eq_ignore_ascii_case(name)) {
+            if let Some(entry) = entries.iter().find(|entry| entry.eq_ignore_ascii_case(name)) {
                 let path = Path::new(".").join(folder).join(entry);
                 let hash = hex::encode(Sha256::digest(files::read(&path)?));
                 found.insert(name, (path, hash));

@@ -13,7 +13,7 @@ const GAP: f64 = 9.0;
 /// On a logarithmic scale a length means nothing, so a dot stands for each bar.
 pub(super) fn side_by_side(chart: &Chart, names: &[String], canvas: &mut Canvas, top: f64) -> f64 {
     let values = chart.points().map(|(_, value)| value);
-    let room = values.clone().map(|it| text_width(&significant(it))).fold(0.0, f64::max);
+    let room = values.clone().map(|value| text_width(&significant(value))).fold(0.0, f64::max);
     let rows = Rows { names, top, height: BAR * chart.series.len() as f64 };
     let scale = rows.lay(Scale::new(values, chart.axis.logarithmic), room);
     let bottom = rows.draw_frame(chart, &scale, canvas);

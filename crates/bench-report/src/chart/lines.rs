@@ -10,7 +10,7 @@ const HEIGHT: f64 = 230.0;
 
 /// Returns where the drawing ends.
 pub(super) fn draw(chart: &Chart, axis: &Axis, joined: bool, canvas: &mut Canvas, top: f64) -> f64 {
-    let (xs, ys) = (chart.points().map(|it| it.0), chart.points().map(|it| it.1));
+    let (xs, ys) = (chart.points().map(|point| point.0), chart.points().map(|point| point.1));
     let (x, y) = match (joined, axis.logarithmic) {
         // Sizes in bits and bytes double.
         (true, true) => (Scale::powers_of(2.0, xs), Scale::new(ys, chart.axis.logarithmic)),
@@ -41,7 +41,7 @@ pub(super) fn draw(chart: &Chart, axis: &Axis, joined: bool, canvas: &mut Canvas
 
     for (index, (series, colour)) in chart.coloured().enumerate() {
         let points: Vec<_> =
-            series.points.iter().map(|it| (x.place(it.0), y.place(it.1))).collect();
+            series.points.iter().map(|point| (x.place(point.0), y.place(point.1))).collect();
         if joined {
             canvas.line(&points, &stroke(index, colour));
         }

@@ -14,7 +14,7 @@ impl Scale {
         if logarithmic {
             return Self::powers_of(10.0, values);
         }
-        let most = values.filter(|it| *it > 0.0).reduce(f64::max).unwrap_or(1.0);
+        let most = values.filter(|value| *value > 0.0).reduce(f64::max).unwrap_or(1.0);
         let magnitude = 10f64.powf((most / 5.0).log10().floor());
         let steps = [1.0, 2.0, 5.0].map(|step| step * magnitude);
         // Shares that add up to 100 may overshoot by a rounding error.
@@ -25,8 +25,10 @@ impl Scale {
     }
 
     pub(super) fn powers_of(base: f64, values: impl Iterator<Item = f64>) -> Self {
-        let exponents = values.filter(|it| *it > 0.0).map(|it| it.log(base));
-        let ends = exponents.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let exponents = values.filter(|value| *value > 0.0).map(|value| value.log(base));
+        let ends = exponents
+            .map(|exponent| (exponent, exponent))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (least, most) = ends.unwrap_or_default();
         let first = (least + 1e-9).floor() as i32;
         let span = ((most - 1e-9).ceil() as i32 - first).max(1).unsigned_abs();
@@ -46,7 +48,7 @@ impl Scale {
 
     pub(super) fn place(&self, value: f64) -> f64 {
         let [first, last] = self.ends();
-        let warp = |it: f64| if self.logarithmic { it.ln() } else { it };
+        let warp = |value: f64| if self.logarithmic { value.ln() } else { value };
         let share = (warp(value.max(first)) - warp(first)) / (warp(last) - warp(first));
         self.pixels.0 + share * (self.pixels.1 - self.pixels.0)
     }

@@ -74,7 +74,7 @@ mod tests {
         let svg = chart(shape, vec![(0.0, 10.0), (1.0, 40.0)]).svg();
         let bars = svg.lines().filter(|line| line.starts_with("<rect x"));
         let widths: Vec<f64> =
-            bars.map(|it| it.split('"').nth(5).unwrap().parse().unwrap()).collect();
+            bars.map(|bar| bar.split('"').nth(5).unwrap().parse().unwrap()).collect();
         assert!((widths[1] / widths[0] - 4.0).abs() < 0.01, "{widths:?}");
         assert!(svg.contains("a &lt; b") && svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
     }

@@ -13,7 +13,7 @@ impl Document {
             Block::Findings(all) => {
                 format!("<dl>\n{}</dl>\n", all.iter().map(finding).collect::<String>())
             }
-            Block::Table(it) => table(it),
+            Block::Table(contents) => table(contents),
             Block::Chart(chart, _) => format!("<figure class=\"chart\">{}</figure>\n", chart.svg()),
         });
         let title = escape_markup(&self.title);
@@ -37,20 +37,21 @@ fn class(tone: Tone) -> &'static str {
     }
 }
 
-fn finding(it: &Finding) -> String {
-    let label = match it.link {
-        Some(id) => format!("<a href=\"#{id}\">{}</a>", escape_markup(&it.label)),
-        None => escape_markup(&it.label),
+fn finding(finding: &Finding) -> String {
+    let label = match finding.link {
+        Some(id) => format!("<a href=\"#{id}\">{}</a>", escape_markup(&finding.label)),
+        None => escape_markup(&finding.label),
     };
-    let details = it.details.iter().map(|it| format!("<small>{}</small>", escape_markup(it)));
-    let (details, text) = (details.collect::<String>(), escape_markup(&it.text));
-    format!("<div><dt{}>{label}</dt><dd>{text}{details}</dd></div>\n", class(it.tone))
+    let details =
+        finding.details.iter().map(|detail| format!("<small>{}</small>", escape_markup(detail)));
+    let (details, text) = (details.collect::<String>(), escape_markup(&finding.text));
+    format!("<div><dt{}>{label}</dt><dd>{text}{details}</dd></div>\n", class(finding.tone))
 }
 
-fn content(it: &Entry) -> String {
-    match &*it.marks {
-        "" => escape_markup(&it.text),
-        marks => format!("<sup>{marks}</sup>{}", escape_markup(&it.text)),
+fn content(entry: &Entry) -> String {
+    match &*entry.marks {
+        "" => escape_markup(&entry.text),
+        marks => format!("<sup>{marks}</sup>{}", escape_markup(&entry.text)),
     }
 }
 
@@ -60,12 +61,12 @@ fn cell(tag: &str, attributes: &str, entry: &Entry) -> String {
     format!("<{tag}{attributes}>{}</{tag}>", content(entry))
 }
 
-fn table(it: &Table) -> String {
+fn table(table: &Table) -> String {
     let cells = |tag: &str, line: &[Entry], from: usize| -> String {
-        let side = |index| if index < it.label_columns { " data-label" } else { "" };
+        let side = |index| if index < table.label_columns { " data-label" } else { "" };
         (from..line.len()).map(|index| cell(tag, side(index), &line[index])).collect()
     };
-    let groups = it.groups.iter().map(|group| {
+    let groups = table.groups.iter().map(|group| {
         // A label stands beside the lines under it that have none.
         let runs = group.chunk_by(|_, next| next[0].text.is_empty()).map(|run| {
             let label = cell("th", &format!(" data-label rowspan=\"{}\"", run.len()), &run[0][0]);
@@ -74,12 +75,12 @@ fn table(it: &Table) -> String {
         });
         format!("<tbody>{}</tbody>\n", runs.collect::<String>())
     });
-    let notes = it.notes.iter().map(|note| format!("<small>{}</small>\n", content(note)));
+    let notes = table.notes.iter().map(|note| format!("<small>{}</small>\n", content(note)));
     format!(
         "<figure>\n<figcaption>{}</figcaption>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
          <thead><tr>{}</tr></thead>\n{}</table></div>\n{}</figure>\n",
-        escape_markup(&it.caption),
-        cells("th", &it.header, 0),
+        escape_markup(&table.caption),
+        cells("th", &table.header, 0),
         groups.collect::<String>(),
         notes.collect::<String>()
     )

@@ -21,7 +21,7 @@ impl Document {
                 let items: String = all.iter().map(finding).collect();
                 Some(format!("\\begin{{description}}\n{items}\\end{{description}}\n"))
             }
-            Block::Table(it) => Some(table(it)),
+            Block::Table(contents) => Some(table(contents)),
             Block::Chart(..) => None,
         });
         format!(
@@ -48,33 +48,35 @@ fn escape(text: &str) -> String {
     text.chars().map(escape).collect::<String>().replace("--", "-{}-")
 }
 
-fn finding(it: &Finding) -> String {
-    let details = it.details.iter().map(|it| format!("\\newline {{\\small {}}}", escape(it)));
+fn finding(finding: &Finding) -> String {
+    let details =
+        finding.details.iter().map(|detail| format!("\\newline {{\\small {}}}", escape(detail)));
     let details: String = details.collect();
-    format!("\\item[{{{}}}] {}{details}\n", escape(&it.label), escape(&it.text))
+    format!("\\item[{{{}}}] {}{details}\n", escape(&finding.label), escape(&finding.text))
 }
 
-fn entry(it: &Entry) -> String {
-    match &*it.marks {
-        "" => escape(&it.text),
-        marks => format!("\\textsuperscript{{{marks}}}\\,{}", escape(&it.text)),
+fn entry(entry: &Entry) -> String {
+    match &*entry.marks {
+        "" => escape(&entry.text),
+        marks => format!("\\textsuperscript{{{marks}}}\\,{}", escape(&entry.text)),
     }
 }
 
-fn table(it: &Table) -> String {
+fn table(table: &Table) -> String {
     let line = |entries: &Vec<Entry>| {
         format!("{} \\\\\n", entries.iter().map(entry).collect::<Vec<_>>().join(" & "))
     };
-    let is_grouped = it.groups.iter().any(|group| group.len() > 1);
-    let groups: Vec<String> = it.groups.iter().map(|it| it.iter().map(line).collect()).collect();
-    let notes: String = it.notes.iter().map(|note| entry(note) + "\\par\n").collect();
+    let is_grouped = table.groups.iter().any(|group| group.len() > 1);
+    let groups: Vec<String> =
+        table.groups.iter().map(|group| group.iter().map(line).collect()).collect();
+    let notes: String = table.notes.iter().map(|note| entry(note) + "\\par\n").collect();
     format!(
         "\\medskip\\begin{{minipage}}{{\\linewidth}}\n\\textbf{{{}}}\\par\\smallskip\\footnotesize\n\
          \\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\
          \\par\\smallskip\n{notes}\\end{{minipage}}\n",
-        escape(&it.caption),
-        it.alignment(),
-        line(&it.header),
+        escape(&table.caption),
+        table.alignment(),
+        line(&table.header),
         groups.join(if is_grouped { "\\addlinespace\n" } else { "" }),
     )
 }

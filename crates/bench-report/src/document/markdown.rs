@@ -10,7 +10,7 @@ impl Document {
             Block::Subsection(title) => Some(format!("### {}\n", escape(title))),
             Block::Paragraph(text) => Some(escape(text) + "\n"),
             Block::Findings(all) => Some(all.iter().map(finding).collect()),
-            Block::Table(it) => Some(table(it)),
+            Block::Table(contents) => Some(table(contents)),
             Block::Chart(chart, name) => {
                 with_charts.then(|| format!("![{}]({name}.svg)\n", escape(&chart.title)))
             }
@@ -28,19 +28,20 @@ fn escape(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-fn finding(it: &Finding) -> String {
-    let details: String = it.details.iter().map(|it| format!("  - {}\n", escape(it))).collect();
-    format!("- **{}**: {}\n{details}", escape(&it.label), escape(&it.text))
+fn finding(finding: &Finding) -> String {
+    let details: String =
+        finding.details.iter().map(|detail| format!("  - {}\n", escape(detail))).collect();
+    format!("- **{}**: {}\n{details}", escape(&finding.label), escape(&finding.text))
 }
 
-fn table(it: &Table) -> String {
-    let entry = |it: &Entry| escape(&it.marked_plainly());
+fn table(table: &Table) -> String {
+    let entry = |entry: &Entry| escape(&entry.marked_plainly());
     let line = |entries: &Vec<Entry>| {
         format!("| {} |\n", entries.iter().map(entry).collect::<Vec<_>>().join(" | "))
     };
-    let rule = it.alignment().replace('l', "---|").replace('r', "--:|");
-    let body: String = it.groups.iter().flatten().map(line).collect();
-    let notes: String = it.notes.iter().map(|note| format!("- {}\n", entry(note))).collect();
+    let rule = table.alignment().replace('l', "---|").replace('r', "--:|");
+    let body: String = table.groups.iter().flatten().map(line).collect();
+    let notes: String = table.notes.iter().map(|note| format!("- {}\n", entry(note))).collect();
     let gap = if notes.is_empty() { "" } else { "\n" };
-    format!("**{}**\n\n{}|{rule}\n{body}{gap}{notes}", escape(&it.caption), line(&it.header))
+    format!("**{}**\n\n{}|{rule}\n{body}{gap}{notes}", escape(&table.caption), line(&table.header))
 }

@@ -83,7 +83,9 @@ impl Entry {
 impl Table {
     /// An `l` or an `r` for each column.
     pub(super) fn alignment(&self) -> String {
-        (0..self.header.len()).map(|it| if it < self.label_columns { 'l' } else { 'r' }).collect()
+        (0..self.header.len())
+            .map(|column| if column < self.label_columns { 'l' } else { 'r' })
+            .collect()
     }
 }
 

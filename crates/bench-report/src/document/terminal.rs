@@ -12,7 +12,7 @@ impl Document {
             Block::Subsection(title) => Some(underlined(title, "-")),
             Block::Paragraph(text) => Some(wrapped("", text)),
             Block::Findings(all) => Some(findings(all)),
-            Block::Table(it) => Some(table(it)),
+            Block::Table(contents) => Some(table(contents)),
             Block::Chart(..) => None,
         });
         blocks.collect::<Vec<_>>().join("\n")
@@ -31,24 +31,25 @@ fn wrapped(lead: &str, text: &str) -> String {
 }
 
 fn findings(all: &[Finding]) -> String {
-    let length = |it: &Finding| it.label.chars().count();
+    let length = |finding: &Finding| finding.label.chars().count();
     let width = all.iter().map(length).filter(|&length| length <= WIDTH / 2).max().unwrap_or(0);
     let lead = |label: &str| format!("  {label:width$}  ");
-    let items = all.iter().flat_map(|it| {
-        let first = match length(it) <= width {
-            true => wrapped(&lead(&it.label), &it.text),
-            false => format!("  {}\n{}", it.label, wrapped(&lead(""), &it.text)),
+    let items = all.iter().flat_map(|finding| {
+        let first = match length(finding) <= width {
+            true => wrapped(&lead(&finding.label), &finding.text),
+            false => format!("  {}\n{}", finding.label, wrapped(&lead(""), &finding.text)),
         };
-        let details = it.details.iter().map(|detail| wrapped(&(lead("") + "  "), detail));
+        let details = finding.details.iter().map(|detail| wrapped(&(lead("") + "  "), detail));
         [first].into_iter().chain(details)
     });
     items.collect()
 }
 
-fn table(it: &Table) -> String {
-    let lines = [&it.header].into_iter().chain(it.groups.iter().flatten());
+fn table(table: &Table) -> String {
+    let lines = [&table.header].into_iter().chain(table.groups.iter().flatten());
     let lines = lines.map(|line| line.iter().map(Entry::marked_plainly).collect::<Vec<_>>());
-    let notes: String = it.notes.iter().map(|note| wrapped("  ", &note.marked_plainly())).collect();
+    let notes: String =
+        table.notes.iter().map(|note| wrapped("  ", &note.marked_plainly())).collect();
     let gap = if notes.is_empty() { "" } else { "\n" };
-    format!("{}\n{}{gap}{notes}", wrapped("", &it.caption), columns(&it.alignment(), lines))
+    format!("{}\n{}{gap}{notes}", wrapped("", &table.caption), columns(&table.alignment(), lines))
 }

@@ -76,7 +76,7 @@ impl Series<'_> {
 
     fn crossings(&self, other: &Self) -> Vec<Crossing> {
         let leads = self.runs.iter().filter_map(|ours| {
-            let place = |it: &'_ Measurement| (it.device.clone(), it.clock_hz, it.bytes);
+            let place = |run: &'_ Measurement| (run.device.clone(), run.clock_hz, run.bytes);
             let theirs = other.runs.iter().find(|theirs| place(theirs) == place(ours))?;
             Some((ours.bytes, cycles_per_call(theirs) - cycles_per_call(ours)))
         });

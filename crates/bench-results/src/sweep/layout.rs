@@ -20,12 +20,13 @@ pub(crate) fn fits_text(fits: &[Fit], crossings: &[Crossing]) -> String {
             fit.name.clone(),
             fixed,
             figure(fit.cycles_per_byte),
-            fit.worst_error.map_or("untested".into(), |it| format!("{:.1}%", 100.0 * it)),
+            fit.worst_error.map_or("untested".into(), |error| format!("{:.1}%", 100.0 * error)),
         ]
     });
-    let crossings = crossings.iter().map(|it| {
-        let [short, long] = it.between.map(size);
-        let (above, below, bytes) = (&it.faster_above, &it.faster_below, grouped(it.bytes));
+    let crossings = crossings.iter().map(|crossing| {
+        let [short, long] = crossing.between.map(size);
+        let (above, below, bytes) =
+            (&crossing.faster_above, &crossing.faster_below, grouped(crossing.bytes));
         format!("{above} overtakes {below} between {short} and {long}, near {bytes} bytes.\n")
     });
     let crossings: String = crossings.collect();

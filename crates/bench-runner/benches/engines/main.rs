@@ -51,7 +51,7 @@ fn measure_kernel(criterion: &mut Criterion, kernel: &Kernel) -> Option<Row> {
     Some(Row { kernel: kernel.name, speeds: speeds.into_iter().collect::<Option<_>>()? })
 }
 
-/// All of `run arc4 --size 4MB`: start-up, known answers, compiling, the OS and checking the output.
+/// All of `run arc4 --size 4MB`: start-up, test vectors, compiling, the OS and checking the output.
 fn measure_product(criterion: &mut Criterion) -> Option<f64> {
     let benchmark = Benchmark::new(Guest::built_in("arc4").expect("it is built in")).size(4 << 20);
     let run = || benchmark.run().expect("the guest is right").cycles;
@@ -85,7 +85,8 @@ fn main() {
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_millis(1500))
         .configure_from_args();
-    let rows: Vec<_> = Kernel::all().filter_map(|it| measure_kernel(&mut criterion, &it)).collect();
+    let rows: Vec<_> =
+        Kernel::all().filter_map(|kernel| measure_kernel(&mut criterion, &kernel)).collect();
     let product = measure_product(&mut criterion);
 
     let Some(means) = geometric_means(&rows) else { return };

@@ -40,11 +40,11 @@ fn runs(case: &mut Case, workload: &Workload) -> bool {
     if case.random.u8(..4) != 0 {
         return workload.run(&mut NoMonitor).is_ok();
     }
-    let Ok(it) = Profile::of(workload, None, &mut NoMonitor) else { return false };
-    table(&it, View::Line, 5);
-    listing(&it, &[], 2).unwrap();
-    callgrind(&it);
-    flame_graph(&it);
+    let Ok(profile) = Profile::of(workload, None, &mut NoMonitor) else { return false };
+    table(&profile, View::Line, 5);
+    listing(&profile, &[], 2).unwrap();
+    callgrind(&profile);
+    flame_graph(&profile);
     true
 }
 
@@ -66,7 +66,8 @@ pub(super) fn elf(case: &mut Case) -> bool {
     let bytes = mutate::bytes(&mut case.random, sample, &elf_parts(sample));
     let path = case.file("fuzz.elf", bytes);
     let workload = match name.starts_with("programs") {
-        true => Program::from_file(&path).map(|it| Workload::Program(it.into(), platform(case))),
+        true => Program::from_file(&path)
+            .map(|program| Workload::Program(program.into(), platform(case))),
         false => Guest::from_file(&path).map(|guest| case.benchmark(guest).into()),
     };
     workload.is_ok_and(|workload| runs(case, &workload))
@@ -82,7 +83,8 @@ pub(super) fn databases(case: &mut Case) -> bool {
     records.entries = Entries::Records((1..4).map(record).collect());
     (records.app_info, records.sort_info) = (vec![1; 5], vec![2; 6]);
 
-    let mut files = [reader.with_stack(4000), note, records].map(|it| it.to_bytes().unwrap());
+    let mut files =
+        [reader.with_stack(4000), note, records].map(|database| database.to_bytes().unwrap());
     let file = &mut files[pick(&mut case.random, &[0, 0, 1, 2])];
     let parts = [0..78, 76..120, file.len() - 40..file.len(), 0..file.len()];
     *file = mutate::bytes(&mut case.random, file, &parts);
@@ -96,7 +98,7 @@ pub(super) fn databases(case: &mut Case) -> bool {
         platform.databases.push(Arc::new(database));
     }
     let program = Program::from_file(&case.file("fuzz.prc", &files[0]));
-    program.is_ok_and(|it| runs(case, &Workload::Program(it.into(), platform)))
+    program.is_ok_and(|program| runs(case, &Workload::Program(program.into(), platform)))
 }
 
 /// Adds a sound `code` 0 and `data` 0, with every kind of run and of relocation.

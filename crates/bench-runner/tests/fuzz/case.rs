@@ -45,7 +45,7 @@ impl Case {
         pick(&mut self.random, Device::ALL)
     }
 
-    /// Mostly the interpreter, since translating takes far longer than a short run.
+    /// Mostly the interpreter, since JIT compilation takes far longer than a short run.
     pub(crate) fn engine(&mut self) -> Engine {
         engines()[usize::from(self.random.u8(..16) == 0)]
     }
@@ -61,7 +61,7 @@ pub(crate) fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())].clone()
 }
 
-/// Without a translator, the interpreter twice: that still shows a run to be repeatable.
+/// Without the JIT, the interpreter twice: that still shows a run to be repeatable.
 pub(crate) fn engines() -> [Engine; 2] {
     let translator = Some(Engine::Translator).filter(|engine| engine.is_available());
     [Engine::Interpreter, translator.unwrap_or(Engine::Interpreter)]

@@ -44,7 +44,7 @@ fn instruction(random: &mut Rng, pages: &[u16]) -> Vec<u16> {
         14 => vec![0x41F8 | random.u16(..7) << 9, pick(random, &[at & !1, CODE as u16, low])],
         // Allow interrupts, or STOP.
         15 => vec![pick(random, &[0x46FC, 0x46FC, 0x46FC, 0x4E72]), 0x2000],
-        // A short delay, which the translator soon takes over.
+        // A short delay, which the JIT soon takes over.
         16 => vec![0x7E00 | random.u16(..40), 0x51CF, 0xFFFE],
         _ => {
             let operands = (0..4).map(|_| pick(random, &[at & !1, low, 2 * (low % 32), 0]));

@@ -129,7 +129,7 @@ pub(super) fn traps(case: &mut Case) -> bool {
         ("DmOpenDatabaseByTypeCreator", &[&creator, &creator, &[3]]),
     ];
     let mut opening =
-        opening.map(|(name, it)| (Trap::from_name(name).unwrap().0, it.concat())).into_iter();
+        opening.map(|(name, words)| (Trap::from_name(name).unwrap().0, words.concat())).into_iter();
 
     // Neighbouring calls belong to one manager, and work on each other's results.
     let first = random.usize(..TRAPS.len());

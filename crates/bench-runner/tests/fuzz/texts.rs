@@ -80,7 +80,7 @@ pub(super) fn manifests(case: &mut Case) -> bool {
     let (benchmark, options) = (case.benchmark(guest), [("mode", "cbc"), ("link", "bundled")]);
     let (option, value) = pick(&mut case.random, &options);
     let varied = benchmark.clone().set(option, value).ok().filter(|_| case.random.bool());
-    varied.unwrap_or(benchmark).run().map(|it| measurement::text(&[it])).is_ok()
+    varied.unwrap_or(benchmark).run().map(|run| measurement::text(&[run])).is_ok()
 }
 
 /// It names no sources, so that no compiler is ever started with damaged flags.
@@ -107,7 +107,9 @@ limits.heap = "10%"
 pub(super) fn gates(case: &mut Case) -> bool {
     let text = mutate::text(&mut case.random, GATE, WORDS);
     let Ok(cases) = cases(Some(&case.file("gate.toml", text))) else { return false };
-    let Some(benchmark) = case.random.choice(cases).map(|it| it.benchmark) else { return false };
+    let Some(benchmark) = case.random.choice(cases).map(|chosen| chosen.benchmark) else {
+        return false;
+    };
     benchmark.max_cycles(CYCLES).run().is_ok()
 }
 
@@ -136,7 +138,7 @@ pub(super) fn baselines(case: &mut Case) -> bool {
     let text = mutate::text(&mut case.random, sample, WORDS);
     let Ok(baseline) = Baseline::read(&case.file("baseline.toml", text)) else { return false };
     show(&findings.changes_from(Some(&baseline)));
-    findings.against(&baseline, Status::Regressed).map(|it| show(&it)).is_ok()
+    findings.against(&baseline, Status::Regressed).map(|comparison| show(&comparison)).is_ok()
 }
 
 /// What `compare` and `profile` read back.

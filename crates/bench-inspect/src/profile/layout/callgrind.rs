@@ -12,8 +12,11 @@ const UNKNOWN: &str = "???";
 /// The profile as a Callgrind file.
 pub fn callgrind(profile: &Profile) -> String {
     let mut code = BTreeMap::<&str, Vec<&Instruction>>::new();
-    profile.disassembly.iter().for_each(|it| code.entry(&it.function).or_default().push(it));
-    let functions = profile.functions.iter().map(|it| (&*it.name, it)).collect();
+    profile
+        .disassembly
+        .iter()
+        .for_each(|instruction| code.entry(&instruction.function).or_default().push(instruction));
+    let functions = profile.functions.iter().map(|function| (&*function.name, function)).collect();
     let mut writer =
         Writer { profile, code, functions, numbers: BTreeMap::new(), out: String::new() };
     writer.write().expect("writing to a string cannot fail");
@@ -31,7 +34,8 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn write(&mut self) -> fmt::Result {
         let profile = self.profile;
-        let executions: u64 = profile.disassembly.iter().map(|it| it.executions).sum();
+        let executions: u64 =
+            profile.disassembly.iter().map(|instruction| instruction.executions).sum();
         writeln!(
             self.out,
             "# callgrind format\nversion: 1\ncreator: bench-runner {}",
@@ -53,14 +57,21 @@ impl<'a> Writer<'a> {
             return writeln!(self.out, "0 0 {} 0", function.self_cycles);
         }
         let (calls, mut current) = (&self.profile.calls, home);
-        for it in self.code.get(&*function.name).cloned().unwrap_or_default() {
-            if file(it) != current {
-                current = file(it);
+        for instruction in self.code.get(&*function.name).cloned().unwrap_or_default() {
+            if file(instruction) != current {
+                current = file(instruction);
                 self.name(if current == home { "fe" } else { "fi" }, current)?;
             }
-            writeln!(self.out, "{} {} {}", position(it), it.cycles, it.executions)?;
-            let from_here = &calls[calls.partition_point(|call| call.address < it.address)..];
-            for call in from_here.iter().take_while(|call| call.address == it.address) {
+            writeln!(
+                self.out,
+                "{} {} {}",
+                position(instruction),
+                instruction.cycles,
+                instruction.executions
+            )?;
+            let from_here =
+                &calls[calls.partition_point(|call| call.address < instruction.address)..];
+            for call in from_here.iter().take_while(|call| call.address == instruction.address) {
                 let callee = self.functions[&*call.callee];
                 let first = self.first(callee);
                 self.name("cob", object(callee))?;
@@ -72,7 +83,7 @@ impl<'a> Writer<'a> {
                     call.calls,
                     first.map_or("0 0".into(), position)
                 )?;
-                writeln!(self.out, "{} {}", position(it), call.cycles)?;
+                writeln!(self.out, "{} {}", position(instruction), call.cycles)?;
             }
         }
         Ok(())

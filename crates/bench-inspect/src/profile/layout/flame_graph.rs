@@ -32,7 +32,8 @@ pub fn flame_graph(profile: &Profile) -> String {
     frames.retain(|frame| frame.cycles as f64 * scale >= NARROWEST);
     let rows = frames.iter().map(|frame| frame.depth + 1).max().unwrap_or(0);
     let height = HEADING + ROW * rows as f64 + MARGIN;
-    let kinds: BTreeMap<_, _> = profile.functions.iter().map(|it| (&*it.name, it.kind)).collect();
+    let kinds: BTreeMap<_, _> =
+        profile.functions.iter().map(|function| (&*function.name, function.kind)).collect();
 
     let boxes = frames.iter().map(|frame| {
         let (x, width) = (MARGIN + frame.start as f64 * scale, frame.cycles as f64 * scale);
@@ -68,7 +69,8 @@ pub fn flame_graph(profile: &Profile) -> String {
 fn frames(stacks: &[Stack]) -> Vec<Frame<'_>> {
     let (mut ended, mut open, mut start) = (Vec::new(), Vec::<Frame>::new(), 0);
     for Stack { functions, cycles } in stacks {
-        let shared = open.iter().zip(functions).take_while(|(it, name)| it.name == *name).count();
+        let shared =
+            open.iter().zip(functions).take_while(|(frame, name)| frame.name == *name).count();
         ended.extend(open.drain(shared..));
         let new = functions.iter().enumerate().skip(shared);
         open.extend(new.map(|(depth, name)| Frame { name, depth, start, cycles: 0 }));

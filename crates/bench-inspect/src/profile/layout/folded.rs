@@ -7,7 +7,7 @@ use crate::profile::model::Profile;
 pub fn folded(profile: &Profile) -> String {
     let lines = profile.stacks.iter().map(|stack| {
         let names: Vec<_> =
-            stack.functions.iter().map(|it| one_line(it).replace(';', ":")).collect();
+            stack.functions.iter().map(|name| one_line(name).replace(';', ":")).collect();
         format!("{} {}\n", names.join(";"), stack.cycles)
     });
     lines.collect()

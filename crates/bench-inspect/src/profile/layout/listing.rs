@@ -21,24 +21,28 @@ pub fn listing(profile: &Profile, names: &[String], top: usize) -> Result<String
         let header = ["cycles", "", "executed", "each", "address", "instruction", ""];
         let mut rows = vec![header.map(String::from)];
         let mut previous: Option<&Instruction> = None;
-        for it in profile.disassembly.iter().filter(|it| it.function == function.name) {
-            if previous.is_some_and(|last| last.address.wrapping_add(last.length) < it.address) {
+        for instruction in
+            profile.disassembly.iter().filter(|instruction| instruction.function == function.name)
+        {
+            if previous
+                .is_some_and(|last| last.address.wrapping_add(last.length) < instruction.address)
+            {
                 rows.push(["", "", "", "", "...", "", ""].map(String::from));
             }
-            let is_new_line = previous.is_none_or(|last| last.source != it.source);
-            let line = it.source.iter().filter(|_| is_new_line).map(ToString::to_string);
+            let is_new_line = previous.is_none_or(|last| last.source != instruction.source);
+            let line = instruction.source.iter().filter(|_| is_new_line).map(ToString::to_string);
             let remarks: Vec<_> =
-                line.chain(callees.remove(&it.address).unwrap_or_default()).collect();
+                line.chain(callees.remove(&instruction.address).unwrap_or_default()).collect();
             rows.push([
-                grouped(it.cycles),
-                share(it.cycles, profile),
-                grouped(it.executions),
-                each(it),
-                format!("{:08X}", it.address),
-                it.text.clone(),
+                grouped(instruction.cycles),
+                share(instruction.cycles, profile),
+                grouped(instruction.executions),
+                each(instruction),
+                format!("{:08X}", instruction.address),
+                instruction.text.clone(),
                 remarks.join("; "),
             ]);
-            previous = Some(it);
+            previous = Some(instruction);
         }
         format!(
             "\n{}: {} cycles of its own ({}), {}\n{}",
@@ -52,9 +56,9 @@ pub fn listing(profile: &Profile, names: &[String], top: usize) -> Result<String
     Ok(format!("{}\n{}", profile.title, listings.collect::<String>()))
 }
 
-fn each(it: &Instruction) -> String {
-    match it.cycles.is_multiple_of(it.executions) {
-        true => grouped(it.cycles / it.executions),
-        false => figure(it.cycles as f64 / it.executions as f64),
+fn each(instruction: &Instruction) -> String {
+    match instruction.cycles.is_multiple_of(instruction.executions) {
+        true => grouped(instruction.cycles / instruction.executions),
+        false => figure(instruction.cycles as f64 / instruction.executions as f64),
     }
 }

@@ -33,15 +33,16 @@ pub fn table(profile: &Profile, view: View, top: usize) -> String {
         let name = format!("({}; --top shows more)", counted(rest.len() as u64, "other row"));
         rows.push((rest.iter().map(|(cycles, _)| cycles).sum(), named(name, 0)));
     }
-    let outside_code =
-        profile.outside_code().map(|it| (it.self_cycles, named(it.name.clone(), it.calls)));
+    let outside_code = profile
+        .outside_code()
+        .map(|function| (function.self_cycles, named(function.name.clone(), function.calls)));
     let groups = [rows, outside_code.collect(), vec![(profile.cycles, named("total".into(), 0))]];
 
     let cells =
         |(cycles, rest): Row| [vec![grouped(cycles), share(cycles, profile)], rest].concat();
     let groups = groups.into_iter().filter(|rows| !rows.is_empty());
     let groups: Vec<Vec<_>> = groups.map(|rows| rows.into_iter().map(cells).collect()).collect();
-    let header = header.iter().map(|&it| it.to_owned()).collect();
+    let header = header.iter().map(|&heading| heading.to_owned()).collect();
     let rows = [header].into_iter().chain(groups.join(&vec![String::new()]));
     format!("{}\n\n{}", profile.title, columns(&format!("rr{alignment}"), rows))
 }
@@ -49,25 +50,40 @@ pub fn table(profile: &Profile, view: View, top: usize) -> String {
 fn code_rows(profile: &Profile, view: View) -> (&'static str, &'static [&'static str], Vec<Row>) {
     match view {
         View::Function => {
-            let code = profile.functions.iter().filter(|it| it.kind == Kind::Code);
-            let rows = code.map(|it| {
-                let (all, module) = (it.inclusive_cycles, it.module.clone().unwrap_or_default());
-                let counts = [grouped(all), share(all, profile), grouped(it.calls)];
-                (it.self_cycles, counts.into_iter().chain([it.name.clone(), module]).collect())
+            let code = profile.functions.iter().filter(|function| function.kind == Kind::Code);
+            let rows = code.map(|function| {
+                let (all, module) =
+                    (function.inclusive_cycles, function.module.clone().unwrap_or_default());
+                let counts = [grouped(all), share(all, profile), grouped(function.calls)];
+                (
+                    function.self_cycles,
+                    counts.into_iter().chain([function.name.clone(), module]).collect(),
+                )
             });
             ("rrrll", &["self", "", "inclusive", "", "calls", "function", "module"], rows.collect())
         }
         View::Line => {
-            let rows = profile.lines.iter().map(|it| {
-                let line = it.source.as_ref().map_or("?".into(), ToString::to_string);
-                (it.cycles, vec![grouped(it.executions), line, it.function.clone()])
+            let rows = profile.lines.iter().map(|counted_line| {
+                let line = counted_line.source.as_ref().map_or("?".into(), ToString::to_string);
+                (
+                    counted_line.cycles,
+                    vec![grouped(counted_line.executions), line, counted_line.function.clone()],
+                )
             });
             ("rll", &["cycles", "", "executed", "line", "function"], rows.collect())
         }
         View::Instruction => {
-            let rows = profile.disassembly.iter().map(|it| {
-                let line = it.source.as_ref().map(ToString::to_string).unwrap_or_default();
-                (it.cycles, vec![grouped(it.executions), it.text.clone(), it.place.clone(), line])
+            let rows = profile.disassembly.iter().map(|instruction| {
+                let line = instruction.source.as_ref().map(ToString::to_string).unwrap_or_default();
+                (
+                    instruction.cycles,
+                    vec![
+                        grouped(instruction.executions),
+                        instruction.text.clone(),
+                        instruction.place.clone(),
+                        line,
+                    ],
+                )
             });
             let mut rows: Vec<_> = rows.collect();
             rows.sort_by_key(|&(cycles, _)| std::cmp::Reverse(cycles));
@@ -75,8 +91,9 @@ fn code_rows(profile: &Profile, view: View) -> (&'static str, &'static [&'static
         }
         View::Type => {
             let types = profile.types.iter();
-            let rows =
-                types.map(|it| (it.cycles, vec![grouped(it.executions), it.mnemonic.clone()]));
+            let rows = types.map(|group| {
+                (group.cycles, vec![grouped(group.executions), group.mnemonic.clone()])
+            });
             ("rl", &["cycles", "", "executed", "type"], rows.collect())
         }
     }
@@ -91,12 +108,12 @@ pub fn difference_table(difference: &Difference, view: View, top: usize) -> Stri
         View::Type => ("type", &difference.types),
     };
     let (shown, rest) =
-        changes.split_at(top.min(changes.partition_point(|it| it.before != it.after)));
+        changes.split_at(top.min(changes.partition_point(|change| change.before != change.after)));
     let sum = |side: fn(&Change) -> u64| rest.iter().map(side).fold(0, u64::saturating_add);
     let others = (!rest.is_empty()).then(|| Change {
         name: format!("({})", counted(rest.len() as u64, "other row")),
-        before: sum(|it| it.before),
-        after: sum(|it| it.after),
+        before: sum(|change| change.before),
+        after: sum(|change| change.after),
     });
     let row = |&Change { ref name, before, after }: &Change| {
         let (sign, relative) = match (before, after) {

@@ -35,7 +35,9 @@ pub(super) fn describe(
     algorithm.options.retain(|option, spec| keeps(option) || !spec.same_output);
     for (option, spec) in &mut algorithm.options {
         match manifest.values.get(option) {
-            Some(table) => restrict(spec, table.keys().filter_map(|it| spec.parse(it)).collect()),
+            Some(table) => {
+                restrict(spec, table.keys().filter_map(|word| spec.parse(word)).collect())
+            }
             None if !keeps(option) => restrict(spec, vec![spec.default_value()]),
             None => {}
         }
@@ -43,7 +45,8 @@ pub(super) fn describe(
     algorithm.options.insert(ALGORITHM_OPTION.into(), choice_of_algorithm(manifest, name));
 
     let (specs, multiple) = (&algorithm.options, usize::from(manifest.length_multiple.get()));
-    let allows = |option: &str, value: &Value| specs.get(option).is_none_or(|it| it.allows(value));
+    let allows =
+        |option: &str, value: &Value| specs.get(option).is_none_or(|spec| spec.allows(value));
     algorithm.answers.retain(|answer| {
         answer.set.0.iter().all(|(option, value)| allows(option, value))
             && allows("key-bytes", &Value::Number(answer.key.len() as u32))
@@ -92,13 +95,16 @@ fn check_option_names(manifest: &Manifest) -> Result<(), ManifestError> {
     }
     let tables = manifest.values.iter();
     let tables = tables.map(|(option, table)| (option.clone(), table.keys().cloned().collect()));
-    for (option, values) in tables.chain(manifest.conditions().flat_map(|it| it.entries())) {
+    for (option, values) in
+        tables.chain(manifest.conditions().flat_map(|condition| condition.entries()))
+    {
         let fitting: Vec<_> = specs.iter().filter(|(name, _)| *name == option).collect();
         let Some((_, first)) = fitting.first() else {
             let hint = suggestion(&option, specs.iter().map(|(name, _)| name.as_str()));
             return Err(ManifestError::UnknownOption { option, hint });
         };
-        let is_known = |value: &&String| fitting.iter().any(|(_, it)| it.parse(value).is_some());
+        let is_known =
+            |value: &&String| fitting.iter().any(|(_, spec)| spec.parse(value).is_some());
         let unknown = values.iter().find(|value| !is_known(value));
         if let Some(value) = unknown.map(String::as_str).or(values.is_empty().then_some("")) {
             let (value, choices) = (value.to_owned(), first.choices());

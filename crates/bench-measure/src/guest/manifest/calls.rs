@@ -96,7 +96,8 @@ impl Reader<'_> {
         };
 
         let has_message = call.function.is_some() && call.takes(Slot::Message);
-        let is_whole = step.arguments.iter().any(|it| plain(it).ends_with("message-length"));
+        let is_whole =
+            step.arguments.iter().any(|argument| plain(argument).ends_with("message-length"));
         if has_message && !is_whole && !call.is_piecewise() {
             if self.manifest.piece_bytes.is_none() {
                 return Err(ManifestError::MessageWithoutLength { call: call.name });
@@ -179,19 +180,23 @@ impl Reader<'_> {
             ("extra-length", extra.len()),
             ("message-length", self.request.message_bytes as usize),
         ];
-        let length = lengths.iter().find(|(known, _)| *known == name).map(|it| it.1 as i64);
+        let length = lengths.iter().find(|(known, _)| *known == name).map(|found| found.1 as i64);
         if let Some(number) = integer(name).or(length) {
             return Ok(number);
         }
         self.option(options, name)?.ok_or_else(|| {
-            let known = lengths.iter().map(|it| it.0).chain(options.0.keys().map(String::as_str));
+            let known =
+                lengths.iter().map(|known| known.0).chain(options.0.keys().map(String::as_str));
             CallError::UnknownValue { name: name.to_owned(), hint: suggestion(name, known) }
         })
     }
 
     fn option(&self, options: &Options, name: &str) -> Result<Option<i64>, CallError> {
         let Some(value) = options.0.get(name) else { return Ok(None) };
-        match (self.manifest.values.get(name).and_then(|it| it.get(&value.to_string())), value) {
+        match (
+            self.manifest.values.get(name).and_then(|numbers| numbers.get(&value.to_string())),
+            value,
+        ) {
             (Some(&number), _) => Ok(Some(number)),
             (None, &Value::Number(number)) => Ok(Some(number.into())),
             (None, _) => {

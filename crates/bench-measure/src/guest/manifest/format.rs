@@ -168,6 +168,8 @@ impl Manifest {
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.steps().map(|(.., step)| &step.when).chain(self.defects.iter().map(|it| &it.when))
+        self.steps()
+            .map(|(.., step)| &step.when)
+            .chain(self.defects.iter().map(|defect| &defect.when))
     }
 }

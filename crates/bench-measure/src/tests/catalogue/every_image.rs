@@ -25,7 +25,7 @@ fn every_image_gives_its_test_vectors() {
         // Each choice of how to compute the same output, one at a time: both directions, too.
         let specs = image.algorithm.options.iter().filter(|(_, spec)| spec.same_output);
         let selects_image =
-            |name| image.algorithm.images.iter().any(|it| it.when.0.contains_key(name));
+            |name| image.algorithm.images.iter().any(|entry| entry.when.0.contains_key(name));
         for (name, spec) in specs.filter(|&(name, _)| !selects_image(name)) {
             for value in spec.values.iter().filter(|&value| *value != spec.default_value()) {
                 let mut benchmark = image.small();
@@ -76,7 +76,8 @@ fn every_image_agrees_with_its_oracle() {
         let others = [block + 1, 2 * block + 1, 3 * block, 100 + random.below(300)];
         for length in edges.into_iter().chain(others) {
             let mut candidates = (0..100).map(|_| drawn_options(image, &mut random));
-            let options = candidates.find(|it| image.accepts(it)).ok_or("all is refused")?;
+            let options =
+                candidates.find(|options| image.accepts(options)).ok_or("all is refused")?;
             let whole_blocks = matches!(options.word("mode"), "ecb" | "cbc");
             let length = if whole_blocks { length.next_multiple_of(block) } else { length };
             verified(&image.benchmark(options).size(length).calls(2).seed(random.next_u64()))?;

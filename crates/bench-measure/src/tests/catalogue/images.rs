@@ -71,15 +71,15 @@ fn algorithms() -> Vec<&'static Algorithm> {
 
 pub(super) fn for_every_image(test: impl Fn(&CatalogueImage) -> Verdict + Sync) {
     let images = algorithms().into_iter().flat_map(|algorithm| {
-        algorithm.images.iter().map(move |it| CatalogueImage {
+        algorithm.images.iter().map(move |entry| CatalogueImage {
             algorithm,
-            variant: it.variant,
-            when: &it.when,
+            variant: entry.variant,
+            when: &entry.when,
         })
     });
     let images: Vec<_> = images.filter(|image| image.accepts(&image.options())).collect();
     let failures =
-        parallel_map(&images, None, |it| test(it).err().map(|why| format!("{it}: {why}")));
+        parallel_map(&images, None, |image| test(image).err().map(|why| format!("{image}: {why}")));
     let failures: Vec<_> = failures.into_iter().flatten().collect();
     assert!(!images.is_empty() && failures.is_empty(), "\n{}", failures.join("\n"));
 }

@@ -17,7 +17,7 @@ fn benchmark(name: &str, settings: &str) -> Benchmark {
 }
 
 fn assert_verified(benchmarks: &[Benchmark]) {
-    let failures = parallel_map(benchmarks, None, |it| verified(it).err());
+    let failures = parallel_map(benchmarks, None, |benchmark| verified(benchmark).err());
     let failures: Vec<_> = failures.iter().flatten().map(ToString::to_string).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
@@ -34,9 +34,10 @@ fn every_multiplier_works_with_every_radix_and_cache() {
         "cache=intra-mm cache-entries=40 crt=mixed-radix order=left-to-right",
     ];
     let message = "bits=256 block-bits=64 message-bytes=11";
-    let settings = multipliers
-        .flat_map(|multiplier| others.map(|it| format!("{message} multiplier={multiplier} {it}")));
-    assert_verified(&settings.map(|it| benchmark("rsa-blocks", &it)).collect::<Vec<_>>());
+    let settings = multipliers.flat_map(|multiplier| {
+        others.map(|rest| format!("{message} multiplier={multiplier} {rest}"))
+    });
+    assert_verified(&settings.map(|setting| benchmark("rsa-blocks", &setting)).collect::<Vec<_>>());
 }
 
 #[test]

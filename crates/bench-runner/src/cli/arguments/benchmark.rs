@@ -179,7 +179,7 @@ impl BenchmarkArgs {
         let guests = guests.collect::<Result<Vec<_>, _>>()?;
         // Two builds of one source are told apart by their files.
         let distinct = guests.iter().zip(names).map(|(guest, name)| {
-            let is_shared = guests.iter().filter(|it| it.name() == guest.name()).count() > 1;
+            let is_shared = guests.iter().filter(|other| other.name() == guest.name()).count() > 1;
             match is_shared && !is_built_in(name) {
                 true => guest.renamed(&name.display().to_string()),
                 false => guest.clone(),
@@ -199,18 +199,18 @@ impl BenchmarkArgs {
         };
         let manifest = self.manifest.as_deref();
         let mut bases: Vec<_> = self.guests(names)?.into_iter().map(base).collect();
-        if manifest.is_some() && !bases.iter().any(|it| it.has_option(ALGORITHM_OPTION)) {
+        if manifest.is_some() && !bases.iter().any(|base| base.has_option(ALGORITHM_OPTION)) {
             return Err(UsageError::ManifestWithoutLibrary.into());
         }
 
-        let has_message = bases.iter().any(|it| it.guest.algorithm.kind != Kind::Operation);
+        let has_message = bases.iter().any(|base| base.guest.algorithm.kind != Kind::Operation);
         if !has_message && (self.input.is_some() || !self.size.is_empty()) {
             return Err(UsageError::MessageForOperation(bases[0].guest.name().to_owned()).into());
         }
         let mode = self.mode.iter().map(|mode| ("mode", mode));
         for (option, value) in mode.chain(self.set.iter().map(|(key, value)| (&**key, value))) {
-            let is_known = bases.iter().any(|it| it.has_option(option));
-            for base in bases.iter_mut().filter(|it| it.has_option(option) || !is_known) {
+            let is_known = bases.iter().any(|base| base.has_option(option));
+            for base in bases.iter_mut().filter(|base| base.has_option(option) || !is_known) {
                 *base = base.clone().set(option, value)?;
             }
         }

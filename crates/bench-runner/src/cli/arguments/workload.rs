@@ -23,7 +23,9 @@ impl BenchmarkArgs {
                 return Err(UsageError::FlagForProgram { program: names[0].clone(), flag }.into());
             }
             let platforms = self.platform.platforms()?.into_iter();
-            workloads.extend(platforms.map(|it| Workload::Program(Box::new(program.clone()), it)));
+            workloads.extend(
+                platforms.map(|platform| Workload::Program(Box::new(program.clone()), platform)),
+            );
         }
         Ok(workloads)
     }

@@ -33,8 +33,9 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let (program, platforms) = (Program::from_file(&args.file)?, args.platform.platforms()?);
-    let results =
-        parallel_map(&platforms, args.jobs.jobs, |it| program.execute(it, &mut NoMonitor));
+    let results = parallel_map(&platforms, args.jobs.jobs, |platform| {
+        program.execute(platform, &mut NoMonitor)
+    });
     let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
     let text = || results.iter().map(execution::text).collect::<Vec<_>>().join("\n");
     args.format.print(Results { results: &results }, text)?;

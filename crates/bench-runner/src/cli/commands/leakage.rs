@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use bench_guest::catalogue::Catalogue;
 use bench_inspect::leakage::{Secrets, find_leaks, leakage_text};
 use bench_io::formats::json_file::Results;
-use bench_measure::request::Benchmark;
 use bench_measure::run::Workload;
 
 use crate::cli::arguments::{BenchmarkArgs, FormatArgs, JobsArgs, PhaseArgs, TopArgs};
@@ -49,11 +48,12 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let plan = |it| Secrets::new(it, args.vary.as_deref(), args.workloads.seed, args.secrets);
+    let plan =
+        |workload| Secrets::new(workload, args.vary.as_deref(), args.workloads.seed, args.secrets);
     let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
     let results = &find_leaks(&plans, args.phase.phase(), args.jobs.jobs)?;
     let printed = args.format.print(Results { results }, || leakage_text(results, args.top.rows()));
-    match (printed, results.iter().any(|it| it.leaks)) {
+    match (printed, results.iter().any(|result| result.leaks)) {
         // A leak is one however little of the report was read.
         (Err(error), true) if error.is_stopped() => Ok(Outcome::Found),
         (Ok(()), true) => Ok(Outcome::Found),
@@ -66,15 +66,16 @@ fn workloads(args: &BenchmarkArgs) -> Result<Vec<Workload>> {
     if !matches!(&args.names[..], [name] if is_all(name)) {
         return args.workloads_of(&args.names);
     }
-    let names: Vec<_> =
-        Catalogue::built_in().algorithms().map(|it| PathBuf::from(&it.name)).collect();
+    let names: Vec<_> = Catalogue::built_in()
+        .algorithms()
+        .map(|algorithm| PathBuf::from(&algorithm.name))
+        .collect();
     let mut workloads = Vec::new();
     for benchmark in args.benchmarks_of(&names)? {
         let mut variants = benchmark.guest.variants();
         variants.retain(|&variant| benchmark.variant.is_none_or(|wanted| wanted == variant));
-        workloads.extend(
-            variants.into_iter().map(|it| Benchmark::variant(benchmark.clone(), it).into()),
-        );
+        workloads
+            .extend(variants.into_iter().map(|variant| benchmark.clone().variant(variant).into()));
     }
     Ok(workloads)
 }

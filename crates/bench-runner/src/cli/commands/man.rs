@@ -31,7 +31,8 @@ fn page(command: &clap::Command) -> Result<(String, String)> {
 /// Roff that keeps the lines and the characters, so that a command can be copied.
 fn unfilled(text: &str) -> String {
     let text = text.replace('\\', r"\e").replace('-', r"\-").replace('\'', r"\(aq");
-    let lines: String = text.replace('~', r"\(ti").lines().map(|it| format!("\\&{it}\n")).collect();
+    let lines: String =
+        text.replace('~', r"\(ti").lines().map(|line| format!("\\&{line}\n")).collect();
     format!(".nf\n{lines}.fi\n")
 }
 

@@ -91,7 +91,9 @@ enum Source {
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let mut sources = Vec::new();
-    let is_saved = |name: &Path| name.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let is_saved = |name: &Path| {
+        name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    };
     for names in args.workloads.names.chunk_by(|a, b| !is_saved(a) && !is_saved(b)) {
         if is_saved(&names[0]) {
             sources.push(Source::Saved(Profile::read(&names[0])?));
@@ -100,8 +102,10 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         }
     }
     let profile = |source: &Source| match source {
-        Source::Run(it) => Profile::of(it, args.phase.phase(), &mut Progress::new(1).share()),
-        Source::Saved(it) => Ok(it.clone()),
+        Source::Run(workload) => {
+            Profile::of(workload, args.phase.phase(), &mut Progress::new(1).share())
+        }
+        Source::Saved(saved) => Ok(saved.clone()),
     };
     let top = args.top.rows();
     let is_plain = args.annotate.is_none() && matches!(args.format, Format::Table | Format::Json);

@@ -98,7 +98,7 @@ fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
         return Err(UsageError::PlotOfOneSize.into());
     }
     let plot_type = args.plot.as_deref().and_then(Path::extension);
-    if plot_type.is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
+    if plot_type.is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
         return Err(UsageError::PlotNotSvg.into());
     }
     let progress = Progress::new(jobs.len());
