@@ -2,16 +2,36 @@
 //!
 //! It is an example so that `cargo install` finds one program in the workspace.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
+use std::{env, fs, io};
 
-use bench_guest::build::{Builder, Recipe};
-use bench_guest::catalogue::Catalogue;
+use bench_guest::build::{BuildError, Builder, Recipe};
+use bench_guest::catalogue::{Catalogue, CatalogueError};
+use bench_guest::roms::ListError;
 use rayon::prelude::*;
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error("no image has such a name")]
+    NoSuchImage,
+    #[error("differs from its source; run `cargo roms`")]
+    Stale,
+    #[error("{} has no source", .0.display())]
+    Stray(PathBuf),
+    #[error("{0}: {1}")]
+    InImage(String, Box<Problem>),
+    #[error(transparent)]
+    Catalogue(#[from] CatalogueError),
+    #[error(transparent)]
+    List(#[from] ListError),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+type Result<T> = std::result::Result<T, Problem>;
 
 const USAGE: &str = "usage: cargo roms [--check] [NAME...]
 
@@ -19,18 +39,19 @@ Builds the images whose names contain a NAME, or all of them.
 With --check, writes nothing, and fails if an image differs from the one in roms/.";
 
 fn main() -> ExitCode {
-    let (flags, names): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|a| a.starts_with('-'));
+    let (flags, names): (Vec<_>, Vec<_>) =
+        env::args().skip(1).partition(|word| word.starts_with('-'));
     if flags.iter().any(|flag| flag != "--check") {
         eprintln!("{USAGE}");
         return ExitCode::from(2);
     }
-    let problems = build(!flags.is_empty(), &names).unwrap_or_else(|error| vec![error.to_string()]);
+    let problems = build(!flags.is_empty(), &names).unwrap_or_else(|error| vec![error]);
     problems.iter().for_each(|problem| eprintln!("error: {problem}"));
     ExitCode::from(u8::from(!problems.is_empty()))
 }
 
 /// Returns one problem for each image that has one.
-fn build(check: bool, names: &[String]) -> Result<Vec<String>> {
+fn build(check: bool, names: &[String]) -> Result<Vec<Problem>> {
     let guest = Path::new(env!("CARGO_MANIFEST_DIR"));
     let images = guest.with_file_name("roms").join("images");
     let file = |name: &str| images.join(format!("{name}.elf"));
@@ -39,14 +60,15 @@ fn build(check: bool, names: &[String]) -> Result<Vec<String>> {
     if !names.is_empty() {
         recipes.retain(|(image, _)| names.iter().any(|name| image.contains(name)));
         if recipes.is_empty() {
-            return Err("no image has such a name".into());
+            return Err(Problem::NoSuchImage);
         }
     }
     let builder = Builder::new()?;
     let mut problems: Vec<_> = recipes
         .par_iter()
         .filter_map(|(name, recipe)| {
-            update(&builder, recipe, &file(name), check).err().map(|e| format!("{name}: {e}"))
+            let problem = update(&builder, recipe, &file(name), check).err()?;
+            Some(Problem::InImage(name.clone(), problem.into()))
         })
         .collect();
 
@@ -55,7 +77,7 @@ fn build(check: bool, names: &[String]) -> Result<Vec<String>> {
             if recipes.iter().any(|(name, _)| file(name) == stray) {
                 continue;
             } else if check {
-                problems.push(format!("{} has no source", stray.display()));
+                problems.push(Problem::Stray(stray));
             } else {
                 fs::remove_file(stray)?;
             }
@@ -71,7 +93,7 @@ fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Resul
         return Ok(());
     }
     if check {
-        return Err("differs from its source; run `cargo roms`".into());
+        return Err(Problem::Stale);
     }
     fs::create_dir_all(file.parent().expect("it lies in a folder"))?;
     let partial = file.with_extension("partial");

@@ -21,8 +21,19 @@ const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
     ("programs", Target::Program),
 ];
 
+/// Why the built-in images cannot be listed.
+#[derive(Debug, thiserror::Error)]
+pub enum ListError {
+    /// Two recipes have this name.
+    #[error("two different images are {0}")]
+    NameTaken(String),
+    /// A folder of sources cannot be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
 /// Every built-in image, sorted by its name in `bench-roms`. `guest` is the sources' folder.
-pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, Recipe)>> {
+pub fn recipes(guest: &Path, catalogue: &Catalogue) -> Result<Vec<(String, Recipe)>, ListError> {
     let mut all = Vec::new();
     for name in APPLICATION_FOLDERS {
         let recipe = Recipe::new(name, Target::Application, guest, sources_in(guest, name)?);
@@ -46,7 +57,7 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, R
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.dedup();
     match all.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some(pair) => Err(io::Error::other(format!("two different images are {}", pair[0].0))),
+        Some(pair) => Err(ListError::NameTaken(pair[0].0.clone())),
         None => Ok(all),
     }
 }
@@ -54,11 +65,11 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> io::Result<Vec<(String, R
 /// Builds one of [`recipes`]. A fixture's description lies beside its source.
 pub fn build(builder: &Builder, recipe: &Recipe) -> Result<Image, BuildError> {
     let image = builder.build(recipe)?;
-    let Some(source) = recipe.sources.first().filter(|it| it.starts_with("fixtures")) else {
+    let Some(source) = recipe.sources.first().filter(|path| path.starts_with("fixtures")) else {
         return Ok(image);
     };
     let text = fs::read_to_string(recipe.root.join(source).with_extension("toml"))?;
-    builder.describe(&image, &Description::parse(&text).map_err(BuildError::Unfit)?)
+    builder.describe(&image, &Description::parse(&text)?)
 }
 
 fn library(guest: &Path, entry: &ImageEntry) -> Recipe {

@@ -4,6 +4,7 @@ use std::num::ParseIntError;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bench_guest::catalogue::UnknownChoice;
 use bench_io::files::FileError;
 use bench_io::formats::json_file::JsonError;
 use bench_io::formats::toml_file::TomlError;
@@ -75,9 +76,8 @@ pub enum BadValue {
     Number(#[from] ParseIntError),
     #[error(transparent)]
     Device(#[from] UnknownDevice),
-    /// The released `FromStr` of `Kind` and of `Variant` gives only words.
-    #[error("{0}")]
-    KindOrVariant(String),
+    #[error(transparent)]
+    KindOrVariant(#[from] UnknownChoice),
 }
 
 /// What is wrong with a baseline's file.

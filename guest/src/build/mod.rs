@@ -1,7 +1,9 @@
 //! Turns C and assembly into images, with Debian's cross compiler and the embedded SDK.
 
 mod align;
+mod error;
 mod flags;
+mod recipe;
 mod sdk;
 mod verify;
 
@@ -12,106 +14,12 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::catalogue::{Description, Variant};
-use crate::image::{BUILD_SECTION, DESCRIPTION_SECTION, Image, ImageError, RELOCATION_SECTION};
+use crate::catalogue::Description;
+use crate::image::{BUILD_SECTION, DESCRIPTION_SECTION, Image, RELOCATION_SECTION};
+pub use error::{BuildError, Defect};
+pub use recipe::{Recipe, Target};
 
 const TOOL_PREFIX: &str = "m68k-linux-gnu-";
-
-/// What an image is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// A Palm OS system library that implements `guest.h`.
-    Library,
-    /// The same, but with globals and absolute addresses: it runs from a copy in the heap.
-    RelocatedLibrary,
-    /// A Palm OS application without globals, which starts at `PilotMain`.
-    Application,
-    /// A bare program at 0x4000, which starts at `main`.
-    Program,
-}
-
-impl Target {
-    fn runs_in_storage(self) -> bool {
-        matches!(self, Self::Library | Self::Application)
-    }
-}
-
-/// All that decides an image's bytes, apart from the SDK and the compiler.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Recipe {
-    /// The name, which a library also has under Palm OS: at most 31 letters, digits and `-_.`.
-    pub name: String,
-    /// What to link.
-    pub target: Target,
-    /// The folder that `sources` are relative to. It is searched for headers, too.
-    pub root: PathBuf,
-    /// C and assembly files.
-    pub sources: Vec<PathBuf>,
-    /// Which set of optimisation flags to use.
-    pub variant: Variant,
-    /// Whether `int` has 16 bits, as on Palm OS, or 32.
-    pub short_int: bool,
-    /// Further compiler flags, which come last.
-    pub flags: Vec<String>,
-    /// Whether the code is a user's: it may have warnings, and need not align its byte arrays.
-    pub from_user: bool,
-    /// The folder with `api.h`, if the sources implement SUPERCOP's interface and not `guest.h`.
-    pub supercop_folder: Option<PathBuf>,
-}
-
-impl Recipe {
-    /// A recipe for fast code. `int` has 32 bits in a program or a relocated library.
-    pub fn new(name: &str, target: Target, root: &Path, sources: Vec<PathBuf>) -> Self {
-        Self {
-            name: name.to_owned(),
-            target,
-            root: root.to_owned(),
-            sources,
-            variant: Variant::Tuned,
-            short_int: target.runs_in_storage(),
-            flags: Vec::new(),
-            from_user: false,
-            supercop_folder: None,
-        }
-    }
-
-    /// The flags that shape the code. The image records them.
-    fn code_flags(&self) -> Vec<&str> {
-        let mut all = flags::SAFE.to_vec();
-        if self.short_int {
-            all.extend(flags::SHORT_INT);
-        }
-        if self.target.runs_in_storage() {
-            all.extend(flags::POSITION_INDEPENDENT);
-        }
-        all.extend(if self.variant == Variant::Paper { flags::PAPER } else { flags::FAST });
-        all.extend(self.flags.iter().map(String::as_str));
-        all
-    }
-}
-
-/// Why no image was built.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The cross compiler is not on the path.
-    #[error("{0} was not found; on Debian or Ubuntu: sudo apt install gcc-m68k-linux-gnu")]
-    MissingTool(String),
-    /// The compiler or the linker refused. The text is its own.
-    #[error("{0}")]
-    Tool(String),
-    /// The code would not run on a 68000, or not as a Palm OS resource.
-    #[error("{0}")]
-    Unfit(String),
-    /// The linker's output could not be read.
-    #[error("the linker wrote {0}")]
-    Image(#[from] ImageError),
-    /// A file could not be read or written.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
 
 /// The cross compiler, with the SDK unpacked in a temporary folder. Threads may share one.
 #[derive(Debug)]
@@ -138,8 +46,7 @@ impl Builder {
     pub fn build(&self, recipe: &Recipe) -> Result<Image, BuildError> {
         let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         if !(1..=31).contains(&recipe.name.len()) || !recipe.name.chars().all(plain) {
-            let problem = "a name has 1 to 31 letters, digits and '-', '_' or '.'";
-            return Err(BuildError::Unfit(format!("'{}': {problem}", recipe.name)));
+            return Err(BuildError::BadName(recipe.name.clone()));
         }
         let image = self.link(recipe)?;
         verify::check_opcodes(&image)?;
@@ -159,7 +66,7 @@ impl Builder {
 
     /// A library together with its description, which lets it be run from a file.
     pub fn describe(&self, image: &Image, description: &Description) -> Result<Image, BuildError> {
-        let text = toml::to_string(description).map_err(io::Error::other)?;
+        let text = toml::to_string(description)?;
         finish(image, &[(DESCRIPTION_SECTION, text.into_bytes())])
     }
 
@@ -204,14 +111,16 @@ impl Builder {
         Recipe { short_int: guest.short_int, ..recipe }
     }
 
-    /// The archive that stands in for libgcc and the C library.
+    /// The archive that replaces libgcc and the C library.
     fn runtime(&self, guest: &Recipe) -> Result<PathBuf, BuildError> {
         let _guard = self.runtime_lock.lock();
         let name = if guest.short_int { "runtime16" } else { "runtime32" };
         let archive = self.sdk.path().join(name).with_extension("a");
         if !archive.exists() {
-            let files =
-                sdk::FILES.iter().map(|(name, _)| *name).filter(|n| n.starts_with("runtime/"));
+            let files = sdk::FILES
+                .iter()
+                .map(|(name, _)| *name)
+                .filter(|name| name.starts_with("runtime/"));
             let mut recipe = self.sdk_recipe(guest, files);
             // Or memset's loop would become a call of memset.
             recipe.flags.push("-fno-tree-loop-distribute-patterns".into());

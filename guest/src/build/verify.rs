@@ -2,28 +2,25 @@
 
 use object::{Object, ObjectSection, ObjectSymbol, Relocation, RelocationKind, RelocationTarget};
 
-use super::{BuildError, Target};
+use super::error::{BuildError, CHUNK_LIMIT, Defect};
+use super::recipe::Target;
 use crate::image::{Image, RESOURCE_PREFIX};
-
-/// The largest chunk that Palm OS 3.3's memory manager allocates.
-const CHUNK_LIMIT: usize = 65_505;
 
 /// The one opcode that is illegal on purpose.
 const ILLEGAL: u16 = 0x4AFC;
 
-fn unfit(image: &Image, address: u32, problem: &str) -> BuildError {
-    BuildError::Unfit(format!("{}: {problem}", image.place(address)))
+fn unfit(image: &Image, address: u32, defect: Defect) -> BuildError {
+    BuildError::Unfit { place: image.place(address), defect }
 }
 
 /// Refuses an image whose code holds anything but 68000 instructions, naming function and line.
 pub(super) fn check_opcodes(image: &Image) -> Result<(), BuildError> {
     for (address, instruction, opcode) in image.instructions() {
         if let Some(what) = instruction.later_cpu() {
-            return Err(unfit(image, address, &format!("{what}, which a 68000 does not have")));
+            return Err(unfit(image, address, Defect::LaterInstruction(what)));
         }
         if !instruction.is_legal() && opcode != ILLEGAL {
-            let problem = format!("`{instruction}` is no 68000 instruction; data goes in .rodata");
-            return Err(unfit(image, address, &problem));
+            return Err(unfit(image, address, Defect::NotAnInstruction(instruction.to_string())));
         }
     }
     Ok(())
@@ -40,10 +37,7 @@ pub(super) fn check_offsets(dump: &str) -> Result<(), BuildError> {
         return Ok(());
     };
     let place = line.split(['[', ']']).nth(1).unwrap_or_default().trim_start_matches("./");
-    Err(BuildError::Unfit(format!(
-        "{place}: GCC miscompiles a constant negative index when int has 16 bits; keep a second \
-         pointer that starts further back, or use a 32-bit int"
-    )))
+    Err(BuildError::Unfit { place: place.to_owned(), defect: Defect::NegativeIndex })
 }
 
 /// A place that holds an address, and the section that the address lies in.
@@ -58,31 +52,30 @@ fn references(image: &Image) -> Vec<Reference> {
     let is_loaded =
         |name: &str| [".text", ".rodata"].contains(&name) || name.starts_with(RESOURCE_PREFIX);
     let loaded = elf.sections().filter(|section| section.name().is_ok_and(is_loaded));
-    let references = loaded.flat_map(|it| it.relocations()).filter_map(|(site, relocation)| {
-        let RelocationTarget::Symbol(symbol) = relocation.target() else { return None };
-        let home = elf.section_by_index(elf.symbol_by_index(symbol).ok()?.section_index()?).ok()?;
-        Some(Reference { site: site as u32, relocation, home: home.name().ok()?.to_owned() })
-    });
+    let references =
+        loaded.flat_map(|section| section.relocations()).filter_map(|(site, relocation)| {
+            let RelocationTarget::Symbol(symbol) = relocation.target() else { return None };
+            let home =
+                elf.section_by_index(elf.symbol_by_index(symbol).ok()?.section_index()?).ok()?;
+            Some(Reference { site: site as u32, relocation, home: home.name().ok()?.to_owned() })
+        });
     references.collect()
 }
 
 /// A code resource is read-only, and is never relocated.
 pub(super) fn check_position_independent(image: &Image) -> Result<(), BuildError> {
     if let Some(data) = image.elf().section_by_name(".data").filter(|section| section.size() > 0) {
-        let problem = "a code resource cannot have writable globals; make it const, move it into \
-                       the context, or build with --globals";
-        return Err(unfit(image, data.address() as u32, problem));
+        return Err(unfit(image, data.address() as u32, Defect::WritableGlobal));
     }
     for Reference { site, relocation, home } in references(image) {
-        let problem = if home.starts_with(RESOURCE_PREFIX) {
-            "a table marked IN_RESOURCE is used by name; lock its resource instead"
+        let defect = if home.starts_with(RESOURCE_PREFIX) {
+            Defect::ResourceUsedByName
         } else if relocation.kind() == RelocationKind::Absolute {
-            "an absolute address, which nothing relocates in a code resource; replace a table of \
-             pointers with offsets or a switch, or build with --globals"
+            Defect::AbsoluteAddress
         } else {
             continue;
         };
-        return Err(unfit(image, site, problem));
+        return Err(unfit(image, site, defect));
     }
     Ok(())
 }
@@ -94,11 +87,7 @@ pub(super) fn relocations(image: &Image) -> Result<Vec<u8>, BuildError> {
         if relocation.kind() != RelocationKind::Absolute {
             continue;
         } else if relocation.size() != 32 || !site.is_multiple_of(2) {
-            return Err(unfit(
-                image,
-                site,
-                "an address that is short or packed cannot be relocated",
-            ));
+            return Err(unfit(image, site, Defect::PackedAddress));
         }
         // An image too large for these offsets does not pass `check_fit`.
         table.extend((site.wrapping_sub(image.entry()) as u16).to_be_bytes());
@@ -116,14 +105,10 @@ pub(super) fn check_fit(image: &Image, target: Target) -> Result<(), BuildError>
     let copy = image.copy_bytes().unwrap_or(0) as usize;
     let largest = tables.fold(image.code().len().max(copy), usize::max);
     if largest > CHUNK_LIMIT {
-        return Err(BuildError::Unfit(format!(
-            "{largest} bytes of code and data must lie in one chunk, and Palm OS allows \
-             {CHUNK_LIMIT}; build with -Os, or move tables out with IN_RESOURCE"
-        )));
+        return Err(BuildError::TooLarge(largest));
     }
     if target != Target::Application && image.needs().is_none() {
-        let problem = "the library does not state its context and stack; add GUEST_NEEDS once";
-        return Err(BuildError::Unfit(problem.into()));
+        return Err(BuildError::NeedsNotStated);
     }
     Ok(())
 }

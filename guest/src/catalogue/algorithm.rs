@@ -39,17 +39,24 @@ impl fmt::Display for Kind {
 }
 
 impl FromStr for Kind {
-    type Err = String;
+    type Err = UnknownChoice;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnknownChoice> {
         one_of(&[Self::Stream, Self::Block, Self::Hash, Self::Aead, Self::Operation], text)
     }
 }
 
-fn one_of<T: Copy + fmt::Display>(choices: &[T], text: &str) -> Result<T, String> {
+/// A word that is none of the choices.
+#[derive(Debug, thiserror::Error)]
+#[error("choose one of {}", choices.join(", "))]
+pub struct UnknownChoice {
+    choices: Vec<String>,
+}
+
+fn one_of<T: Copy + fmt::Display>(choices: &[T], text: &str) -> Result<T, UnknownChoice> {
     let names: Vec<_> = choices.iter().map(T::to_string).collect();
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-    found.map(|index| choices[index]).ok_or_else(|| format!("choose one of {}", names.join(", ")))
+    found.map(|index| choices[index]).ok_or(UnknownChoice { choices: names })
 }
 
 /// Whose code runs, and to what end it was written.
@@ -66,6 +73,14 @@ pub enum Variant {
     Original,
 }
 
+impl Variant {
+    /// As [`str::parse`], with a typed error.
+    #[doc(hidden)]
+    pub fn from_name(text: &str) -> Result<Self, UnknownChoice> {
+        one_of(&[Self::Paper, Self::Tuned, Self::Original], text)
+    }
+}
+
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -77,10 +92,11 @@ impl fmt::Display for Variant {
 }
 
 impl FromStr for Variant {
+    /// The released API has this error as text.
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        one_of(&[Self::Paper, Self::Tuned, Self::Original], text)
+        Self::from_name(text).map_err(|unknown| unknown.to_string())
     }
 }
 
@@ -162,7 +178,7 @@ pub struct KnownAnswer {
     pub slow: bool,
 }
 
-/// An algorithm, with all its images, options and known answers.
+/// An algorithm, with all its images, options and test vectors.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -259,7 +275,7 @@ impl Algorithm {
         fitting.rev().max_by_key(|image| image.when.0.len())
     }
 
-    /// The known answers for the image that these options select, each with the options to run it
+    /// The test vectors for the image that these options select, each with the options to run it
     /// under: the defaults, then those of `options` that leave the output alone, then its own.
     pub fn answers_for(&self, variant: Variant, options: &Options) -> Vec<(&KnownAnswer, Options)> {
         let mut carried = options.clone();

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::entry::{check, common_options};
+use super::error::{DescriptionError, FormatError};
 use super::{Algorithm, Catalogue, ImageEntry, Kind, KnownAnswer, Options, Variant};
 
 /// The TOML that `bench-runner build` stores in an image.
@@ -18,7 +20,7 @@ pub struct Description {
     pub variant: Variant,
     /// What it computes.
     pub computes: Computes,
-    /// Its own known answers.
+    /// Its own test vectors.
     #[serde(default)]
     pub answers: Vec<KnownAnswer>,
 }
@@ -28,7 +30,7 @@ pub struct Description {
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Computes {
-    /// This algorithm of the catalogue, whose known answers and oracle then apply.
+    /// This algorithm of the catalogue, whose test vectors and oracle then apply.
     Like(String),
     /// Something else.
     Other(Shape),
@@ -67,7 +69,7 @@ fn single_byte() -> u16 {
 impl Description {
     const VERSION: u32 = 1;
 
-    /// A description without known answers of its own.
+    /// A description without test vectors of its own.
     pub fn new(name: &str, variant: Variant, computes: Computes) -> Self {
         Self {
             version: Self::VERSION,
@@ -78,20 +80,20 @@ impl Description {
         }
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let description: Self = toml::from_str(text).map_err(|error| error.message().to_owned())?;
+    pub(crate) fn parse(text: &str) -> Result<Self, FormatError> {
+        let description: Self = toml::from_str(text)?;
         if description.version != Self::VERSION {
-            return Err("it was made by another version of bench-runner; build it again".into());
+            return Err(FormatError::Version);
         }
         Ok(description)
     }
 
     /// The entry that it would have in the catalogue.
-    pub fn algorithm(&self) -> Result<Algorithm, String> {
+    pub fn algorithm(&self) -> Result<Algorithm, DescriptionError> {
         let mut algorithm = match &self.computes {
             Computes::Like(name) => {
                 let model = Catalogue::built_in().find(name);
-                plain_form(model.ok_or_else(|| format!("no algorithm is called '{name}'"))?)
+                plain_form(model.ok_or_else(|| DescriptionError::UnknownAlgorithm(name.clone()))?)
             }
             Computes::Other(shape) => shape.algorithm(&self.name),
         };
@@ -99,7 +101,7 @@ impl Description {
         algorithm.answers.extend(self.answers.iter().cloned());
         let (name, variant) = (self.name.clone(), self.variant);
         algorithm.images = vec![ImageEntry { name, variant, ..ImageEntry::default() }];
-        super::check(&algorithm)?;
+        check(&algorithm)?;
         Ok(algorithm)
     }
 }
@@ -108,13 +110,14 @@ impl Description {
 fn plain_form(model: &Algorithm) -> Algorithm {
     let mut algorithm = model.clone();
     let selectors = model.images.iter().flat_map(|image| image.when.0.keys());
-    for name in selectors.filter(|name| !super::common_options(model).contains_key(*name)) {
+    for name in selectors.filter(|name| !common_options(model).contains_key(*name)) {
         if let Some(spec) = algorithm.options.get_mut(name) {
             (spec.values, spec.range) = (vec![spec.default_value()], None);
         }
     }
     let specs = algorithm.options.clone();
-    let is_possible = |options: &Options| options.0.iter().all(|(name, it)| specs[name].allows(it));
+    let is_possible =
+        |options: &Options| options.0.iter().all(|(name, value)| specs[name].allows(value));
     algorithm.answers.retain(|answer| is_possible(&answer.set));
     algorithm.refusals.retain(|refusal| is_possible(&refusal.when));
     algorithm.figures.clear();
@@ -147,7 +150,7 @@ impl Shape {
             images: Vec::new(),
             answers: Vec::new(),
         };
-        algorithm.options = super::common_options(&algorithm);
+        algorithm.options = common_options(&algorithm);
         algorithm
     }
 }

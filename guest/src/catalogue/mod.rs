@@ -2,6 +2,8 @@
 
 mod algorithm;
 mod description;
+mod entry;
+mod error;
 mod options;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,24 +11,15 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Refusal, Variant};
+pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Refusal, UnknownChoice, Variant};
 pub use description::{Computes, Description, Shape};
-pub use options::{OptionSpec, Options, Value};
+use entry::{check, complete};
+pub use error::{CatalogueError, DescriptionError, EntryError, FamilyError, FormatError};
+pub use options::{OPTION_SLOTS, OptionSpec, Options, Value};
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 
 const FORMAT_VERSION: u32 = 1;
-
-/// The length of `Parameters.option` in `guest.h`.
-pub const OPTION_SLOTS: usize = 16;
-
-/// A mistake in a catalogue file.
-#[derive(Debug, thiserror::Error)]
-#[error("catalogue/{file}: {problem}")]
-pub struct CatalogueError {
-    file: String,
-    problem: String,
-}
 
 /// The algorithms of one file.
 #[derive(Clone, Debug, Deserialize)]
@@ -77,7 +70,7 @@ impl Catalogue {
             for algorithm in &family.algorithms {
                 let mut all = algorithm.aliases.iter().chain([&algorithm.name]);
                 if let Some(name) = all.find(|name| !names.insert(plain_name(name))) {
-                    return Err(error(format!("the name '{name}' is taken (punctuation aside)")));
+                    return Err(error(FamilyError::NameTaken(name.clone())));
                 }
             }
             families.push(family);
@@ -100,7 +93,11 @@ impl Catalogue {
     pub fn find(&self, name: &str) -> Option<&Algorithm> {
         let wanted = plain_name(name);
         self.algorithms().find(|algorithm| {
-            algorithm.aliases.iter().chain([&algorithm.name]).any(|n| plain_name(n) == wanted)
+            algorithm
+                .aliases
+                .iter()
+                .chain([&algorithm.name])
+                .any(|known| plain_name(known) == wanted)
         })
     }
 }
@@ -110,10 +107,10 @@ fn plain_name(name: &str) -> String {
 }
 
 impl Family {
-    fn parse(text: &str) -> Result<Self, String> {
-        let mut family: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+    fn parse(text: &str) -> Result<Self, FamilyError> {
+        let mut family: Self = toml::from_str(text)?;
         if family.version != FORMAT_VERSION {
-            return Err(format!("version must be {FORMAT_VERSION}"));
+            return Err(FamilyError::Version(FORMAT_VERSION));
         }
         for index in 0..family.algorithms.len() {
             let (earlier, rest) = family.algorithms.split_at_mut(index);
@@ -122,122 +119,12 @@ impl Family {
                 let files = |name| family.source_lists.get(&name).cloned().unwrap_or(vec![name]);
                 image.sources = image.sources.drain(..).flat_map(files).collect();
             }
-            complete(algorithm, earlier, &family.options)
-                .and_then(|()| check(algorithm))
-                .map_err(|problem| format!("{}: {problem}", algorithm.name))?;
+            complete(algorithm, earlier, &family.options).and_then(|()| check(algorithm)).map_err(
+                |problem| FamilyError::Entry { algorithm: algorithm.name.clone(), problem },
+            )?;
         }
         Ok(family)
     }
-}
-
-/// Fills in what an entry leaves to its model, its family and its kind.
-fn complete(
-    algorithm: &mut Algorithm,
-    earlier: &[Algorithm],
-    family_options: &BTreeMap<String, OptionSpec>,
-) -> Result<(), String> {
-    let mut options = common_options(algorithm);
-    options.extend(family_options.clone());
-    if let Some(like) = &algorithm.like {
-        let model = earlier.iter().find(|model| model.name == *like);
-        let model = model.ok_or_else(|| format!("no earlier entry is called '{like}'"))?;
-        options.extend(model.options.clone());
-        if algorithm.images.is_empty() {
-            algorithm.images = model.images.clone();
-        }
-    }
-    options.append(&mut algorithm.options);
-    algorithm.options = options;
-    if algorithm.kind == Kind::Block {
-        algorithm.iv_bytes = algorithm.block_bytes;
-    }
-
-    for image in algorithm.images.iter_mut().filter(|image| image.name.is_empty()) {
-        image.name = match image.variant {
-            Variant::Paper => algorithm.name.clone(),
-            variant => format!("{}-{variant}", algorithm.name),
-        };
-    }
-    for answer in algorithm.answers.iter_mut().filter(|answer| answer.input.is_empty()) {
-        answer.input = vec![0; answer.output.len()];
-    }
-    Ok(())
-}
-
-/// The options that the harness itself acts on.
-fn common_options(algorithm: &Algorithm) -> BTreeMap<String, OptionSpec> {
-    let kind = algorithm.kind;
-    let link = "call a system library through traps, or link it into the driver";
-    let mut options = vec![("link", OptionSpec::words(link, &["library", "bundled"]))];
-    if kind != Kind::Operation {
-        options.push(("alignment", OptionSpec::words("the message's address", &["even", "odd"])));
-    }
-    if kind.is_cipher() {
-        options.push(("direction", OptionSpec::words("what is timed", &["encrypt", "decrypt"])));
-    }
-    if kind == Kind::Block {
-        options.extend(mode_options(8 * algorithm.block_bytes));
-    }
-    if kind == Kind::Aead {
-        let help = "the length of the associated data".into();
-        let spec = OptionSpec { help, range: Some([0, 16_384]), ..OptionSpec::default() };
-        options.push(("associated-bytes", spec));
-    }
-    options.into_iter().map(|(name, spec)| (name.to_owned(), spec)).collect()
-}
-
-/// The slots and the order of the modes are those of `block/modes.h`.
-fn mode_options(block_bits: u32) -> [(&'static str, OptionSpec); 2] {
-    let help = "the mode of operation; ofb is ISO 10116's, ofb-fips is FIPS 81's";
-    let modes = OptionSpec::words(help, &["ecb", "cbc", "cfb", "ofb", "ofb-fips"]);
-    let narrower = [64, 32, 16, 8].into_iter().filter(|&bits| bits < block_bits);
-    let widths = narrower.filter(|&bits| block_bits.is_multiple_of(bits));
-    let feedback = OptionSpec {
-        help: "the width of a step of cfb or ofb".into(),
-        values: [block_bits].into_iter().chain(widths).map(Value::Number).collect(),
-        slot: Some(14),
-        ..OptionSpec::default()
-    };
-    let mode = OptionSpec { slot: Some(15), same_output: false, ..modes };
-    [("mode", mode), ("feedback-bits", feedback)]
-}
-
-fn check(algorithm: &Algorithm) -> Result<(), String> {
-    let mut slots = BTreeSet::new();
-    for (name, spec) in &algorithm.options {
-        if !spec.allows(&spec.default_value()) {
-            return Err(format!("option '{name}' needs `values` or a `range` with its default"));
-        }
-        if spec.slot.is_some_and(|slot| usize::from(slot) >= OPTION_SLOTS || !slots.insert(slot)) {
-            return Err(format!("option '{name}' needs a slot of its own, below {OPTION_SLOTS}"));
-        }
-    }
-    let conditions = algorithm.images.iter().map(|image| &image.when);
-    let conditions = conditions.chain(algorithm.refusals.iter().map(|refusal| &refusal.when));
-    let settings = algorithm.answers.iter().map(|answer| &answer.set);
-    for (name, value) in conditions.chain(settings).flat_map(|options| &options.0) {
-        if !algorithm.options.get(name).is_some_and(|spec| spec.allows(value)) {
-            return Err(format!("{name}={value} is not among its options"));
-        }
-    }
-    if algorithm.images.is_empty() || algorithm.block_bytes == 0 {
-        return Err("it needs an image, and `block_bytes` above 0".into());
-    }
-    for image in algorithm.images.iter().filter(|image| image.variant == Variant::Paper) {
-        if image.long_int || !image.flags.is_empty() {
-            return Err(format!("image '{}': all paper guests share one set of flags", image.name));
-        }
-    }
-    for answer in &algorithm.answers {
-        let ciphertext = if algorithm.kind.is_cipher() { answer.input.len() } else { 0 };
-        if answer.output.len() != ciphertext || answer.output.len() + answer.result.len() == 0 {
-            return Err(format!(
-                "an answer from {} needs a `result`, or an `output` as long as its `input`",
-                answer.source
-            ));
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -291,6 +178,7 @@ mod tests {
     fn mistakes_are_named() {
         for (from, to, expected) in [
             ("sources = [\"a.c\"]", "sauces = []", "sauces"),
+            ("order = 1", "order = true", "line 4, column 17"),
             ("when.form = \"big\"", "when.form = \"huge\"", "form=huge"),
             ("default = 4", "default = 9", "'rounds'"),
             ("[\"a.c\"]", "[\"a.c\"], flags = [\"-O3\"]", "one set of flags"),

@@ -5,6 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The length of `Parameters.option` in `guest.h`.
+pub const OPTION_SLOTS: usize = 16;
+
 /// The value of an option.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(untagged)]
@@ -43,7 +46,7 @@ pub struct OptionSpec {
     /// Where the guest finds it in `Parameters.option`: a number as it is, a word as its index.
     #[serde(skip_serializing)]
     pub slot: Option<u8>,
-    /// Whether it changes only how the output is computed, so that known answers hold for any value.
+    /// Whether it changes only how the output is computed, so that test vectors hold for any value.
     #[serde(default, skip_serializing)]
     pub same_output: bool,
 }

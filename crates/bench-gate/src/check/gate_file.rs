@@ -138,13 +138,12 @@ fn optional<T, E: Into<BadValue>>(
 
 impl Entry {
     fn variant(&self) -> Result<Option<Variant>, GateFileError> {
-        optional("variant", &self.variant, |text| text.parse().map_err(BadValue::KindOrVariant))
+        optional("variant", &self.variant, Variant::from_name)
     }
 
     fn source(&self, folder: &Path) -> Result<Source, GateFileError> {
         let Self { key_bytes, iv_bytes, block_bytes, result_bytes, short_int, globals, .. } = *self;
-        let kind =
-            optional("kind", &self.kind, |text| text.parse().map_err(BadValue::KindOrVariant))?;
+        let kind = optional("kind", &self.kind, str::parse)?;
         Ok(Source {
             root: folder.to_owned(),
             paths: self.sources.0.iter().map(PathBuf::from).collect(),

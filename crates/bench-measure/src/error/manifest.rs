@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bench_guest::catalogue::{Options, Value};
+use bench_guest::catalogue::{DescriptionError, Options, Value};
 use bench_io::formats::toml_file::TomlError;
 use bench_io::text::Suggestion;
 
@@ -22,7 +22,7 @@ pub enum ManifestError {
     #[error("{0}; for any other algorithm, give its `shape`")]
     UnknownAlgorithm(#[from] UnknownBenchmark),
     #[error(transparent)]
-    Description(#[from] BadDescription),
+    Description(#[from] DescriptionError),
     #[error("`piece_bytes` must be a multiple of {algorithm}'s block of {block}")]
     PartialBlock { algorithm: String, block: u32 },
     #[error("there is no option '{option}'{hint}")]
@@ -76,8 +76,3 @@ pub enum CallError {
 #[derive(Debug, thiserror::Error)]
 #[error("'{0}' is neither `byte` nor `word`")]
 pub(crate) struct UnknownStatus(pub(crate) String);
-
-/// A description of an algorithm that `bench-guest` refuses. That crate gives only the words.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BadDescription(pub(crate) String);

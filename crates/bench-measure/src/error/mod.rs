@@ -12,7 +12,7 @@ pub use file::FileProblem;
 pub use guest::{Crash, CrashCause, GuestFault, OutputProblem, WrongOutput};
 pub use kinds::{Error, Result};
 pub(crate) use manifest::UnknownStatus;
-pub use manifest::{BadDescription, CallError, ManifestError};
+pub use manifest::{CallError, ManifestError};
 pub use request::{HardwareError, JobError, RequestError, ScriptError, SourceError};
 pub use run::{CallStatus, GuestImageError, RunError, StartError};
 pub use value::{MessageTooLong, UnknownBenchmark, ValueError};

@@ -3,11 +3,10 @@
 use std::io;
 
 use bench_guest::build::BuildError;
+use bench_guest::catalogue::DescriptionError;
 use bench_guest::image::ImageError;
 use mc68ez328::Device;
 use palmos_hle::{BootError, DatabaseError, SetupError};
-
-use super::manifest::BadDescription;
 
 /// Why a sound request could not be set up or carried out.
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +66,7 @@ pub enum GuestImageError {
     #[error(transparent)]
     Image(#[from] ImageError),
     #[error(transparent)]
-    Description(#[from] BadDescription),
+    Description(#[from] DescriptionError),
 }
 
 /// Why the device did not come to run a guest.

@@ -12,7 +12,7 @@ use super::binding::{Binding, Request};
 use super::lookup::find_algorithm;
 use super::manifest::ManifestLibrary;
 use super::sdk;
-use crate::error::{BadDescription, Error, GuestImageError, Result};
+use crate::error::{Error, GuestImageError, Result};
 
 /// An algorithm, with the 68000 code that claims to compute it.
 #[derive(Clone, Debug)]
@@ -63,8 +63,8 @@ impl Guest {
 
     fn of_compiled(image: Image) -> Result<Self, GuestImageError> {
         image.check_processor()?;
-        let description = image.description().map_err(BadDescription)?;
-        let mut algorithm = description.algorithm().map_err(BadDescription)?;
+        let description = image.description()?;
+        let mut algorithm = description.algorithm()?;
         let mut oracle = None;
         if let Computes::Like(built_in) = &description.computes {
             oracle = Oracle::find(built_in);

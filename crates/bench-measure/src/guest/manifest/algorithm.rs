@@ -7,7 +7,7 @@ use bench_io::text::suggestion;
 use palmos_hle::Database;
 
 use super::format::{Manifest, plain};
-use crate::error::{BadDescription, ManifestError, Result};
+use crate::error::{ManifestError, Result};
 use crate::guest::binding::{ALGORITHM_OPTION, Linkage};
 
 pub(super) fn describe(
@@ -61,7 +61,7 @@ fn general(manifest: &Manifest, name: &str) -> Result<Algorithm, ManifestError> 
     let computes = manifest.shape.map_or_else(|| Computes::Like(name.to_owned()), Computes::Other);
     let mut description = Description::new(name, Variant::Original, computes);
     description.answers = manifest.answers.clone();
-    Ok(description.algorithm().map_err(BadDescription)?)
+    Ok(description.algorithm()?)
 }
 
 fn choice_of_algorithm(manifest: &Manifest, chosen: &str) -> OptionSpec {

@@ -1,14 +1,16 @@
 //! A 68000 ELF file: its contents, its symbols and its line tables.
 
-use std::fmt;
+mod error;
+mod lines;
 
 use addr2line::gimli;
 use emu_core::{Address, Disassembly, disassemble};
 use object::read::elf::ElfFile32;
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
-use serde::{Deserialize, Serialize};
 
-use crate::catalogue::{Description, Kind, Shape};
+use crate::catalogue::{Description, DescriptionError, Kind, Shape};
+pub use error::{Damage, ImageError};
+pub use lines::{Lines, SourceLine};
 
 /// The section in which the builder records the compiler and, on a second line, its flags.
 pub(crate) const BUILD_SECTION: &str = ".guest.build";
@@ -18,30 +20,6 @@ pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
 
 /// Longer names are cut, since any number of symbols may share one.
 const NAME_LIMIT: usize = 200;
-
-/// Why a file is no usable image.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ImageError {
-    /// It is ELF, but not for this CPU.
-    #[error("an ELF file for {0}, not the 68000; build it with m68k-linux-gnu-gcc -m68000")]
-    WrongProcessor(&'static str),
-    /// It is for a later CPU of the family, and has this instruction.
-    #[error("an ELF file for a later CPU than the 68000: it has {0}; build it with -m68000")]
-    LaterProcessor(String),
-    /// It is an object file or a shared library.
-    #[error("an ELF file that is not a linked program; link it with -static -nostdlib")]
-    NotLinked,
-    /// It is cut short, or inconsistent.
-    #[error("a damaged ELF file: {0}")]
-    Damaged(String),
-}
-
-impl From<object::Error> for ImageError {
-    fn from(error: object::Error) -> Self {
-        Self::Damaged(error.to_string())
-    }
-}
 
 /// Bytes to be loaded at a link address.
 #[derive(Clone, Debug)]
@@ -67,22 +45,6 @@ pub struct Symbol {
     pub size: u32,
     /// Whether it is declared as data.
     pub is_data: bool,
-}
-
-/// A place in a source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SourceLine {
-    /// The path as compiled: for a built-in guest, relative to `guest/`.
-    pub file: String,
-    /// Counted from 1.
-    pub line: u32,
-}
-
-impl fmt::Display for SourceLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }
 
 /// What a guest library states with `GUEST_NEEDS`.
@@ -117,7 +79,7 @@ impl Image {
         let stored =
             elf.sections().filter_map(|section| section.file_range()).map(|(_, size)| size);
         if stored.sum::<u64>() > bytes.len() as u64 {
-            return Err(ImageError::Damaged("its sections overlap".into()));
+            return Err(Damage::SectionsOverlap.into());
         }
 
         let mut segments = Vec::new();
@@ -126,7 +88,7 @@ impl Image {
             let data = segment.data()?;
             loaded += data.len();
             if data.len() as u64 > segment.size() || loaded > 2 * bytes.len() {
-                return Err(ImageError::Damaged("its segments' sizes disagree".into()));
+                return Err(Damage::SegmentSizes.into());
             }
             let (address, size) = (segment.address() as u32, segment.size() as u32);
             segments.push(Segment { address, data: data.to_vec(), size });
@@ -156,9 +118,9 @@ impl Image {
         const FOR_68000: u32 = 0x0100_0000;
         let flags = self.bytes[36..].first_chunk().copied().map_or(0, u32::from_be_bytes);
         let mut unflagged = self.instructions().take_while(|_| flags & FOR_68000 == 0);
-        match unflagged.find_map(|(address, it, _)| Some((address, it.later_cpu()?))) {
-            Some((at, what)) => {
-                Err(ImageError::LaterProcessor(format!("{what} at {}", self.place(at))))
+        match unflagged.find_map(|(address, listing, _)| Some((address, listing.later_cpu()?))) {
+            Some((address, instruction)) => {
+                Err(ImageError::LaterProcessor { instruction, place: self.place(address) })
             }
             None => Ok(()),
         }
@@ -272,12 +234,9 @@ impl Image {
     }
 
     /// What a guest from `bench-runner build` says about itself.
-    pub fn description(&self) -> Result<Description, String> {
-        let missing = "an ELF file, but no guest; `bench-runner build` makes one, and \
-                       `bench-runner exec` runs a plain program";
-        let text = String::from_utf8_lossy(self.section(DESCRIPTION_SECTION).ok_or(missing)?);
-        Description::parse(&text)
-            .map_err(|problem| format!("its description is unusable: {problem}"))
+    pub fn description(&self) -> Result<Description, DescriptionError> {
+        let text = self.section(DESCRIPTION_SECTION).ok_or(DescriptionError::Missing)?;
+        Description::parse(&String::from_utf8_lossy(text)).map_err(DescriptionError::Unreadable)
     }
 
     /// All symbols, by address.
@@ -287,13 +246,16 @@ impl Image {
 
     /// Whether a function of this name has code of its own, rather than the linker's default.
     pub fn defines(&self, name: &str) -> bool {
-        let address = |name| self.symbols.iter().find(|s| s.name == name).map(|s| s.address);
+        let address = |name| {
+            self.symbols.iter().find(|symbol| symbol.name == name).map(|symbol| symbol.address)
+        };
         address(name).is_some_and(|own| Some(own) != address("library_no_action"))
     }
 
     /// The symbol that holds a link address, or else the last bare label before it.
     pub fn symbol_at(&self, address: u32) -> Option<&Symbol> {
-        let before = &self.symbols[..self.symbols.partition_point(|s| s.address <= address)];
+        let before =
+            &self.symbols[..self.symbols.partition_point(|symbol| symbol.address <= address)];
         let holder = before.iter().rev().find(|symbol| address - symbol.address < symbol.size);
         holder.or(before.last().filter(|label| label.size == 0))
     }
@@ -331,26 +293,4 @@ fn other_processor(header: &[u8; 20]) -> Option<&'static str> {
         40 | 183 => Some("ARM"),
         _ => Some("another processor"),
     }
-}
-
-/// An image's DWARF line tables.
-pub struct Lines<'a>(addr2line::Context<gimli::EndianSlice<'a, gimli::BigEndian>>);
-
-impl Lines<'_> {
-    /// The source of the instruction at a link address.
-    pub fn at(&self, address: u32) -> Option<SourceLine> {
-        source_line(self.0.find_location(address.into()).ok()??)
-    }
-
-    /// As [`at`](Self::at), followed by each line into which that one was inlined.
-    pub fn inlined_at(&self, address: u32) -> Vec<SourceLine> {
-        let mut frames = self.0.find_frames(address.into()).skip_all_loads().ok();
-        let next = || source_line(frames.as_mut()?.next().ok()??.location?);
-        std::iter::from_fn(next).collect()
-    }
-}
-
-fn source_line(location: addr2line::Location) -> Option<SourceLine> {
-    let file = location.file?.trim_start_matches("./").replace("/./", "/");
-    Some(SourceLine { file, line: location.line? })
 }

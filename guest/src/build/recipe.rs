@@ -1,0 +1,81 @@
+//! What to build, and how.
+
+use std::path::{Path, PathBuf};
+
+use super::flags;
+use crate::catalogue::Variant;
+
+/// What an image is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A Palm OS system library that implements `guest.h`.
+    Library,
+    /// The same, but with globals and absolute addresses: it runs from a copy in the heap.
+    RelocatedLibrary,
+    /// A Palm OS application without globals, which starts at `PilotMain`.
+    Application,
+    /// A bare program at 0x4000, which starts at `main`.
+    Program,
+}
+
+impl Target {
+    fn runs_in_storage(self) -> bool {
+        matches!(self, Self::Library | Self::Application)
+    }
+}
+
+/// All that decides an image's bytes, apart from the SDK and the compiler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The name, which a library also has under Palm OS: at most 31 letters, digits and `-_.`.
+    pub name: String,
+    /// What to link.
+    pub target: Target,
+    /// The folder that `sources` are relative to. It is searched for headers, too.
+    pub root: PathBuf,
+    /// C and assembly files.
+    pub sources: Vec<PathBuf>,
+    /// Which set of optimisation flags to use.
+    pub variant: Variant,
+    /// Whether `int` has 16 bits, as on Palm OS, or 32.
+    pub short_int: bool,
+    /// Further compiler flags, which come last.
+    pub flags: Vec<String>,
+    /// Whether the code is a user's: it may have warnings, and need not align its byte arrays.
+    pub from_user: bool,
+    /// The folder with `api.h`, if the sources implement SUPERCOP's interface and not `guest.h`.
+    pub supercop_folder: Option<PathBuf>,
+}
+
+impl Recipe {
+    /// A recipe for fast code. `int` has 32 bits in a program or a relocated library.
+    pub fn new(name: &str, target: Target, root: &Path, sources: Vec<PathBuf>) -> Self {
+        Self {
+            name: name.to_owned(),
+            target,
+            root: root.to_owned(),
+            sources,
+            variant: Variant::Tuned,
+            short_int: target.runs_in_storage(),
+            flags: Vec::new(),
+            from_user: false,
+            supercop_folder: None,
+        }
+    }
+
+    /// The flags that shape the code. The image records them.
+    pub(super) fn code_flags(&self) -> Vec<&str> {
+        let mut all = flags::SAFE.to_vec();
+        if self.short_int {
+            all.extend(flags::SHORT_INT);
+        }
+        if self.target.runs_in_storage() {
+            all.extend(flags::POSITION_INDEPENDENT);
+        }
+        all.extend(if self.variant == Variant::Paper { flags::PAPER } else { flags::FAST });
+        all.extend(self.flags.iter().map(String::as_str));
+        all
+    }
+}
