@@ -6,8 +6,7 @@ use emu_core::{Address, Exception};
 use mc68ez328::Machine;
 
 use super::Handheld;
-use crate::BootError;
-use crate::Trap;
+use crate::{BootError, Trap};
 
 /// Room for a few of the host's instructions: vectors 16 to 23, which the 68000 never takes.
 pub(super) const STUB: Address = Address(0x40);

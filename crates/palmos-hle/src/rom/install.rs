@@ -5,9 +5,8 @@ use emu_core::Address;
 use super::Handheld;
 use super::calls::Argument::{self, Byte, Data, Long, Text, Word};
 use super::calls::{AT_END, CALL_TIMEOUT, CARD, ILLEGAL, NULL, READ_WRITE, reached};
-use crate::BootError;
 use crate::database::{BUSY_ATTRIBUTE, OPEN_ATTRIBUTE};
-use crate::{Database, Entries, SetupError};
+use crate::{BootError, Database, Entries, SetupError};
 
 const SYSTEM_OWNER: Argument = Word(0);
 const NORMAL_LAUNCH: Argument = Word(0);

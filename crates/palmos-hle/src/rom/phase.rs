@@ -5,9 +5,8 @@ use emu_core::Clocks;
 use super::Handheld;
 use super::calls::Argument::Word;
 use super::calls::{CALL_TIMEOUT, ILLEGAL, STUB, reached};
-use crate::BootError;
 use crate::ticks::{TICKS_PER_BATTERY_CHECK, TICKS_PER_SECOND};
-use crate::{Settings, Trap};
+use crate::{BootError, Settings, Trap};
 
 /// A battery check executes for 50,000 clocks in Palm OS 3.3 and for 110,000 in 3.5, and no other
 /// tick for much over 10,000.

@@ -8,8 +8,7 @@ use mc68ez328::Point;
 use super::Handheld;
 use super::calls::Argument::{Long, Out, Word};
 use super::handheld::{REACTION, trap_of};
-use crate::BootError;
-use crate::{FourCc, Trap};
+use crate::{BootError, FourCc, Trap};
 
 const LAUNCHER: FourCc = FourCc(*b"lnch");
 /// Palm OS 3.3 takes three seconds to start.

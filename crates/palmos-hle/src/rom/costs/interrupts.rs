@@ -4,12 +4,11 @@ use emu_core::Exception;
 use mc68ez328::Cost;
 
 use super::probe::{BusCounters, Outcome, Probe, minus};
-use crate::BootError;
-use crate::Settings;
 use crate::rom::Handheld;
 use crate::rom::calls::{CALL_TIMEOUT, STUB, reached};
 use crate::rom::phase::{AWAIT_INTERRUPT, LONG_HANDLER};
 use crate::ticks::TICKS_PER_BATTERY_CHECK;
+use crate::{BootError, Settings};
 
 const TICK_LEVEL: u8 = 6;
 const RTC_LEVEL: u8 = 4;

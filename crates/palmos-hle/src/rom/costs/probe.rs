@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Cost, Device, Machine, Register};
 
-use crate::BootError;
 use crate::rom::calls::Argument::{self, Long};
 use crate::rom::calls::{CALL_TIMEOUT, Returned, reached};
 use crate::rom::{Handheld, Rom};
-use crate::{Database, FourCc, SetupError, Trap};
+use crate::{BootError, Database, FourCc, SetupError, Trap};
 
 pub(super) const CREATOR: FourCc = FourCc(*b"BRco");
 pub(super) const TABLE: FourCc = FourCc(*b"tabl");
