@@ -92,8 +92,10 @@ fn compiler_takes_a_c_file_to_a_verified_count() {
 fn compiler_output_that_a_palm_cannot_run_is_refused_with_its_line() {
     let scratch = Scratch::new();
     let with = |statement: &str| MY_ARC4.replace("arc4->x = x;", statement);
-    let line =
-        format!("a.c:{}", 1 + MY_ARC4.lines().position(|it| it.contains("arc4->x = x;")).unwrap());
+    let line = format!(
+        "a.c:{}",
+        1 + MY_ARC4.lines().position(|line| line.contains("arc4->x = x;")).unwrap()
+    );
     for (statement, flags, words) in [
         ("arc4->x = x * length >> 9;", "-- -m68020 -O0", &["68020", "a.c:"][..]),
         ("__asm__(\".word 0x4C01, 0\");", "", &["68020's long multiply", "guest_process", "a.c:"]),

@@ -98,7 +98,13 @@ fn growth_from_zero_is_a_regression_in_every_format() {
             .read_text("j.xml")
             .contains("<failure message=\"regressed: heap 0 -&gt; 516 (+516)\">")
     );
-    assert!(scratch.read_text("j.xml").contains("tests=\"1\" failures=\"1\" errors=\"0\""));
+    for total in [r#"tests="1""#, r#"failures="1""#, r#"errors="0""#] {
+        assert_eq!(
+            scratch.read_text("j.xml").matches(total).count(),
+            2,
+            "in the report and its suite"
+        );
+    }
     assert!(scratch.read_text("m.md").contains("| regressed | heap | 0 | 516 | +516 |  |"));
     let [bencher, github] =
         ["b", "g"].map(|file| serde_json::from_slice::<Value>(&scratch.read(file)).unwrap());
@@ -116,8 +122,10 @@ fn code_that_got_faster_by_going_wrong_fails() {
         .exits(0);
 
     let mut image = scratch.read("fnv.elf");
-    let basis =
-        image.windows(8).position(|it| it == 0xCBF2_9CE4_8422_2325u64.to_be_bytes()).unwrap();
+    let basis = image
+        .windows(8)
+        .position(|window| window == 0xCBF2_9CE4_8422_2325u64.to_be_bytes())
+        .unwrap();
     image[basis..][..8].fill(0);
     scratch
         .write("fnv.elf", image)

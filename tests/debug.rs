@@ -70,7 +70,7 @@ impl Client {
     /// The next packet, with its runs expanded.
     fn receive(&mut self) -> String {
         let mut bytes =
-            self.0.by_ref().bytes().map(Result::unwrap).skip_while(|&it| it != b'$').skip(1);
+            self.0.by_ref().bytes().map(Result::unwrap).skip_while(|&byte| byte != b'$').skip(1);
         let mut packet = Vec::new();
         loop {
             match bytes.next().unwrap() {
@@ -95,8 +95,10 @@ impl Client {
 
     fn monitor(&mut self, command: &str) -> String {
         self.send(&format!("qRcmd,{}", hex::encode(command)));
-        let packets = std::iter::repeat_with(|| self.receive()).take_while(|it| it != "OK");
-        packets.map(|it| String::from_utf8(hex::decode(&it[1..]).unwrap()).unwrap()).collect()
+        let packets = std::iter::repeat_with(|| self.receive()).take_while(|packet| packet != "OK");
+        packets
+            .map(|packet| String::from_utf8(hex::decode(&packet[1..]).unwrap()).unwrap())
+            .collect()
     }
 }
 
@@ -151,7 +153,7 @@ fn watchpoints_see_reads_and_the_writes_of_an_os_call() {
     let stub = Stub::start(&scratch, "leaks.elf");
     let mut gdb = stub.connect();
     let [rotation, factor, table] =
-        ["rotation", "factor", "table"].map(|it| symbol("programs/leaks", it));
+        ["rotation", "factor", "table"].map(|name| symbol("programs/leaks", name));
     for (kind, address) in [(2, rotation), (3, factor + 1), (2, table + 5)] {
         assert_eq!(gdb.ask(&format!("Z{kind},{address:x},1")), "OK");
     }

@@ -11,13 +11,14 @@ fn examine(scratch: &Scratch, what: &str, code: i32) -> Value {
 
 /// The mnemonics of the findings of one kind, in alphabetical order and each once.
 fn flagged<'a>(result: &'a Value, depends: &str) -> Vec<&'a str> {
-    let findings = list(&result["findings"]).iter().filter(|it| it["depends"] == depends);
-    let names = findings.map(|it| it["text"].as_str().unwrap().split([' ', '.']).next().unwrap());
+    let findings = list(&result["findings"]).iter().filter(|finding| finding["depends"] == depends);
+    let names =
+        findings.map(|finding| finding["text"].as_str().unwrap().split([' ', '.']).next().unwrap());
     names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 fn secret<'a>(result: &'a Value, number: &Value) -> &'a str {
-    let found = list(&result["secrets"]).iter().find(|it| it["number"] == *number);
+    let found = list(&result["secrets"]).iter().find(|secret| secret["number"] == *number);
     found.unwrap()["bytes"].as_str().unwrap()
 }
 
@@ -92,8 +93,12 @@ fn square_and_multiply_shows_in_its_branches() {
     let result = examine(&Scratch::new(), what, 3);
     let products = list(&result["findings"])
         .iter()
-        .filter(|it| it["text"].as_str().unwrap().starts_with("mulu"));
-    assert!(products.clone().any(|it| it["executions"]["least"] != it["executions"]["most"]));
+        .filter(|finding| finding["text"].as_str().unwrap().starts_with("mulu"));
+    assert!(
+        products
+            .clone()
+            .any(|finding| finding["executions"]["least"] != finding["executions"]["most"])
+    );
     assert!(!flagged(&result, "branch").is_empty());
 }
 

@@ -24,8 +24,12 @@ fn assert_adds_up(profile: &Value, result: &Value) {
         );
         assert_eq!(sum(&profile[view], "executions"), result["instructions"], "{view}");
     }
-    let os_calls = list(&profile["functions"]).iter().filter(|it| it["kind"] == "os_call");
-    assert_eq!(os_calls.map(|it| number(&it["self_cycles"])).sum::<u64>(), part("os_calls"));
+    let os_calls =
+        list(&profile["functions"]).iter().filter(|function| function["kind"] == "os_call");
+    assert_eq!(
+        os_calls.map(|function| number(&function["self_cycles"])).sum::<u64>(),
+        part("os_calls")
+    );
 }
 
 fn function(profile: &Value, name: &str) -> [u64; 3] {
@@ -203,7 +207,7 @@ fn half_of_wongs_des_goes_on_copying_tables() {
     let loops = list(&profile["disassembly"]).windows(2).filter(|pair| {
         pair[0]["text"] == "move.l (a0)+,(a1)+" && pair[0]["function"] == "DESFunction"
     });
-    let copying: u64 = loops.flatten().map(|it| number(&it["cycles"])).sum();
+    let copying: u64 = loops.flatten().map(|row| number(&row["cycles"])).sum();
     let share = copying as f64 / number(&profile["cycles"]) as f64;
     assert!((0.45..0.55).contains(&share), "{share}");
 }

@@ -13,7 +13,10 @@ use crate::support::{Scratch, list, number};
 const HASHES: &str = "replay cryptopalm --table 5";
 
 fn cell<'a>(document: &'a Value, row: &str, column: &str) -> &'a Value {
-    list(&document["cells"]).iter().find(|it| it["row"] == row && it["column"] == column).unwrap()
+    list(&document["cells"])
+        .iter()
+        .find(|cell| cell["row"] == row && cell["column"] == column)
+        .unwrap()
 }
 
 fn figure(value: &Value) -> f64 {
@@ -45,7 +48,9 @@ fn a_cell_is_what_its_command_measures() {
     assert_eq!(misprint["published"], 28749.0);
     let verdict = |words: &str| {
         let mut claims = list(&replay["claims"]).iter();
-        claims.find(|it| it["claim"].as_str().unwrap().contains(words)).map(|it| &it["verdict"])
+        claims
+            .find(|claim| claim["claim"].as_str().unwrap().contains(words))
+            .map(|claim| &claim["verdict"])
     };
     assert_eq!(verdict("up to 256 bits").unwrap(), "holds");
     assert_eq!(verdict("logarithm").unwrap(), "does not hold");
@@ -80,14 +85,14 @@ fn quick_says_what_it_left_out() {
 fn instruction_types_add_up_and_the_rotator_is_the_cpus() {
     let scratch = Scratch::new();
     let replay = scratch.json("replay olson --table figure-2 --no-cache");
-    let rc6 = list(&replay["cells"]).iter().filter(|it| it["row"] == "RC6");
-    assert!((rc6.map(|it| figure(&it["measured"])).sum::<f64>() - 100.0).abs() < 1e-9);
+    let rc6 = list(&replay["cells"]).iter().filter(|cell| cell["row"] == "RC6");
+    assert!((rc6.map(|cell| figure(&cell["measured"])).sum::<f64>() - 100.0).abs() < 1e-9);
     assert!(figure(&cell(&replay, "RC6", "multiply/divide")["measured"]) > 10.0);
     assert_eq!(cell(&replay, "RC5", "multiply/divide")["measured"], 0.0);
 
     let replay = scratch.json("replay olson --table rotation --no-cache");
     let [variable, fixed] =
-        ["rotate instruction", "8-clock rotator"].map(|it| cell(&replay, "RC5", it));
+        ["rotate instruction", "8-clock rotator"].map(|column| cell(&replay, "RC5", column));
     // Only the stock rotator's time depends on the data.
     assert!(figure(&variable["spread"]["most"]) < figure(&fixed["measured"]));
     assert!(figure(&variable["spread"]["least"]) < figure(&variable["measured"]));
@@ -114,7 +119,9 @@ fn a_report_folder_holds_every_format_and_fetches_nothing() {
     assert!(html.contains(&scratch.read_text("a/b/olson-figure-1.svg")));
     assert!(html.find("Verdicts") < html.find("<table>"));
     assert!(
-        ["src=", "<script", "<link", "url(", "href=\"http"].iter().all(|it| !html.contains(it))
+        ["src=", "<script", "<link", "url(", "href=\"http"]
+            .iter()
+            .all(|fetch| !html.contains(fetch))
     );
 }
 
@@ -126,7 +133,7 @@ fn finished_runs_survive_a_kill() {
     let mut child = command.args(line.split(' ')).stdout(Stdio::null()).spawn().unwrap();
     let has_run = || {
         let mut files = fs::read_dir(scratch.path("runs")).into_iter().flatten().flatten();
-        files.any(|file| file.path().extension().is_some_and(|it| it == "json"))
+        files.any(|file| file.path().extension().is_some_and(|extension| extension == "json"))
     };
     while !has_run() && child.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(2));
@@ -166,7 +173,7 @@ fn explore_ranks_what_run_measures() {
     let stage = &scratch.json(line)["stages"][0];
     let ranked = list(&stage["configurations"]);
     assert_eq!((ranked.len(), number(&stage["stage"])), (2 * 3 * 3, 3));
-    assert!(ranked.is_sorted_by_key(|it| number(&it["cycles"])));
+    assert!(ranked.is_sorted_by_key(|point| number(&point["cycles"])));
     let command = ranked[0]["command"].as_str().unwrap().trim_start_matches("bench-runner");
     assert_eq!(scratch.result(command)["cycles"], ranked[0]["cycles"]);
 

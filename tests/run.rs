@@ -83,10 +83,13 @@ fn a_seed_changes_the_input() {
 fn samples_follow_on_and_are_averaged() {
     let result = Scratch::new().result("run arc4 --size 500 --samples 10 --calls 3");
     let samples = result["samples"].as_array().unwrap();
-    let cycles: Vec<_> =
-        samples.iter().filter(|it| it["kept"] == true).map(|it| number(&it["cycles"])).collect();
+    let cycles: Vec<_> = samples
+        .iter()
+        .filter(|sample| sample["kept"] == true)
+        .map(|sample| number(&sample["cycles"]))
+        .collect();
     assert_eq!(samples.len(), 10);
-    assert!(cycles.iter().any(|&it| it != cycles[0]), "ticks fall differently in each");
+    assert!(cycles.iter().any(|&count| count != cycles[0]), "ticks fall differently in each");
     let mean = cycles.iter().sum::<u64>() as f64 / cycles.len() as f64;
     assert_eq!(number(&result["cycles"]), mean.round() as u64);
 }

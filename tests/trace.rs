@@ -16,7 +16,7 @@ fn it_covers_the_time_that_run_counts_with_or_without_the_bus() {
         let stolen = ["refresh", "lcd_dma"].map(|part| number(&result["breakdown"][part]));
         let events = scratch.json(&format!("trace {what} --os --bus"))["events"].take();
         assert_eq!(sum(&events, "clocks") + stolen[0] + stolen[1], result["cycles"]);
-        let instructions = list(&events).iter().filter(|it| it["kind"] == "instruction");
+        let instructions = list(&events).iter().filter(|event| event["kind"] == "instruction");
         assert_eq!(instructions.count(), result["instructions"]);
         assert!(number(&entry(&events, "kind", "interrupt")["clocks"]) > 0);
     }
@@ -53,7 +53,7 @@ fn it_is_limited_by_symbol_and_by_cycle() {
     assert_eq!(entry(&trace("--symbol fill --os"), "kind", "os_call")["name"], "MemSet");
 
     let all = trace("");
-    let within = |it: &&Value| (22..200).contains(&number(&it["cycle"]));
+    let within = |event: &&Value| (22..200).contains(&number(&event["cycle"]));
     assert_eq!(
         list(&trace("--from 22 --to 200")),
         Vec::from_iter(list(&all).iter().filter(within).cloned())

@@ -62,7 +62,9 @@ fn the_slowest_hardware_still_gets_its_work_done() {
     let flags = "--clock 1mhz --ram-waits 15 --rom-waits 15 --shift-clocks 255 --size 16";
     let results = Scratch::new().json(&format!("run ssc2 --device palm-v,palm-iiic {flags}"));
     assert!(
-        list(&results["results"]).iter().all(|it| it["what_if"]["speed_up"].as_f64() < Some(0.5))
+        list(&results["results"])
+            .iter()
+            .all(|result| result["what_if"]["speed_up"].as_f64() < Some(0.5))
     );
     for flag in ["--ram-waits 16", "--shift-clocks 3", "--multiply-clocks 256"] {
         Scratch::new().run(&format!("run arc4 {flag}")).fails(2, &["is not in"]);

@@ -18,6 +18,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// For runs of about the same length.
     pub fn new(runs: usize) -> Self {
         Self::of_steps(runs as u64 * STEPS_A_RUN)
     }
@@ -50,7 +51,7 @@ impl Progress {
     }
 
     /// Does `work`. Where no bar shows, as in a CI log, a line now and then takes its place.
-    pub fn logged<R>(&self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn logged<R>(&self, work: impl FnOnce() -> R) -> R {
         let (running, ended) = mpsc::channel::<()>();
         let log = move || {
             while ended.recv_timeout(LOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {

@@ -66,3 +66,28 @@ impl Runner {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tasks(numbers: &[u32]) -> Vec<Task<u32>> {
+        numbers.iter().map(|&work| Task { key: work.to_string(), cost: 1.0, work }).collect()
+    }
+
+    #[test]
+    fn a_failed_batch_keeps_its_finished_runs_for_the_next() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Some(Cache::open(folder.path(), "test").unwrap());
+        let runner = Runner { threads: NonZeroUsize::new(2), cache };
+        let failed = runner.run(&tasks(&[2, 3, 4]), |&number, _| match number {
+            3 => Err(BatchError::NoCacheFolder),
+            _ => Ok(10 * number),
+        });
+        assert!(matches!(failed, Err(BatchError::NoCacheFolder)));
+
+        let resumed =
+            runner.run(&tasks(&[1, 2, 3, 4, 5]), |&number, _| Ok::<_, BatchError>(number));
+        assert_eq!(resumed.unwrap(), [1, 20, 3, 40, 5]);
+    }
+}

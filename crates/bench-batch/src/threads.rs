@@ -1,35 +1,44 @@
 //! Independent runs, side by side.
 
 use std::num::NonZeroUsize;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-/// Does `work` for each item on up to `threads` threads (by default one a core), taking the items in
-/// order, and returns the results in that order.
+/// Does `work` for each item on up to `threads` threads (by default one a core), taking the items
+/// in order, and returns the results in that order.
 pub fn parallel_map<T: Sync, R: Send>(
     items: &[T],
     threads: Option<NonZeroUsize>,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
+    let slots: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), threads, &|index| {
+        let result = work(&items[index]);
+        *slots[index].lock().expect("nothing panics with the lock") = Some(result);
+    });
+    let results = slots.into_iter().map(|slot| slot.into_inner().ok().flatten());
+    results.map(|result| result.expect("every item has been worked on")).collect()
+}
+
+/// Not generic, so that the threads' code is compiled once for all callers.
+fn for_each_index(count: usize, threads: Option<NonZeroUsize>, work: &(dyn Fn(usize) + Sync)) {
     let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let threads = threads.min(jobs_that_fit());
+    let threads = threads.min(jobs_that_fit()).min(count);
     let next = AtomicUsize::new(0);
     let worker = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+        indices.take_while(|&index| index < count).for_each(work);
     };
-    let mut results = thread::scope(|scope| {
+    thread::scope(|scope| {
         // A thread that cannot be started leaves its share to the others.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let others: Vec<_> = (1..threads.min(items.len())).map_while(spawn).collect();
-        let mut results = worker();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        worker();
         for other in others {
-            results.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            other.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
         }
-        results
     });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Under `ulimit -v`, more would end in a failed allocation, which aborts.

@@ -20,7 +20,7 @@ const HEADING: &str = "# Written by `bench-runner check --update`. Sizes are in 
 #[serde(deny_unknown_fields)]
 pub struct Baseline {
     version: u32,
-    pub bench_runner: String,
+    pub(crate) bench_runner: String,
     /// Changes when the driver, or the time of a fixed program on any device, does.
     pub(crate) timing_model: String,
     /// Sorted by name.
@@ -81,7 +81,7 @@ pub(crate) fn normalised(text: &str) -> String {
 }
 
 impl Baseline {
-    pub fn new(mut records: Vec<Record>) -> Result<Self> {
+    pub(crate) fn new(mut records: Vec<Record>) -> Result<Self> {
         records.sort_by(|a, b| a.name.cmp(&b.name));
         let bench_runner = bench_io::VERSION.to_owned();
         Ok(Self {
@@ -92,6 +92,7 @@ impl Baseline {
         })
     }
 
+    /// Reads a baseline's file, which must exist.
     pub fn read(path: &Path) -> Result<Self> {
         if !path.exists() && path != Path::new(files::STANDARD_INPUT) {
             return Err(bad_baseline(path, BaselineError::Missing));
@@ -99,7 +100,7 @@ impl Baseline {
         Self::parse(&toml_file::read_text(path)?).map_err(|problem| bad_baseline(path, problem))
     }
 
-    pub fn parse(text: &str) -> Result<Self, BaselineError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, BaselineError> {
         let baseline: Self = toml_file::parse(text, VERSION)?;
         let mut names: Vec<_> =
             baseline.benchmark.iter().map(|record| normalised(&record.name)).collect();
@@ -128,6 +129,7 @@ impl Baseline {
         Ok(Self::parse(&text).ok())
     }
 
+    /// Replaces the file at `path`.
     pub fn write(&self, path: &Path) -> Result<()> {
         let text = HEADING.to_owned() + &toml::to_string(self).expect("a baseline is plain data");
         if text.len() > toml_file::LIMIT {
@@ -136,7 +138,7 @@ impl Baseline {
         Ok(files::write(path, text)?)
     }
 
-    pub fn find(&self, name: &str) -> Option<&Record> {
+    pub(crate) fn find(&self, name: &str) -> Option<&Record> {
         let name = normalised(name);
         self.benchmark.iter().find(|record| normalised(&record.name) == name)
     }

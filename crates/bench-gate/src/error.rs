@@ -8,7 +8,7 @@ use bench_guest::catalogue::UnknownChoice;
 use bench_io::files::FileError;
 use bench_io::formats::json_file::JsonError;
 use bench_io::formats::toml_file::TomlError;
-use bench_measure::error::ValueError;
+use bench_measure::error::{Error as MeasureError, ValueError};
 use mc68ez328::UnknownDevice;
 
 /// The result of anything in this crate that can fail.
@@ -18,7 +18,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Measure(#[from] bench_measure::error::Error),
+    Measure(#[from] MeasureError),
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
@@ -32,11 +32,11 @@ pub enum Error {
     NoSavedResult { path: PathBuf, cause: JsonError },
     /// A case makes no sense. That is the gate's fault, and not the command line's.
     #[error(transparent)]
-    BadCase(bench_measure::error::Error),
+    BadCase(MeasureError),
     #[error("the gate has '{0}' twice")]
     DuplicateCase(String),
     #[error("{0}\nThe baseline is left as it was.")]
-    NotRecorded(Arc<bench_measure::error::Error>),
+    NotRecorded(Arc<MeasureError>),
 }
 
 /// A mistake in a gate file.
@@ -64,7 +64,7 @@ pub enum GateFileError {
     TooLarge { cases: usize, seeds: usize },
     /// A guest or an option that the file names.
     #[error(transparent)]
-    Measure(#[from] bench_measure::error::Error),
+    Measure(#[from] MeasureError),
 }
 
 /// Why a key of a gate file cannot have its value.

@@ -6,7 +6,7 @@
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
 
-#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+#![expect(missing_docs, reason = "most fields and error variants are explained by their names")]
 
 mod baseline;
 pub mod check;
@@ -15,6 +15,6 @@ mod error;
 pub mod layout;
 mod metrics;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Record};
 pub use error::{BadValue, BaselineError, Error, GateFileError, LimitError, Result};
 pub use metrics::MetricLimit;

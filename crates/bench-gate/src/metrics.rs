@@ -8,9 +8,9 @@ use crate::error::{LimitError, Result};
 /// The figures that are compared. Less is better in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Metrics {
-    pub cycles: u64,
-    pub stack_bytes: u64,
+pub(crate) struct Metrics {
+    pub(crate) cycles: u64,
+    pub(crate) stack_bytes: u64,
     pub(crate) heap_bytes: u64,
     pub(crate) code_bytes: u64,
 }
@@ -18,7 +18,7 @@ pub struct Metrics {
 impl Metrics {
     pub(crate) const NAMES: [&str; 4] = ["cycles", "stack", "heap", "code"];
 
-    pub fn values(&self) -> [u64; 4] {
+    pub(crate) fn values(&self) -> [u64; 4] {
         [self.cycles, self.stack_bytes, self.heap_bytes, self.code_bytes]
     }
 
@@ -26,7 +26,7 @@ impl Metrics {
         Self { cycles, stack_bytes, heap_bytes, code_bytes }
     }
 
-    pub fn of(run: &Measurement) -> Self {
+    pub(crate) fn of(run: &Measurement) -> Self {
         Self::from_values([
             run.cycles,
             run.stack_bytes.into(),
@@ -38,7 +38,7 @@ impl Metrics {
 
 /// How far a metric may move, either way, and still count as the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Limit {
+pub(crate) enum Limit {
     Absolute(u64),
     Percent(f64),
 }
@@ -77,7 +77,7 @@ pub struct MetricLimit {
 }
 
 impl MetricLimit {
-    pub fn parse(metric: &str, amount: &str) -> Result<Self, LimitError> {
+    pub(crate) fn parse(metric: &str, amount: &str) -> Result<Self, LimitError> {
         let name = metric.trim().to_lowercase().replace('-', "_");
         let name = name.trim_end_matches("_bytes").trim_end_matches("_size");
         let index = Metrics::NAMES.iter().position(|known| *known == name);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use bench_io::files::FileError;
 use bench_io::formats::json_file::JsonError;
 use bench_io::text::Suggestion;
-use bench_measure::error::StartError;
+use bench_measure::error::{Error as MeasureError, StartError};
 use emu_core::OutsideRam;
 use gdbstub::stub::GdbStubError;
 
@@ -18,7 +18,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Measure(#[from] bench_measure::error::Error),
+    Measure(#[from] MeasureError),
     #[error(transparent)]
     Selection(#[from] SelectionError),
     #[error(transparent)]
@@ -27,7 +27,7 @@ pub enum Error {
     NotAProfile { path: PathBuf, cause: JsonError },
 
     #[error("with secret {number} (seed {seed}): {cause}")]
-    Trial { number: u32, seed: u64, cause: Box<bench_measure::error::Error> },
+    Trial { number: u32, seed: u64, cause: Box<MeasureError> },
     #[error(transparent)]
     SecretOutsideRam(#[from] OutsideRam),
     #[error(transparent)]
@@ -56,10 +56,10 @@ pub enum Error {
 
 impl Error {
     /// What ends a run that its user has given up.
-    pub(crate) const STOPPED: Self = Self::Measure(bench_measure::error::Error::Stopped);
+    pub(crate) const STOPPED: Self = Self::Measure(MeasureError::Stopped);
 
-    pub fn is_stopped(&self) -> bool {
-        matches!(self, Self::Measure(bench_measure::error::Error::Stopped))
+    pub(crate) fn is_stopped(&self) -> bool {
+        matches!(self, Self::Measure(MeasureError::Stopped))
     }
 }
 

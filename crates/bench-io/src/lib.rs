@@ -3,7 +3,7 @@
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
 
-#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+#![expect(missing_docs, reason = "most fields and error variants are explained by their names")]
 
 pub mod files;
 pub mod formats;

@@ -6,7 +6,7 @@
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
 
-#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
+#![expect(missing_docs, reason = "most fields and error variants are explained by their names")]
 
 mod check;
 mod error;
@@ -19,5 +19,5 @@ pub mod vector_file;
 
 pub use check::{BackgroundChecker, Checker, Mismatch, Part, compare};
 pub use error::{OperandError, VectorFileError};
-pub use model::{Inputs, Model, Oracle};
+pub use model::{Aead, BlockCipher, Hasher, Inputs, Model, Operands, Oracle};
 pub use random::Random;

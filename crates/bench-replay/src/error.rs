@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bench_batch::BatchError;
 use bench_io::files::FileError;
+use bench_measure::error::Error as MeasureError;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,23 +13,24 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Measure(#[from] bench_measure::error::Error),
+    Measure(#[from] MeasureError),
     #[error(transparent)]
     Batch(#[from] BatchError),
     #[error(transparent)]
     File(#[from] FileError),
     /// `known` has each paper's name, with the names of its tables.
-    #[error(
-        "there is no table '{typed}'{}",
-        known.iter().map(|(paper, ids)| format!("\n{paper} has {}", ids.join(", "))).collect::<String>()
-    )]
+    #[error("there is no table '{typed}'{}", table_lists(known))]
     UnknownTable { typed: String, known: Vec<(&'static str, Vec<&'static str>)> },
     #[error("choose stages with --stage")]
     StageAsOption,
     #[error("{}: none of the authors' {} is here", folder.display(), wanted.join(" and "))]
     NoOriginals { folder: PathBuf, wanted: Vec<&'static str> },
     #[error("{cause}\nThe run was: {command}")]
-    RunFailed { command: String, cause: Box<bench_measure::error::Error> },
+    RunFailed { command: String, cause: Box<MeasureError> },
+}
+
+fn table_lists(known: &[(&str, Vec<&str>)]) -> String {
+    known.iter().map(|(paper, ids)| format!("\n{paper} has {}", ids.join(", "))).collect()
 }
 
 /// A text in a data file that names no cells.

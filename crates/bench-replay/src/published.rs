@@ -38,6 +38,6 @@ fn is_same_work(plan: &CellPlan, ours: &Measurement) -> bool {
     let machine = cell.platform.settings.machine;
     let mut our_options = ours.options.0.iter().filter(|(name, _)| *name != ALGORITHM_OPTION);
     (ours.device.as_str(), ours.clock_hz) == (machine.device.name(), machine.clock.0)
-        && ours.bytes == cell.message.len()
+        && ours.bytes == cell.message.length()
         && our_options.all(|(name, value)| options.0.get(name) == Some(value))
 }

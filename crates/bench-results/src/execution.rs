@@ -6,6 +6,7 @@ use bench_report::columns;
 
 use crate::rows::{breakdown_rows, estimates_note, row, speed_up_row};
 
+/// The result for a terminal.
 pub fn text(execution: &Execution) -> String {
     let mut rows = vec![
         row("cycles", grouped(execution.cycles), ""),

@@ -3,8 +3,6 @@
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
 
-#![expect(missing_docs, reason = "internal: what its name or its message explains has no comment")]
-
 pub mod catalogue;
 pub mod execution;
 pub mod measurement;

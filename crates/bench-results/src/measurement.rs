@@ -16,7 +16,7 @@ pub struct Runs<'a> {
     /// In the order of the names, then of variants, devices, clocks and sizes.
     pub results: &'a [Measurement],
     /// One for each guest and device that ran at several sizes.
-    pub fits: Vec<Fit>,
+    pub(crate) fits: Vec<Fit>,
     /// Where two of those change places.
     pub(crate) crossings: Vec<Crossing>,
 }

@@ -55,7 +55,7 @@ impl Cache {
         (entry.build == self.build && entry.key == self.scoped(key)).then_some(entry.record)
     }
 
-    pub fn put(&self, key: &str, record: &impl Serialize) -> Result<(), BatchError> {
+    pub(crate) fn put(&self, key: &str, record: &impl Serialize) -> Result<(), BatchError> {
         let entry = Entry { build: self.build.to_owned(), key: self.scoped(key), record };
         Ok(files::write(&self.path(key), json_file::to_string(entry))?)
     }

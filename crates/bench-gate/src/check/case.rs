@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bench_guest::catalogue::Catalogue;
+use bench_measure::error::Error as MeasureError;
 use bench_measure::guest::Guest;
 use bench_measure::request::{Benchmark, Job};
 use bench_measure::results::ResultName;
@@ -30,11 +31,11 @@ pub struct Case {
 pub(super) struct CaseResult {
     pub(super) name: String,
     pub(super) limits: Limits,
-    pub(super) record: Result<Record, Arc<bench_measure::error::Error>>,
+    pub(super) record: Result<Record, Arc<MeasureError>>,
 }
 
 /// Every variant of every built-in guest, on both Palms.
-pub(super) fn built_in_cases(limits: Limits) -> Result<Vec<Case>, bench_measure::error::Error> {
+pub(super) fn built_in_cases(limits: Limits) -> Result<Vec<Case>, MeasureError> {
     let mut cases = Vec::new();
     for algorithm in Catalogue::built_in().algorithms() {
         let base = Benchmark::new(Guest::built_in(&algorithm.name)?);

@@ -8,6 +8,7 @@ use bench_guest::catalogue::{Kind, Variant};
 use bench_io::files::FileError;
 use bench_io::formats::toml_file::{self, Scalar, Scalars};
 use bench_measure::compile::{PartialShape, Source};
+use bench_measure::error::Error as MeasureError;
 use bench_measure::guest::Guest;
 use bench_measure::request::{Benchmark, Message, combinations, machines, or_unset, values};
 use mc68ez328::Device;
@@ -75,11 +76,7 @@ pub fn cases(file: Option<&Path>) -> Result<Vec<Case>> {
     let folder = path.parent().unwrap_or(Path::new(""));
     parse(&toml_file::read_text(path)?, folder).map_err(|problem| match problem {
         // A guest that does not load or compile names its own file.
-        GateFileError::Measure(cause)
-            if !matches!(cause, bench_measure::error::Error::Request(_)) =>
-        {
-            cause.into()
-        }
+        GateFileError::Measure(cause) if !matches!(cause, MeasureError::Request(_)) => cause.into(),
         problem => Error::GateFile(Box::new(FileError::new(path, problem))),
     })
 }

@@ -4,5 +4,6 @@ mod case;
 mod gate_file;
 mod verdict;
 
+pub use case::Case;
 pub use gate_file::cases;
 pub use verdict::GateRun;

@@ -109,9 +109,9 @@ fn row(recorded: &Record, now: &Record, limits: Limits) -> Row {
 fn emulator_notes(recorded: &Baseline) -> Result<Vec<String>> {
     let now = Baseline::new(Vec::new())?;
     let version = (normalised(&recorded.bench_runner) != now.bench_runner).then(|| {
-        let (recorded, now) = (&recorded.bench_runner, &now.bench_runner);
+        let (old, new) = (&recorded.bench_runner, &now.bench_runner);
         format!(
-            "The emulator's version has changed: the baseline is from {recorded}, and this is {now}."
+            "The emulator's version has changed: the baseline is from {old}, and this is {new}."
         )
     });
     let model = (normalised(&recorded.timing_model) != now.timing_model).then(|| {

@@ -26,7 +26,7 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         match self {
             Self::Measured => "measured",
             Self::Unchanged => "unchanged",
@@ -52,25 +52,25 @@ impl Status {
 /// One benchmark, before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Row {
+pub(crate) struct Row {
     /// The benchmark, its options, variant, device and size.
-    pub name: String,
+    pub(crate) name: String,
     /// The most serious of its metrics' fates.
-    pub status: Status,
+    pub(crate) status: Status,
     /// Whether it fails the gate.
-    pub failed: bool,
+    pub(crate) failed: bool,
     /// The baseline's figures, or the first file's.
-    pub before: Option<Metrics>,
+    pub(crate) before: Option<Metrics>,
     /// The figures now, or the second file's.
-    pub after: Option<Metrics>,
+    pub(crate) after: Option<Metrics>,
     /// Explanations.
     pub(crate) notes: Vec<String>,
     #[serde(skip)]
-    pub limits: Limits,
+    pub(crate) limits: Limits,
 }
 
 impl Row {
-    pub fn new(
+    pub(crate) fn new(
         name: String,
         before: Option<Metrics>,
         after: Option<Metrics>,
@@ -97,7 +97,7 @@ impl Row {
     }
 
     /// The metrics that moved.
-    pub fn changes(&self) -> impl Iterator<Item = Change> {
+    pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
         let sides =
             self.before.zip(self.after).map(|(before, after)| (before.values(), after.values()));
         let all = sides.into_iter().flat_map(move |(before, after)| {
@@ -114,11 +114,11 @@ impl Row {
 
 /// One metric that has moved.
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub(crate) struct Change {
     pub(crate) metric: &'static str,
-    pub before: u64,
-    pub after: u64,
-    pub status: Status,
+    pub(crate) before: u64,
+    pub(crate) after: u64,
+    pub(crate) status: Status,
 }
 
 /// The result of `check` or `compare`.
@@ -126,13 +126,13 @@ pub struct Change {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Comparison {
     /// One for each benchmark.
-    pub results: Vec<Row>,
+    pub(crate) results: Vec<Row>,
     /// Explanations that concern them all.
     pub(crate) notes: Vec<String>,
 }
 
 impl Comparison {
-    /// Results with nothing to compare them with, as CI formats take them. `note` may remark on each.
+    /// Results with nothing to compare them with, for the CI formats. `note` may remark on each.
     pub fn of_runs(runs: &[Measurement], note: fn(&Measurement) -> Option<String>) -> Self {
         let rows = runs.iter().map(|run| Row {
             notes: Vec::from_iter(note(run)),

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::compare::{Row, Status};
+use crate::compare::{Comparison, Row, Status};
 use crate::metrics::Metrics;
 
 /// Each benchmark that has figures now, with the name, value and unit of each.
@@ -17,8 +17,8 @@ fn figures(rows: &[Row]) -> impl Iterator<Item = (&str, [(&'static str, u64, &'s
 }
 
 /// github-action-benchmark's `customSmallerIsBetter`. It charts one value a name: the cycles.
-pub fn github_action_benchmark(rows: &[Row]) -> String {
-    let entries = figures(rows).map(|(name, [(_, cycles, unit), others @ ..])| {
+pub fn github_action_benchmark(comparison: &Comparison) -> String {
+    let entries = figures(&comparison.results).map(|(name, [(_, cycles, unit), others @ ..])| {
         let extra = others.map(|(metric, value, unit)| format!("{metric}: {value} {unit}"));
         json!({ "name": name, "unit": unit, "value": cycles, "extra": extra.join("\n") })
     });
@@ -26,8 +26,8 @@ pub fn github_action_benchmark(rows: &[Row]) -> String {
 }
 
 /// The Bencher Metric Format.
-pub fn bencher(rows: &[Row]) -> String {
-    let entries = figures(rows).map(|(name, metrics)| {
+pub fn bencher(comparison: &Comparison) -> String {
+    let entries = figures(&comparison.results).map(|(name, metrics)| {
         let measures =
             metrics.map(|(metric, value, _)| (metric.to_owned(), json!({ "value": value })));
         (name.to_owned(), Value::Object(Map::from_iter(measures)))

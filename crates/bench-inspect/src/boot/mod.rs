@@ -3,5 +3,5 @@
 mod session;
 mod steps;
 
-pub use session::BootRequest;
+pub use session::{BootRequest, BootSummary, Booted};
 pub use steps::{Step, Steps, parse_seconds, parse_steps};

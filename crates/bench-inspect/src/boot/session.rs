@@ -67,7 +67,8 @@ impl BootRequest<'_> {
         let serial = self.take_steps(&mut handheld).map_err(failed)?;
 
         let (machine, screen) = (handheld.machine(), handheld.machine().screen());
-        // Setup notices a ROM that runs blind on the wrong board. Without it, only the dark screen tells.
+        // Setup notices a ROM that runs blind on the wrong board. Without it, only the dark screen
+        // tells.
         if !finishes_setup
             && screen.is_none()
             && let Some(problem) = file.wrong_board(device)

@@ -17,9 +17,11 @@ pub enum Step {
     Send(Vec<u8>),
 }
 
+/// The steps of one `--do`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Steps(pub Vec<Step>);
 
+/// `2.5` or `2.5 s`, up to an hour.
 pub fn parse_seconds(text: &str) -> Result<Duration, StepError> {
     const LONGEST: f64 = 3600.0;
     let number = text.trim().trim_end_matches(['s', 'S']).trim_end().parse().ok();
@@ -27,6 +29,7 @@ pub fn parse_seconds(text: &str) -> Result<Duration, StepError> {
     number.map(Duration::from_secs_f64).ok_or(StepError::Seconds { longest: LONGEST })
 }
 
+/// Steps that are separated by semicolons or lines. The file of a `send` is read at once.
 pub fn parse_steps(text: &str) -> Result<Steps, StepsError> {
     let steps = text.trim_start_matches('\u{FEFF}').split([';', '\n']).map(str::trim);
     let read =

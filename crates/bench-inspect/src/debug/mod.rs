@@ -7,5 +7,5 @@ mod link;
 mod server;
 mod target;
 
-pub use debugger::debug;
+pub use debugger::{Debugged, debug};
 pub use server::serve_gdb;

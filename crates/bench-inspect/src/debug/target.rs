@@ -30,7 +30,7 @@ monitor where    the PC, by the names that bench-runner knows
 monitor symbols  the addresses of the functions that CodeWarrior has named";
 
 pub(super) struct Debuggee {
-    /// A placeholder, except within [`with_system`](Self::with_system): the stub's type cannot borrow.
+    /// The real system only within [`with_system`](Self::with_system): the stub cannot borrow it.
     system: System,
     symbols: Symbols,
     pub(super) control: Control,

@@ -8,5 +8,6 @@ mod search;
 mod secrets;
 
 pub use layout::leakage_text;
+pub use model::{Leakage, Secret};
 pub use search::find_leaks;
 pub use secrets::Secrets;

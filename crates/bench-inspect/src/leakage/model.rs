@@ -7,12 +7,12 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 pub struct Leakage {
     /// What was run, in words.
-    pub title: String,
+    pub(crate) title: String,
     /// The guest, with any options that were set; or the program.
     pub name: String,
     pub variant: Option<String>,
     /// What was varied: `key`, `message`, `inputs` or a program's symbol.
-    pub varied: String,
+    pub(crate) varied: String,
     pub(crate) secrets_tried: u32,
     pub leaks: bool,
     pub(crate) total_varies: bool,
@@ -21,7 +21,7 @@ pub struct Leakage {
     /// Two secrets with the least and the most of those, if they differ.
     pub(crate) total_witnesses: Option<[u32; 2]>,
     /// Causes come before their effects, and then the widest spread first.
-    pub findings: Vec<Finding>,
+    pub(crate) findings: Vec<Finding>,
     /// Those that are witnesses.
     pub secrets: Vec<Secret>,
 }
@@ -39,28 +39,28 @@ pub(crate) enum Dependence {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub(crate) depends: Dependence,
-    pub address: u32,
+    pub(crate) address: u32,
     /// `guest_setup+0x1C`
-    pub place: String,
-    pub text: String,
+    pub(crate) place: String,
+    pub(crate) text: String,
     /// Its own line, then each line into which that was inlined.
-    pub source: Vec<SourceLine>,
+    pub(crate) source: Vec<SourceLine>,
     /// Of one execution.
-    pub clocks: Spread,
+    pub(crate) clocks: Spread,
     /// In one run.
     pub(crate) executions: Spread,
     /// In one run.
-    pub cycles: Spread,
+    pub(crate) cycles: Spread,
     /// The numbers of two secrets that it tells apart.
     pub(crate) witnesses: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Spread {
-    pub least: u64,
-    pub most: u64,
+pub(crate) struct Spread {
+    pub(crate) least: u64,
+    pub(crate) most: u64,
 }
 
 impl Spread {
@@ -71,15 +71,16 @@ impl Spread {
         *self = Self { least: self.least.min(value), most: self.most.max(value) };
     }
 
-    pub fn width(self) -> u64 {
+    pub(crate) fn width(self) -> u64 {
         self.most.saturating_sub(self.least)
     }
 }
 
+/// One of the secrets that were tried.
 #[derive(Clone, Debug, Serialize)]
 pub struct Secret {
     /// Counted from 0.
-    pub number: u32,
+    pub(crate) number: u32,
     /// What it was drawn from, unless it was given.
     pub seed: u64,
     /// Where all inputs vary, only the key or the secret operands.

@@ -1,5 +1,6 @@
 //! What each instruction did in one run, boiled down to a few numbers.
 
+use bench_measure::error::Error as MeasureError;
 use bench_measure::guest::Phase;
 use bench_measure::instrument::{CodeMap, Probe, Retired, Site, Sites, Totals, run_instrumented};
 use bench_measure::run::{Monitor, RunResult};
@@ -57,7 +58,7 @@ pub(super) fn record(
         return Err(error.into());
     }
     let (result, Totals { breakdown, .. }) = outcome.map_err(|cause| match cause {
-        bench_measure::error::Error::Fault(_) | bench_measure::error::Error::WrongOutput(_) => {
+        MeasureError::Fault(_) | MeasureError::WrongOutput(_) => {
             let Secret { number, seed, .. } = trial.secret;
             Error::Trial { number, seed, cause: Box::new(cause) }
         }

@@ -81,8 +81,8 @@ fn vary_key(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>
 
 fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
     let first = Job::new(benchmark)?.message;
-    let mut bytes = vec![0; first.len() as usize];
-    let source = if number == 0 { first } else { Message::Seeded(first.len()) };
+    let mut bytes = vec![0; first.length() as usize];
+    let source = if number == 0 { first } else { Message::Seeded(first.length()) };
     source.open(seed)?.read_exact(&mut bytes).map_err(Error::Message)?;
     benchmark.message = Message::Bytes(bytes[..].into());
     Ok(bytes)
@@ -105,7 +105,7 @@ fn of_benchmark(
         None => Varied::Message,
     };
     let is_given = benchmark.key.is_some() || !matches!(job.message, Message::Seeded(_));
-    match (&varied, job.message.len()) {
+    match (&varied, job.message.length()) {
         (Varied::Key, _) if !has_key => Err(SecretError::NoKey),
         (Varied::Message, 0) => Err(SecretError::NoMessage),
         (Varied::Message, length) if length > MOST_BYTES => Err(SecretError::MessageTooLong),

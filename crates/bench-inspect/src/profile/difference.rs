@@ -10,24 +10,26 @@ use super::model::{Kind, Profile};
 /// Each list has the largest change first, and its changes add up to that of the whole.
 #[derive(Debug, Serialize)]
 pub struct Difference {
-    pub before: String,
-    pub after: String,
+    pub(crate) before: String,
+    pub(crate) after: String,
     pub(crate) total: Change,
     /// By their own cycles.
     pub(crate) functions: Vec<Change>,
     pub lines: Vec<Change>,
-    pub instructions: Vec<Change>,
+    pub(crate) instructions: Vec<Change>,
     pub types: Vec<Change>,
 }
 
+/// The cycles of one thing in each profile.
 #[derive(Debug, Serialize)]
 pub struct Change {
     pub name: String,
-    pub before: u64,
-    pub after: u64,
+    pub(crate) before: u64,
+    pub(crate) after: u64,
 }
 
 impl Difference {
+    /// Pairs the rows of two profiles by name.
     pub fn between(before: &Profile, after: &Profile) -> Self {
         let both = [before, after];
         Self {

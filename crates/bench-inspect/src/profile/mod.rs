@@ -7,5 +7,5 @@ mod model;
 mod recorder;
 mod summary;
 
-pub use difference::Difference;
-pub use model::Profile;
+pub use difference::{Change, Difference};
+pub use model::{Call, Instruction, InstructionType, Line, Profile, Stack};

@@ -15,11 +15,11 @@ use crate::error::{Error, Result, SelectionError};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     /// What was run, in words.
-    pub title: String,
+    pub(crate) title: String,
     /// What `run` or `exec` reports; with several samples, their sum.
     pub cycles: u64,
-    pub instructions: u64,
-    pub breakdown: Breakdown,
+    pub(crate) instructions: u64,
+    pub(crate) breakdown: Breakdown,
     /// Their `self_cycles` add up to `cycles`.
     pub(crate) functions: Vec<Function>,
     /// This and the next two each add up to the breakdown's execution and wait states.
@@ -57,13 +57,15 @@ pub(crate) struct Function {
 /// The part of a source line that lies in one function, or all of a function that has no lines.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
-    pub function: String,
+    pub(crate) function: String,
     #[serde(flatten)]
-    pub source: Option<SourceLine>,
+    pub(crate) source: Option<SourceLine>,
     pub(crate) executions: u64,
     pub cycles: u64,
 }
 
+/// All instructions with one mnemonic.
+/// An instruction that was executed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InstructionType {
     /// Without its size.
@@ -78,10 +80,10 @@ pub struct Instruction {
     pub length: u32,
     /// `guest_setup+0x1C`
     pub place: String,
-    pub text: String,
-    pub function: String,
+    pub(crate) text: String,
+    pub(crate) function: String,
     #[serde(flatten)]
-    pub source: Option<SourceLine>,
+    pub(crate) source: Option<SourceLine>,
     pub(crate) executions: u64,
     pub cycles: u64,
 }
@@ -96,6 +98,7 @@ pub struct Call {
     pub cycles: u64,
 }
 
+/// A chain of calls.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stack {
     /// The outermost first.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use bench_io::text::suggestion;
+use bench_measure::error::Error as MeasureError;
 use bench_measure::guest::Phase;
 use bench_measure::instrument::{CodeMap, Probe, Retired, run_instrumented};
 use bench_measure::run::{NoMonitor, Workload};
@@ -44,7 +45,7 @@ pub fn write_trace(
 }
 
 fn output_error(error: io::Error) -> Error {
-    bench_measure::error::Error::writing(error).into()
+    MeasureError::writing(error).into()
 }
 
 fn trace(workload: &Workload, selection: &Selection, sink: &mut dyn Sink) -> Result<()> {
@@ -60,7 +61,7 @@ fn trace(workload: &Workload, selection: &Selection, sink: &mut dyn Sink) -> Res
     };
     let outcome = run_instrumented(workload, selection.phase, &mut tracer, &mut NoMonitor);
     match (tracer.error, outcome) {
-        (None, Ok(_) | Err(bench_measure::error::Error::Stopped)) => Ok(()),
+        (None, Ok(_) | Err(MeasureError::Stopped)) => Ok(()),
         (None, Err(error)) => Err(error.into()),
         (Some(error), _) => Err(error),
     }

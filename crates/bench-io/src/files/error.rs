@@ -12,6 +12,7 @@ pub struct FileError<Problem = AccessError> {
 }
 
 impl<Problem> FileError<Problem> {
+    /// Blames the file at `path`.
     pub fn new(path: &Path, problem: impl Into<Problem>) -> Self {
         Self { path: path.to_owned(), problem: problem.into() }
     }

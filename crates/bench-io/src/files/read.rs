@@ -13,6 +13,7 @@ const TEXT_LIMIT: u64 = 16 << 20;
 /// The name that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
 
+/// The bytes of a file or a pipe, or of standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     read_within(path, FILE_LIMIT)
 }
@@ -34,6 +35,7 @@ fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
+/// As [`read`], for text. A byte-order mark is left out.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     read_text_within(path, TEXT_LIMIT)
 }

@@ -33,6 +33,7 @@ pub struct AtomicFile {
 }
 
 impl AtomicFile {
+    /// Fails at once if `path` cannot be written.
     pub fn new(path: &Path) -> Result<Self, FileError> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
@@ -50,6 +51,7 @@ impl AtomicFile {
         Ok(Self { contents: contents.map_err(|error| FileError::new(&path, error))?, path, folder })
     }
 
+    /// Puts what was written in the file's place.
     pub fn commit(mut self) -> Result<(), FileError> {
         self.deliver().map_err(|error| FileError::new(&self.path, error))
     }

@@ -3,4 +3,4 @@
 mod source;
 mod vector_files;
 
-pub use source::{PartialShape, Source};
+pub use source::{Compiled, PartialShape, Source};

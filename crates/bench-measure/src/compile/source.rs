@@ -73,6 +73,7 @@ impl Source {
         is_source_file(path) || path.join("api.h").is_file()
     }
 
+    /// The guest's name: the one given, or one made from the first path.
     pub fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| {
             let first = self.locate(self.paths.first().map_or(Path::new(""), PathBuf::as_path));
@@ -98,6 +99,7 @@ impl Source {
         Ok(Compiled { image, warnings: builder.take_warnings() })
     }
 
+    /// As [`build`](Self::build), for a caller that wants the ELF file and the warnings.
     pub fn build_guest(&self) -> Result<Compiled> {
         let like = self.like.as_deref().map(find_algorithm).transpose()?;
         if like.is_some() && self.lengths != PartialShape::default() {

@@ -9,8 +9,8 @@ use bench_oracle::vector_file;
 
 use crate::error::{Error, Result, SourceError};
 
-/// The file of test vectors in a SUPERCOP or NIST folder. NIST keeps it one level up, where it serves
-/// all implementations of an algorithm.
+/// The file of test vectors in a SUPERCOP or NIST folder. NIST keeps it one level up, where it
+/// serves all implementations of an algorithm.
 pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
     let others = if kind == Kind::Hash { "aead" } else { "hash" };
     for place in [folder.to_owned(), folder.join("..")] {

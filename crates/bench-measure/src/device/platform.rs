@@ -44,7 +44,7 @@ impl Platform {
     }
 
     /// The same device without any what-if hardware.
-    pub fn real(&self) -> Self {
+    pub(crate) fn real(&self) -> Self {
         self.clone().with_hardware(Hardware::default())
     }
 
@@ -69,7 +69,7 @@ impl Platform {
         Ok(system)
     }
 
-    pub fn install(&self, system: &mut System) -> Result<()> {
+    pub(crate) fn install(&self, system: &mut System) -> Result<()> {
         self.databases.iter().try_for_each(|database| system.install(database)).map_err(Error::run)
     }
 }

@@ -17,6 +17,7 @@ pub struct RomFile {
 }
 
 impl RomFile {
+    /// Reads a dump of a device's flash.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path)?;
         let rom = Rom::parse(&bytes).map_err(|error| Error::file(path, error))?;

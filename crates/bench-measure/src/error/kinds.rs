@@ -33,11 +33,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// Blames the file at `path`.
     pub fn file(path: &Path, problem: impl Into<FileProblem>) -> Self {
         Self::File(Box::new(FileError::new(path, problem)))
     }
 
-    pub fn run(cause: impl Into<RunError>) -> Self {
+    pub(crate) fn run(cause: impl Into<RunError>) -> Self {
         Self::Run(cause.into())
     }
 

@@ -81,7 +81,10 @@ pub enum JobError {
     UnwantedInput { input: &'static str },
     #[error("the {input} has {found} bytes, but must have {choices}")]
     LengthNotOffered { input: &'static str, found: usize, choices: String },
-    #[error("the {input} has {found} bytes, but must have {wanted} ({} hexadecimal digits)", 2 * wanted)]
+    #[error(
+        "the {input} has {found} bytes, but must have {wanted} ({} hexadecimal digits)",
+        2 * wanted
+    )]
     WrongLength { input: &'static str, found: usize, wanted: usize },
     #[error(transparent)]
     MessageTooLong(#[from] MessageTooLong),

@@ -19,9 +19,9 @@ pub struct Binding {
     /// In order within each section.
     pub calls: Vec<Call>,
     /// What [`Slot::Own`] refers to.
-    pub buffers: Vec<Buffer>,
+    pub(crate) buffers: Vec<Buffer>,
     /// The size of every piece of the message, if the library takes just one.
-    pub piece_bytes: Option<u32>,
+    pub(crate) piece_bytes: Option<u32>,
     /// The most stack that the library may use.
     pub stack_bytes: u32,
     /// Why this job's output is known to be wrong. It is then timed unchecked, and marked.
@@ -39,7 +39,7 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn bytes(&self) -> u32 {
+    pub(crate) fn bytes(&self) -> u32 {
         self.database.resources().iter().map(|resource| resource.data.len() as u32).sum()
     }
 }
@@ -90,7 +90,7 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn takes(&self, slot: Slot) -> bool {
+    pub(crate) fn takes(&self, slot: Slot) -> bool {
         self.arguments
             .iter()
             .any(|argument| matches!(argument, Argument::Pointer(to) if *to == slot))
@@ -138,7 +138,7 @@ pub enum Slot {
 
 /// Memory that a library wants from its caller.
 #[derive(Clone, Debug)]
-pub enum Buffer {
+pub(crate) enum Buffer {
     /// This many zero bytes, which count as the guest's heap.
     Zeroed(u32),
     Record(Vec<Argument>),

@@ -6,7 +6,7 @@ mod lookup;
 mod manifest;
 mod sdk;
 
-pub use binding::{ALGORITHM_OPTION, Phase};
-pub(crate) use binding::{Argument, Binding, Buffer, Call, Code, Linkage, Request, Section, Slot};
+pub use binding::{ALGORITHM_OPTION, Argument, Binding, Call, Code, Phase, Request, Section, Slot};
+pub(crate) use binding::{Buffer, Linkage};
 pub use loading::Guest;
 pub use lookup::find_algorithm;

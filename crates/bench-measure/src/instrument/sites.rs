@@ -16,6 +16,7 @@ pub struct CodeMap {
 }
 
 impl CodeMap {
+    /// Keeps the symbols, and a copy of the flash.
     pub fn new(symbols: &Symbols, system: &System) -> Self {
         Self { symbols: symbols.clone(), flash: system.machine().flash().to_vec() }
     }
@@ -29,6 +30,7 @@ impl CodeMap {
         bytes.unwrap_or_default()
     }
 
+    /// The instruction at `address`, in RAM or in flash.
     pub fn instruction(&self, address: Address, ram: &Ram) -> Disassembly {
         disassemble(address, self.bytes(address, ram))
     }
@@ -55,11 +57,13 @@ pub struct Sites<T> {
 }
 
 impl<T> Sites<T> {
+    /// An empty table, for a device with this much RAM.
     pub fn new(ram_size: u32) -> Self {
         let (elsewhere, data, instructions) = Default::default();
         Self { in_ram: vec![0; ram_size as usize / 2], elsewhere, data, instructions }
     }
 
+    /// The data of the instruction at `address`, if it has been inserted.
     #[inline(always)]
     pub fn get(&mut self, address: Address) -> Option<&mut T> {
         let number = self.in_ram.get(address.0 as usize / 2);
@@ -67,6 +71,7 @@ impl<T> Sites<T> {
         self.data.get_mut((*number as usize).wrapping_sub(1))
     }
 
+    /// Adds an instruction that is not yet in the table.
     pub fn insert(&mut self, site: Site<T>) {
         self.data.push(site.data);
         self.instructions.push((site.address, site.instruction));

@@ -29,6 +29,7 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// What inputs are drawn from unless a seed is given.
     pub const DEFAULT_SEED: u64 = 1;
 
     /// A benchmark of `guest` with every default.
@@ -113,6 +114,7 @@ impl Benchmark {
         Ok(self)
     }
 
+    /// Whether [`set`](Self::set) knows this option.
     pub fn has_option(&self, option: &str) -> bool {
         self.guest.algorithm.options.contains_key(&option_name(option))
     }

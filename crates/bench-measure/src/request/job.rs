@@ -35,6 +35,7 @@ pub struct Job {
 }
 
 impl Job {
+    /// Fails if the benchmark makes no sense. Nothing is run.
     pub fn new(benchmark: &Benchmark) -> Result<Self> {
         let Benchmark { guest, samples, calls, seed, .. } = benchmark;
         let algorithm = &*guest.algorithm;
@@ -42,17 +43,17 @@ impl Job {
         let message = match (algorithm.kind, &benchmark.message) {
             (Kind::Operation, _) => Message::Seeded(0),
             (Kind::Block, usual @ Message::Usual) => {
-                Message::Seeded(usual.len().next_multiple_of(algorithm.block_bytes.into()))
+                Message::Seeded(usual.length().next_multiple_of(algorithm.block_bytes.into()))
             }
             _ => benchmark.message.clone(),
         };
         benchmark.platform.what_if.unwrap_or_default().check().map_err(RequestError::Hardware)?;
         let variant = variant(benchmark).map_err(refuse)?;
         let options = options(benchmark).map_err(refuse)?;
-        check_amounts(benchmark, &options, message.len()).map_err(refuse)?;
+        check_amounts(benchmark, &options, message.length()).map_err(refuse)?;
         let (inputs, results) = inputs(benchmark, options).map_err(refuse)?;
 
-        let message_bytes = message.len() as u32;
+        let message_bytes = message.length() as u32;
         let request = Request { algorithm, variant, inputs: &inputs[0], message_bytes };
         let binding = guest.bind(&request)?;
         let mut changed_options = algorithm.changes(&inputs[0].options);
@@ -105,12 +106,12 @@ impl Job {
         })
     }
 
-    pub fn options(&self) -> &Options {
+    pub(crate) fn options(&self) -> &Options {
         &self.inputs[0].options
     }
 
     pub(crate) fn message_bytes(&self) -> u32 {
-        self.message.len() as u32
+        self.message.length() as u32
     }
 }
 

@@ -22,9 +22,11 @@ pub enum Message {
 }
 
 impl Message {
+    /// The length of the longest message.
     pub const LIMIT: u64 = 1 << 30;
     pub(crate) const USUAL_BYTES: u64 = 2048;
 
+    /// A file's bytes, or those of standard input.
     pub fn from_file(path: &Path) -> Result<Self> {
         // A pipe cannot be read again for the next call.
         Ok(match fs::metadata(path) {
@@ -33,7 +35,8 @@ impl Message {
         })
     }
 
-    pub fn len(&self) -> u64 {
+    /// Its length in bytes.
+    pub fn length(&self) -> u64 {
         match self {
             Self::Usual => Self::USUAL_BYTES,
             Self::Seeded(length) | Self::File(_, length) => *length,

@@ -28,6 +28,7 @@ fn quantity(text: &str, unit_size: impl Fn(&str) -> Option<u64>) -> Option<u64> 
     scaled.is_multiple_of(divisor).then(|| (scaled / divisor).try_into().unwrap_or(u64::MAX))
 }
 
+/// `4096`, `2KB` or `1.5MB`. A KB is 1,024 bytes.
 pub fn size(text: &str) -> Result<u64, ValueError> {
     let unit_size = |unit: &str| match unit {
         "" | "b" | "byte" | "bytes" => Some(1),
@@ -58,6 +59,7 @@ pub fn sizes(text: &str) -> Result<Sizes, ValueError> {
     Ok(Sizes(doubled.take_while(|&size| size < last).chain([last]).collect()))
 }
 
+/// `16mhz` and `20mhz` name the real devices' clocks. Any other frequency is taken literally.
 pub fn clock(text: &str) -> Result<Clock, ValueError> {
     let named = match &*text.to_lowercase().replace(char::is_whitespace, "") {
         "16mhz" | "16m" => Some(Device::PalmV),
@@ -92,6 +94,7 @@ pub fn cycles(text: &str) -> Result<u64, ValueError> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hex(pub Vec<u8>);
 
+/// Hexadecimal digits, with or without `0x` and separators.
 pub fn hex(text: &str) -> Result<Hex, ValueError> {
     let digits = text.to_lowercase().replace(|c: char| c.is_whitespace() || ":-_".contains(c), "");
     let bytes = hex::decode(digits.strip_prefix("0x").unwrap_or(&digits));

@@ -24,7 +24,40 @@ pub struct ResultName<'a> {
     calls: u32,
 }
 
-impl ResultName<'_> {
+impl<'a> ResultName<'a> {
+    /// The name of a finished run.
+    pub fn of(run: &'a Measurement) -> Self {
+        Self {
+            benchmark: &run.benchmark,
+            caveat: run.caveat.as_deref(),
+            changed_options: &run.changed_options,
+            variant: run.variant,
+            device: &run.device,
+            clock_hz: run.clock_hz,
+            hardware: run.what_if.map(|what_if| what_if.hardware),
+            has_rom: run.provenance.os_rom_sha256.is_some(),
+            bytes: run.bytes,
+            calls: run.calls,
+        }
+    }
+
+    /// The name that a job's result will have.
+    pub fn of_job(job: &'a Job) -> Self {
+        let machine = &job.platform.settings.machine;
+        Self {
+            benchmark: job.guest.name(),
+            caveat: job.guest.algorithm.caveat.as_deref(),
+            changed_options: &job.changed_options,
+            variant: job.variant,
+            device: machine.device.name(),
+            clock_hz: machine.clock.0,
+            hardware: job.platform.what_if,
+            has_rom: job.platform.rom.is_some(),
+            bytes: job.message.length(),
+            calls: job.calls,
+        }
+    }
+
     /// `ssc2 form=portable (reconstructed)`
     pub fn label(&self) -> String {
         let caveat = self.caveat.map(|caveat| format!("({caveat})")).unwrap_or_default();
@@ -59,40 +92,6 @@ impl ResultName<'_> {
 
 fn joined(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-impl<'a> ResultName<'a> {
-    pub fn of(run: &'a Measurement) -> Self {
-        Self {
-            benchmark: &run.benchmark,
-            caveat: run.caveat.as_deref(),
-            changed_options: &run.changed_options,
-            variant: run.variant,
-            device: &run.device,
-            clock_hz: run.clock_hz,
-            hardware: run.what_if.map(|what_if| what_if.hardware),
-            has_rom: run.provenance.os_rom_sha256.is_some(),
-            bytes: run.bytes,
-            calls: run.calls,
-        }
-    }
-
-    /// The name that a job's result will have.
-    pub fn of_job(job: &'a Job) -> Self {
-        let machine = &job.platform.settings.machine;
-        Self {
-            benchmark: job.guest.name(),
-            caveat: job.guest.algorithm.caveat.as_deref(),
-            changed_options: &job.changed_options,
-            variant: job.variant,
-            device: machine.device.name(),
-            clock_hz: machine.clock.0,
-            hardware: job.platform.what_if,
-            has_rom: job.platform.rom.is_some(),
-            bytes: job.message.len(),
-            calls: job.calls,
-        }
-    }
 }
 
 /// A device's name, with any changes to it.

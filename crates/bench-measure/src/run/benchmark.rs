@@ -70,7 +70,7 @@ pub fn measure(
         changed_options: job.changed_options.clone(),
         device: machine.device.name().to_owned(),
         clock_hz: machine.clock.0,
-        bytes: job.message.len(),
+        bytes: job.message.length(),
         calls: job.calls,
         cycles,
         ticks: mean.ticks,

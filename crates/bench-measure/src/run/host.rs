@@ -73,7 +73,7 @@ pub(super) fn run(
 
 /// More than the driver makes: two for each call, three for each sample, and two to begin with.
 fn most_reports(job: &Job, script: &Script) -> u64 {
-    let pieces = job.message.len().div_ceil(script.piece_bytes.max(1).into()) + 1;
+    let pieces = job.message.length().div_ceil(script.piece_bytes.max(1).into()) + 1;
     let factors =
         [job.samples.into(), job.calls.into(), pieces, 2 * job.binding.calls.len() as u64 + 5];
     factors.into_iter().fold(1, u64::saturating_mul)

@@ -33,6 +33,7 @@ enum Contents {
 impl Program {
     pub(crate) const DEFAULT_MAX_CYCLES: u64 = 20_000_000_000;
 
+    /// Reads an ELF program or a PRC application.
     pub fn from_file(path: &Path) -> Result<Self> {
         Self::new(path, &files::read(path)?)
     }
@@ -51,6 +52,7 @@ impl Program {
         }
     }
 
+    /// Runs it on a fresh device until it returns.
     pub fn execute(&self, platform: &Platform, monitor: &mut dyn Monitor) -> Result<Execution> {
         let (mut system, modules) = self.start(platform)?;
         let symbols = Symbols::new(&system, modules);

@@ -28,6 +28,7 @@ impl From<Benchmark> for Workload {
 }
 
 impl Workload {
+    /// Runs it as `run` or `exec` would.
     pub fn run(&self, monitor: &mut dyn Monitor) -> Result<RunResult> {
         Ok(match self {
             Self::Benchmark(benchmark) => {
@@ -39,6 +40,7 @@ impl Workload {
         })
     }
 
+    /// The bytes of RAM that its device has.
     pub fn ram_size(&self) -> u32 {
         let platform = match self {
             Self::Benchmark(benchmark) => &benchmark.platform,

@@ -3,7 +3,7 @@
 mod table;
 mod trailers;
 
-pub(crate) use table::Module;
-pub use table::Symbols;
 #[cfg(test)]
 pub(crate) use table::instruction_at;
+pub use table::{Label, LoadedImage, Module, Symbols};
+pub use trailers::Routine;

@@ -84,7 +84,7 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub fn new(system: &System, mut modules: Vec<Module>) -> Self {
+    pub(crate) fn new(system: &System, mut modules: Vec<Module>) -> Self {
         modules.extend(system.resources().into_iter().map(|resource| Module {
             name: format!("{}, {} {}", resource.database, resource.kind, resource.id),
             start: resource.address,
@@ -111,6 +111,7 @@ impl Symbols {
         images
     }
 
+    /// The first module that holds `address`.
     pub fn module_at(&self, address: Address) -> Option<&Module> {
         self.modules.iter().find(|module| module.holds(address))
     }
@@ -149,7 +150,13 @@ impl Symbols {
     }
 
     /// The state of the guest called `name`, which cannot go on at `pc`.
-    pub fn crash(&self, system: &System, name: &str, pc: Address, cause: CrashCause) -> Crash {
+    pub(crate) fn crash(
+        &self,
+        system: &System,
+        name: &str,
+        pc: Address,
+        cause: CrashCause,
+    ) -> Crash {
         const INSTRUCTIONS_SHOWN: usize = 3;
         let fetch = |address| Some((address, instruction_at(system, address)?));
         let code =

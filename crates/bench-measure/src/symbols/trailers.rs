@@ -9,6 +9,7 @@ const RTS: [u8; 2] = [0x4E, 0x75];
 const JMP_A0: [u8; 2] = [0x4E, 0xD0];
 const LINK_A6: [u8; 2] = [0x4E, 0x56];
 
+/// A function that is named by its trailer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Routine {
     pub name: String,

@@ -199,7 +199,7 @@ impl CellPlan {
         let figure = self.cell.published_number().filter(|_| self.cell.paper.paper().absolute);
         let benchmark = originals.benchmark(run)?;
         let (bytes, clock) =
-            (benchmark.message.len() as f64, benchmark.platform.settings.machine.clock.0);
+            (benchmark.message.length() as f64, benchmark.platform.settings.machine.clock.0);
         let a_call =
             figure.and_then(|figure| self.cell.unit.cycles_behind(figure, bytes, clock.into()));
         let calls = f64::from(benchmark.samples) * f64::from(benchmark.calls);

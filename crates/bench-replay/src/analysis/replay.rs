@@ -36,7 +36,7 @@ pub struct Replay {
     pub(crate) claims: Vec<Judgement>,
     pub(crate) accuracy: Vec<Accuracy>,
     pub(crate) gaps: Vec<Explanation>,
-    pub rankings: Vec<Ranking>,
+    pub(crate) rankings: Vec<Ranking>,
     /// Whether every table was asked for.
     pub(crate) is_whole: bool,
 }

@@ -35,7 +35,7 @@ pub struct Ranking {
     pub(crate) configurations: Vec<Point>,
     /// The parameters' names, in the paper's order.
     #[serde(skip)]
-    pub parameters: Vec<&'static str>,
+    pub(crate) parameters: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -21,8 +21,8 @@ pub fn replay_report(replays: &[Replay]) -> Report {
         Block::Findings(replays.iter().map(verdict).collect()),
         Block::Paragraph(format!(
             "Every figure of ours was simulated by bench-runner {}. An error is measured / \
-                 published - 1. Original code is an author's own binary; a reconstruction is our C, \
-                 written from the paper's description.",
+             published - 1. Original code is an author's own binary; a reconstruction is our C, \
+             written from the paper's description.",
             bench_io::VERSION
         )),
     ];

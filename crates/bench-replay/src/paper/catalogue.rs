@@ -24,6 +24,7 @@ pub enum PaperId {
 }
 
 impl PaperId {
+    /// In the order in which reports show them.
     pub const ALL: [Self; 5] =
         [Self::Wong, Self::Olson, Self::Cryptopalm, Self::Potlapally, Self::Preneel];
 
@@ -48,11 +49,12 @@ impl PaperId {
         }
     }
 
+    /// Its name on the command line.
     pub fn name(self) -> &'static str {
         self.files()[0]
     }
 
-    pub fn paper(self) -> &'static Paper {
+    pub(crate) fn paper(self) -> &'static Paper {
         static PAPERS: [OnceLock<Paper>; 5] = [const { OnceLock::new() }; 5];
         PAPERS[self as usize].get_or_init(|| {
             let [_, figures, claims, gaps] = self.files();
@@ -83,10 +85,10 @@ struct Gaps {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Paper {
-    pub name: String,
+pub(crate) struct Paper {
+    pub(crate) name: String,
     pub(crate) authors: String,
-    pub title: String,
+    pub(crate) title: String,
     pub(crate) method: String,
     /// Whether its figures are a DragonBall's, so that a cell has an error.
     pub(crate) absolute: bool,
@@ -95,7 +97,7 @@ pub struct Paper {
     columns: BTreeMap<String, Vec<Line>>,
     pub(crate) space: Option<Space>,
     #[serde(rename = "table")]
-    pub tables: Vec<Table>,
+    pub(crate) tables: Vec<Table>,
     #[serde(rename = "figure")]
     pub(crate) figures: Vec<Figure>,
     #[serde(rename = "remark")]
@@ -114,12 +116,12 @@ impl Paper {
         }
     }
 
-    pub fn table(&self, id: &str) -> &Table {
+    pub(crate) fn table(&self, id: &str) -> &Table {
         self.tables.iter().find(|table| table.id == id).expect("a built-in file is sound")
     }
 
     /// `base` with the presets that `changes` names, and then with its own fields.
-    pub fn extend(&self, base: &RunSpec, changes: &RunSpec) -> RunSpec {
+    pub(crate) fn extend(&self, base: &RunSpec, changes: &RunSpec) -> RunSpec {
         let presets = changes.presets.iter().map(|name| &self.presets[name]);
         presets.fold(base.clone(), |run, preset| self.extend(&run, preset)).overlaid(changes)
     }

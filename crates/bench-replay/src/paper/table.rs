@@ -10,27 +10,27 @@ use super::unit::{Phase, Unit};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub(crate) struct Table {
     pub(crate) id: String,
-    pub title: String,
-    pub unit: Unit,
+    pub(crate) title: String,
+    pub(crate) unit: Unit,
     pub phase: Option<Phase>,
     /// A cell's run has these settings, then its row's, then its column's.
     #[serde(default)]
-    pub run: RunSpec,
+    pub(crate) run: RunSpec,
     /// What turns a cell's run into the one that it is compared with.
-    pub against: Option<RunSpec>,
+    pub(crate) against: Option<RunSpec>,
     /// A cell adds up one run with each of these.
     #[serde(default)]
     pub sum: Vec<RunSpec>,
     /// A cell is the mean over this many seeds.
-    pub seeds: Option<u32>,
+    pub(crate) seeds: Option<u32>,
     /// The work of a call that has no message.
-    pub bits: Option<u32>,
+    pub(crate) bits: Option<u32>,
     /// A rough cost of a run, where no published figure gives one. It orders and shares the work.
     pub cycles: Option<f64>,
     /// The file of the authors' own library.
-    pub original: Option<String>,
+    pub(crate) original: Option<String>,
     pub(crate) stated: Option<Stated>,
     /// Its rows' findings are read from the exploration.
     #[serde(default)]
@@ -38,7 +38,7 @@ pub struct Table {
     /// Each row correlates these cells with the column of its own name.
     pub(crate) ranks: Option<Selector>,
     pub(crate) columns: Columns,
-    pub rows: Vec<Line>,
+    pub(crate) rows: Vec<Line>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -51,23 +51,23 @@ pub(crate) enum Columns {
 /// A row or a column. What it sets takes the place of its table's.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Line {
+pub(crate) struct Line {
     pub(crate) label: String,
-    pub run: RunSpec,
-    pub unit: Option<Unit>,
-    pub phase: Option<Phase>,
-    pub sum: Vec<RunSpec>,
-    pub bits: Option<u32>,
-    pub cycles: Option<f64>,
+    pub(crate) run: RunSpec,
+    pub(crate) unit: Option<Unit>,
+    pub(crate) phase: Option<Phase>,
+    pub(crate) sum: Vec<RunSpec>,
+    pub(crate) bits: Option<u32>,
+    pub(crate) cycles: Option<f64>,
 
     /// A row's figure in each column: `"-"` where the paper has none. A short list is a short row.
     pub(crate) published: Vec<Value>,
-    pub ticks: Vec<u64>,
+    pub(crate) ticks: Vec<u64>,
     /// More settings for each of a row's cells.
     pub(crate) each: Vec<RunSpec>,
     pub(crate) finding: Option<SearchQuery>,
     /// The paper's words for an option's values.
-    pub words: BTreeMap<String, String>,
+    pub(crate) words: BTreeMap<String, String>,
 
     /// A column of somebody else's figures, which nothing here measures.
     pub(crate) quoted: bool,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub enum Unit {
+pub(crate) enum Unit {
     #[serde(rename = "B/s")]
     BytesPerSecond,
     #[serde(rename = "Kbit/s")]
@@ -50,7 +50,7 @@ pub enum Unit {
 /// The part of a call that counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Phase {
+pub(crate) enum Phase {
     #[default]
     Whole,
     Setup,
@@ -77,7 +77,7 @@ pub(crate) struct Work {
 }
 
 impl Unit {
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         toml::Value::try_from(self).ok().and_then(|value| value.try_into().ok()).unwrap_or_default()
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Mix(BTreeMap<String, u64>);
 
 impl Mix {
-    pub fn of(cycles_by_mnemonic: &BTreeMap<String, u64>) -> Self {
+    pub(crate) fn of(cycles_by_mnemonic: &BTreeMap<String, u64>) -> Self {
         let mut mix = Self::default();
         for (mnemonic, cycles) in cycles_by_mnemonic {
             *mix.0.entry(type_of(mnemonic).to_owned()).or_default() += cycles;

@@ -5,6 +5,7 @@ mod originals;
 mod records;
 mod simulator;
 
+pub use mix::Mix;
 pub use originals::Originals;
 pub use records::{Record, Records};
 pub use simulator::simulate;

@@ -50,16 +50,17 @@ impl Originals {
         Ok(Self(found))
     }
 
-    pub fn path(&self, name: &str) -> Option<&Path> {
+    pub(crate) fn path(&self, name: &str) -> Option<&Path> {
         self.0.get(name).map(|(path, _)| path.as_path())
     }
 
+    /// The benchmark that a run stands for, with an author's library where it names one.
     pub fn benchmark(&self, run: &RunSpec) -> Result<Benchmark> {
         run.benchmark(self.path(run.name()))
     }
 
     /// A run as a task, whose key is its command with the hash of any file that it runs.
-    pub fn task(&self, run: RunSpec, cost: f64) -> Task<RunSpec> {
+    pub(crate) fn task(&self, run: RunSpec, cost: f64) -> Task<RunSpec> {
         let key = match self.0.get(run.name()) {
             Some((_, hash)) => format!("{run} ({hash})"),
             None => run.to_string(),

@@ -27,7 +27,7 @@ impl Records {
         Self(tasks.into_iter().map(|task| task.work).zip(records).collect())
     }
 
-    pub fn measurement(&self, run: &RunSpec) -> Option<&Measurement> {
+    pub(crate) fn measurement(&self, run: &RunSpec) -> Option<&Measurement> {
         if let Record::Measurement(measurement) = self.0.get(run)? {
             Some(measurement)
         } else {

@@ -1,6 +1,7 @@
 //! Simulates a batch of runs.
 
 use bench_batch::{Runner, Task};
+use bench_measure::error::Error as MeasureError;
 use bench_measure::instrument::cycles_by_mnemonic;
 use bench_measure::request::Benchmark;
 use bench_measure::run::Monitor;
@@ -22,7 +23,7 @@ pub fn simulate(
     runner.run(tasks, |run, progress| {
         let benchmark = originals.benchmark(run)?.engine(engine);
         record(benchmark, run.profile, progress).map_err(|cause| match cause {
-            bench_measure::error::Error::Request(_) => Error::Measure(cause),
+            MeasureError::Request(_) => Error::Measure(cause),
             _ => Error::RunFailed { command: run.to_string(), cause: Box::new(cause) },
         })
     })
@@ -32,7 +33,7 @@ fn record(
     benchmark: Benchmark,
     profile: Option<Phase>,
     monitor: &mut dyn Monitor,
-) -> Result<Record, bench_measure::error::Error> {
+) -> Result<Record, MeasureError> {
     let phase = match profile {
         None => return Ok(Record::Measurement(Box::new(benchmark.run_with(monitor, None)?))),
         Some(Phase::Whole) => None,

@@ -2,6 +2,7 @@
 
 use super::canvas::{COLOURS, REFERENCE_COLOUR};
 
+/// Some series, and how to draw them.
 #[derive(Clone, Debug)]
 pub struct Chart {
     pub title: String,
@@ -11,6 +12,7 @@ pub struct Chart {
     pub series: Vec<Series>,
 }
 
+/// A direction of a chart.
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub label: String,
@@ -18,6 +20,7 @@ pub struct Axis {
     pub logarithmic: bool,
 }
 
+/// How the series are drawn.
 #[derive(Clone, Debug)]
 pub enum Shape {
     /// The series side by side. A point's first number is the index of its category.
@@ -30,6 +33,7 @@ pub enum Shape {
     Scatter(Axis),
 }
 
+/// Points that share a colour and a name in the legend.
 #[derive(Clone, Debug)]
 pub struct Series {
     pub name: String,
@@ -39,6 +43,7 @@ pub struct Series {
 }
 
 impl Series {
+    /// A series in a colour of its own.
     pub fn new(name: &str, points: Vec<(f64, f64)>) -> Self {
         Self { name: name.to_owned(), points, is_reference: false }
     }

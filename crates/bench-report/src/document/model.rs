@@ -2,12 +2,14 @@
 
 use crate::chart::Chart;
 
+/// A title, and the blocks under it.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub title: String,
     pub blocks: Vec<Block>,
 }
 
+/// One part of a document.
 #[derive(Clone, Debug)]
 pub enum Block {
     /// With the name that links use.
@@ -31,6 +33,7 @@ pub struct Finding {
     pub details: Vec<String>,
 }
 
+/// How a text is stressed, in the formats that can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
     #[default]
@@ -40,6 +43,7 @@ pub enum Tone {
     Bad,
 }
 
+/// A table with a caption and footnotes.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub caption: String,
@@ -52,6 +56,7 @@ pub struct Table {
     pub notes: Vec<Entry>,
 }
 
+/// A cell of a table, or one of its footnotes.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub text: String,
@@ -63,10 +68,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Plain text, without any mark.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// The same entry in another tone.
     pub fn toned(self, tone: Tone) -> Self {
         Self { tone, ..self }
     }
@@ -91,7 +98,7 @@ impl Table {
 
 impl Document {
     /// Each chart, with its file's name.
-    pub fn charts(&self) -> impl Iterator<Item = (String, &Chart)> {
+    pub(crate) fn charts(&self) -> impl Iterator<Item = (String, &Chart)> {
         self.blocks.iter().filter_map(|block| match block {
             Block::Chart(chart, name) => Some((format!("{name}.svg"), chart)),
             _ => None,

@@ -6,6 +6,7 @@ use crate::columns::columns;
 const WIDTH: usize = 100;
 
 impl Document {
+    /// Wrapped text, without the title and the charts.
     pub fn terminal(&self) -> String {
         let blocks = self.blocks.iter().filter_map(|block| match block {
             Block::Section(title, _) => Some(underlined(title, "=")),

@@ -13,9 +13,9 @@ pub(crate) struct Series<'a> {
 /// The straight line through a series, with the least relative error.
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Fit {
+pub(crate) struct Fit {
     /// The benchmark, its options, variant and device.
-    pub name: String,
+    pub(crate) name: String,
     /// The cycles of a call that do not depend on its size.
     pub(crate) fixed_cycles: f64,
     /// The cycles that each byte adds.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use bench_measure::error::Error as MeasureError;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -35,15 +37,15 @@ pub enum Error {
 }
 
 /// Not a `From`, which would be public and would name an internal type.
-pub(super) fn released(error: bench_measure::error::Error) -> Error {
-    use bench_measure::error::Error as Internal;
-
+pub(super) fn released(error: MeasureError) -> Error {
     match error {
-        Internal::Request(cause) => Error::Usage(cause.to_string()),
-        Internal::File(file) => Error::File { problem: file.problem.to_string(), path: file.path },
-        Internal::Fault(cause) => Error::Fault(cause.to_string()),
-        Internal::WrongOutput(cause) => Error::WrongOutput(cause.to_string()),
-        Internal::Run(cause) => Error::Failed(cause.to_string()),
-        Internal::Stopped => Error::Stopped,
+        MeasureError::Request(cause) => Error::Usage(cause.to_string()),
+        MeasureError::File(file) => {
+            Error::File { problem: file.problem.to_string(), path: file.path }
+        }
+        MeasureError::Fault(cause) => Error::Fault(cause.to_string()),
+        MeasureError::WrongOutput(cause) => Error::WrongOutput(cause.to_string()),
+        MeasureError::Run(cause) => Error::Failed(cause.to_string()),
+        MeasureError::Stopped => Error::Stopped,
     }
 }

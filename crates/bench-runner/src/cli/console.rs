@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use bench_io::formats::json_file;
 use bench_io::text::{note, printable};
+use bench_measure::error::Error as MeasureError;
 use serde::Serialize;
 
 use super::error::{Error, Result};
@@ -26,5 +27,5 @@ pub(super) fn print_verbatim(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes())
         .and_then(|()| out.flush())
-        .map_err(|error| bench_measure::error::Error::writing(error).into())
+        .map_err(|error| MeasureError::writing(error).into())
 }

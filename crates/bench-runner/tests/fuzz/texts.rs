@@ -119,7 +119,7 @@ fn show(comparison: &Comparison) {
     document.terminal();
     document.markdown(false);
     junit(comparison);
-    for json in [json_file::to_string(comparison), bencher(&comparison.results)] {
+    for json in [json_file::to_string(comparison), bencher(comparison)] {
         serde_json::from_str::<serde_json::Value>(&json).unwrap();
     }
 }

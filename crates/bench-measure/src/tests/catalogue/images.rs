@@ -85,7 +85,7 @@ pub(super) fn for_every_image(test: impl Fn(&CatalogueImage) -> Verdict + Sync) 
 }
 
 pub(super) fn verified(benchmark: &Benchmark) -> Verdict {
-    let context = || format!("{} with {} bytes", benchmark.options, benchmark.message.len());
+    let context = || format!("{} with {} bytes", benchmark.options, benchmark.message.length());
     let measurement = benchmark.run().map_err(|error| format!("{}: {error}", context()))?;
     if measurement.verified { Ok(()) } else { Err(format!("{}: unverified", context()).into()) }
 }

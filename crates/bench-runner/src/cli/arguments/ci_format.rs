@@ -62,8 +62,8 @@ impl Renderings<'_> {
             CiFormat::Json => self.json.clone(),
             CiFormat::Markdown => printable(&self.markdown),
             CiFormat::Junit => junit(self.comparison),
-            CiFormat::GithubActionBenchmark => github_action_benchmark(&self.comparison.results),
-            CiFormat::Bencher => bencher(&self.comparison.results),
+            CiFormat::GithubActionBenchmark => github_action_benchmark(self.comparison),
+            CiFormat::Bencher => bencher(self.comparison),
         }
     }
 }

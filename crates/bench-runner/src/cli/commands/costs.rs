@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bench_measure::device::RomFile;
+use bench_measure::error::Error as MeasureError;
 use mc68ez328::Device;
 
 use crate::cli::console::print_verbatim;
@@ -27,8 +28,7 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let file = RomFile::read(&args.rom)?;
-    let failed =
-        |error| bench_measure::error::Error::file(&args.rom, file.explain(args.device, error));
+    let failed = |error| MeasureError::file(&args.rom, file.explain(args.device, error));
     print_verbatim(&file.rom.measure_costs_on(args.device).map_err(failed)?)?;
     Ok(Outcome::Success)
 }

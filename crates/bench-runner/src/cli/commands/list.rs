@@ -1,5 +1,6 @@
 //! `bench-runner list`
 
+use bench_measure::error::Error as MeasureError;
 use bench_results::catalogue::Listing;
 
 use crate::cli::arguments::FormatArgs;
@@ -18,7 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let listing = Listing::of(&args.names).map_err(bench_measure::error::Error::from)?;
+    let listing = Listing::of(&args.names).map_err(MeasureError::from)?;
     args.format.print(&listing, || listing.text())?;
     Ok(Outcome::Success)
 }

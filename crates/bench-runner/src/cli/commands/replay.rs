@@ -72,3 +72,71 @@ fn find_originals(folder: &Path) -> Result<Originals> {
     }
     Ok(originals)
 }
+
+#[cfg(test)]
+mod tests {
+    use bench_batch::{Task, schedule};
+    use bench_measure::request::Benchmark;
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::arguments::BenchmarkArgs;
+
+    #[derive(Parser)]
+    struct CommandLine {
+        #[command(flatten)]
+        benchmark: BenchmarkArgs,
+    }
+
+    /// All that decides a count.
+    fn settings(benchmark: &Benchmark) -> String {
+        let Benchmark {
+            guest,
+            variant,
+            options,
+            key,
+            iv,
+            extra,
+            message,
+            samples,
+            calls,
+            seed,
+            platform,
+        } = benchmark;
+        format!(
+            "{:?}",
+            (
+                guest.name(),
+                variant,
+                options,
+                key,
+                iv,
+                extra,
+                message,
+                samples,
+                calls,
+                seed,
+                platform
+            )
+        )
+    }
+
+    #[test]
+    fn every_printed_command_parses_to_the_run_that_is_simulated() {
+        let originals = Originals::default();
+        let plans = ReplayPlan::for_papers(&PaperId::ALL, &[], false, &originals).unwrap();
+        let tasks = schedule(plans.into_iter().flat_map(|plan| plan.tasks));
+        assert!(tasks.len() > 3 * 450, "{}", tasks.len());
+        for Task { work: run, .. } in tasks {
+            let printed = run.to_string();
+            // The command's name takes the place of the program's, and `profile` adds only a view.
+            let words = printed.split(' ').skip(1).take_while(|&word| word != "--by");
+            let parsed = CommandLine::parse_from(words).benchmark.single("a cell").unwrap();
+            assert_eq!(
+                settings(&parsed),
+                settings(&originals.benchmark(&run).unwrap()),
+                "{printed}"
+            );
+        }
+    }
+}

@@ -94,7 +94,9 @@ fn measure_into(args: &Args, path: &Path) -> Result<Measurement> {
 fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
     let jobs = parallel_map(&args.benchmarks.benchmarks()?, args.jobs.jobs, Job::new);
     let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
-    if args.plot.is_some() && jobs.iter().all(|job| job.message.len() == jobs[0].message.len()) {
+    if args.plot.is_some()
+        && jobs.iter().all(|job| job.message.length() == jobs[0].message.length())
+    {
         return Err(UsageError::PlotOfOneSize.into());
     }
     let plot_type = args.plot.as_deref().and_then(Path::extension);
