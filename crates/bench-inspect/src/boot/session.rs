@@ -111,7 +111,7 @@ impl BootSummary {
     pub fn text(&self) -> String {
         format!(
             "ROM {:.12} {} on {} at {} Hz.\n{} instructions in {} cycles; the display is {}; \
-         {} bytes were sent to the serial port.\n",
+             {} bytes were sent to the serial port.\n",
             self.os_rom_sha256,
             if self.reached_launcher { "reached its launcher" } else { "ran" },
             self.device,
