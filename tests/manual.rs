@@ -49,7 +49,7 @@ fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut pages: Vec<_> = docs.filter(|path| path.extension() == Some("md".as_ref())).collect();
     pages.sort();
-    pages.insert(0, project().join("README.md"));
+    pages.extend(["README.md", "CONTRIBUTING.md"].map(|name| project().join(name)));
     pages
 }
 

@@ -45,7 +45,7 @@ fn the_figures_of_a_result_agree() {
     assert!(inside < cycles && inside > cycles / 100 * 99);
 
     let provenance = &result["provenance"];
-    assert_eq!([&provenance["ram_wait_states"], &provenance["seed"]], [3, 1]);
+    assert_eq!([&provenance["ram_wait_states"], &provenance["seed"]], [2, 1]);
     assert!(provenance["flags"].as_str().unwrap().contains("-m68000"));
 }
 

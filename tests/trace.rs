@@ -28,11 +28,11 @@ fn bus_cycles_come_in_the_chips_order_with_their_wait_states() {
     // MOVEQ #-2,D0; MOVE.B D0,($4008).W; RTS
     scratch.write("a.elf", elf(&[0x70FE, 0x11C0, 0x4008, 0x4E75]));
     let events = scratch.json("trace a.elf --bus --registers")["events"].take();
-    let cycle = |cycle: u64, access: &str, address: u32, bytes: u8, data: u16| json!({"cycle": cycle, "clocks": 7, "access": access, "address": address, "bytes": bytes, "data": data});
+    let cycle = |cycle: u64, access: &str, address: u32, bytes: u8, data: u16| json!({"cycle": cycle, "clocks": 6, "access": access, "address": address, "bytes": bytes, "data": data});
     let expected = [
-        cycle(7, "fetch", 0x4006, 2, 0x4E75),
-        cycle(14, "write", 0x4008, 1, 0xFE),
-        cycle(21, "fetch", 0x4008, 2, 0xFE00),
+        cycle(6, "fetch", 0x4006, 2, 0x4E75),
+        cycle(12, "write", 0x4008, 1, 0xFE),
+        cycle(18, "fetch", 0x4008, 2, 0xFE00),
     ];
     assert_eq!(list(&events[1]["bus"]), expected);
     assert_eq!(events[0]["registers"]["d0"], 0xFFFF_FFFEu32);

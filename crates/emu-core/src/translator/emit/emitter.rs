@@ -28,7 +28,7 @@ pub(super) struct Emitter<'a> {
     pub(super) memory: Value,
     pub(super) heads: BTreeMap<u32, Head>,
     /// These take a PC and the counter. One looks for a tree there, and the other returns. The
-    /// first also takes [`Stalls::CARRIED`], if there are stalls.
+    /// first also takes `Stalls::CARRIED`, if there are stalls.
     pub(super) lookup: Block,
     pub(super) leave: Block,
 
