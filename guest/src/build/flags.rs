@@ -24,10 +24,40 @@ pub(super) const POSITION_INDEPENDENT: &[&str] = &["-mpcrel"];
 /// What SUPERCOP's own build defines.
 pub(super) const SUPERCOP: &[&str] = &["-DCRYPTO_NAMESPACE(name)=name"];
 
-/// The one set for every `paper` guest. `docs/guests.md` says how it was chosen.
-/// As under CodeWarrior, A6 is the frame pointer and A5 belongs to the application.
-pub(super) const PAPER: &[&str] =
-    &["-Og", "-fno-omit-frame-pointer", "-ffixed-a5", "-DVARIANT_PAPER"];
+/// The one set for every `paper` guest, which imitates CodeWarrior. It was chosen on the pairs of
+/// `calibration.toml` alone: measure them again after any change. `docs/guests.md` has the evidence.
+pub(super) const PAPER: &[&str] = &[
+    "-O1",
+    // A6 is the frame pointer, and A4 and A5 hold no variables.
+    "-fno-omit-frame-pointer",
+    "-ffixed-a4",
+    "-ffixed-a5",
+    // Each function is compiled by itself, so every call stays.
+    "-fno-inline",
+    "-fno-ipa-modref",
+    "-fno-ipa-pure-const",
+    // A long shift takes a count register, where GCC would use SWAP. The code is still a 68000's.
+    "-mtune=68020",
+    // Neighbouring operations are not fused.
+    "-fdisable-rtl-combine",
+    "-fno-forward-propagate",
+    "-fno-auto-inc-dec",
+    // Values are loaded and copied again.
+    "-fno-tree-fre",
+    "-fno-tree-dominator-opts",
+    "-fno-tree-coalesce-vars",
+    // Arrays, expressions, branches and loop counters stay as they were written.
+    "-fno-tree-sra",
+    "-fno-tree-reassoc",
+    "-fno-if-conversion",
+    "-fno-if-conversion2",
+    "-fno-ssa-phiopt",
+    "-fno-tree-loop-ivcanon",
+    "-DVARIANT_PAPER",
+];
+
+/// How GCC acknowledges `-fdisable-rtl-combine`. No flag silences it.
+pub(super) const DISABLED_PASS_NOTE: &str = "disable pass rtl-combine";
 
 /// For `tuned` guests, the driver, the runtime and test programs.
 pub(super) const FAST: &[&str] = &["-O2", "-fomit-frame-pointer"];

@@ -159,7 +159,7 @@ impl Builder {
     fn run_compiler(&self, command: &mut Command) -> Result<Vec<u8>, BuildError> {
         let Output { stdout, stderr, .. } = run(command)?;
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        warnings.push_str(&String::from_utf8_lossy(&stderr));
+        warnings.push_str(&diagnostics(&stderr));
         Ok(stdout)
     }
 }
@@ -209,7 +209,13 @@ fn run(command: &mut Command) -> Result<Output, BuildError> {
         _ => error.into(),
     })?;
     if !output.status.success() {
-        return Err(BuildError::Tool(String::from_utf8_lossy(&output.stderr).trim_end().into()));
+        return Err(BuildError::Tool(diagnostics(&output.stderr).trim_end().into()));
     }
     Ok(output)
+}
+
+/// What a tool has to say about the user's code.
+fn diagnostics(stderr: &[u8]) -> String {
+    let text = String::from_utf8_lossy(stderr);
+    text.split_inclusive('\n').filter(|line| !line.contains(flags::DISABLED_PASS_NOTE)).collect()
 }
