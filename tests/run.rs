@@ -81,7 +81,7 @@ fn a_seed_changes_the_input() {
 
 #[test]
 fn samples_follow_on_and_are_averaged() {
-    let result = Scratch::new().result("run arc4 --size 500 --samples 10 --calls 3");
+    let result = Scratch::new().result("run arc4 --size 400 --samples 10 --calls 3");
     let samples = result["samples"].as_array().unwrap();
     let cycles: Vec<_> = samples
         .iter()

@@ -16,6 +16,13 @@ enum { DIGIT_BITS = 16, DIGIT_MAX = 0xFFFFU };
 #define DIGITS_FOR_BITS(bits) (((bits) + DIGIT_BITS - 1) / DIGIT_BITS)
 #define UNUSED __attribute__((unused))
 
+/* CodeWarrior multiplies digits in line, where GCC would call its routine for 32-bit factors. */
+#ifdef VARIANT_PAPER
+#define DIGIT_PRODUCT(a, b) multiply16(a, b)
+#else
+#define DIGIT_PRODUCT(a, b) ((DoubleDigit)(a) * (b))
+#endif
+
 /* The inner loops: loops.c in C, or loops_68000.S. Each returns its carry or borrow, and may
  * write over an operand. */
 Digit digits_add(Digit *sum, const Digit *a, const Digit *b, int n);

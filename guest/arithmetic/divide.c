@@ -18,9 +18,9 @@ INLINE Digit estimate(Digit u2, Digit u1, Digit u0, Digit v1, Digit v0)
 {
     DoubleDigit top = (DoubleDigit)u2 << DIGIT_BITS | u1;
     Digit guess = u2 == v1 ? DIGIT_MAX : top / v1;
-    DoubleDigit rest = top - (DoubleDigit)guess * v1;
+    DoubleDigit rest = top - DIGIT_PRODUCT(guess, v1);
 
-    while (rest <= DIGIT_MAX && (DoubleDigit)guess * v0 > (rest << DIGIT_BITS | u0)) {
+    while (rest <= DIGIT_MAX && DIGIT_PRODUCT(guess, v0) > (rest << DIGIT_BITS | u0)) {
         guess--;
         rest += v1;
     }

@@ -30,7 +30,7 @@ Digit digits_add_product(Digit *sum, const Digit *a, int n, Digit factor)
     DoubleDigit carry = 0;
 
     while (n-- > 0) {
-        carry += (DoubleDigit)*a++ * factor + *sum;
+        carry += DIGIT_PRODUCT(*a++, factor) + *sum;
         *sum++ = carry;
         carry >>= DIGIT_BITS;
     }
@@ -42,7 +42,7 @@ Digit digits_subtract_product(Digit *difference, const Digit *a, int n, Digit fa
     Digit borrow = 0;
 
     while (n-- > 0) {
-        DoubleDigit column = *difference - (DoubleDigit)*a++ * factor - borrow;
+        DoubleDigit column = *difference - DIGIT_PRODUCT(*a++, factor) - borrow;
         *difference++ = column;
         borrow = -(Digit)(column >> DIGIT_BITS);
     }

@@ -23,7 +23,7 @@ void digits_square(Digit *product, const Digit *a, int n)
     digits_add(product, product, product, 2 * n);
 
     for (DoubleDigit carry = 0; n > 0; n--, a++) {
-        carry += (DoubleDigit)*a * *a + *product;
+        carry += DIGIT_PRODUCT(*a, *a) + *product;
         *product++ = carry;
         carry = (carry >> DIGIT_BITS) + *product;
         *product++ = carry;

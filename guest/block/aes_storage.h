@@ -31,27 +31,23 @@ enum { SBOX = 1, ROUND = 2, LAST_ROUND = 6, INVERSE = 9, INVERSE_KEY = 19, TABLE
 #define GROUP_OF_4(f, entry, a, b, c, d) \
     f(a, uint32_t, entry, 0) f(b, uint32_t, entry, 1) f(c, uint32_t, entry, 2) f(d, uint32_t, entry, 3)
 
-typedef struct {
-    const void *address[TABLE_LIMIT]; /* valid while locked */
-#ifndef STATIC_TABLES
-    MemHandle handle[TABLE_LIMIT];
-    DmOpenRef database;
-#endif
-} Tables;
-
 #ifdef STATIC_TABLES
 
 #define DEFINE_TABLE(id, type, entry, row) static const type table_##id[256] = {AES_SBOX(entry, row)};
-#define FIND_TABLE(id, ...) tables->address[id] = table_##id;
+#define MATCH_TABLE(id, ...) wanted == id ? (const void *)table_##id :
 EACH_TABLE(DEFINE_TABLE)
 
-static Status open_tables(Tables *tables, const Parameters *parameters)
+typedef struct {
+} Tables;
+
+/* `wanted` is a constant, so this is one too. */
+INLINE const void *table_address(const Tables *tables, unsigned wanted)
 {
-    (void)parameters;
-    EACH_TABLE(FIND_TABLE)
-    return STATUS_OK;
+    (void)tables;
+    return EACH_TABLE(MATCH_TABLE) NULL;
 }
 
+#define open_tables(tables, parameters) ((void)(tables), (void)(parameters), STATUS_OK)
 #define lock_tables(tables, first, count) ((void)(first))
 #define unlock_tables(tables, first, count) ((void)(first))
 #define close_tables(tables) ((void)(tables))
@@ -61,6 +57,14 @@ static Status open_tables(Tables *tables, const Parameters *parameters)
 #define DEFINE_TABLE(id, type, entry, row) IN_RESOURCE(id) static const type table_##id[256] = {AES_SBOX(entry, row)};
 #define FIND_TABLE(id, ...) && (tables->handle[id] = table_resource(id))
 EACH_TABLE(DEFINE_TABLE)
+
+typedef struct {
+    const void *address[TABLE_LIMIT]; /* valid while locked */
+    MemHandle handle[TABLE_LIMIT];
+    DmOpenRef database;
+} Tables;
+
+#define table_address(tables, id) (tables)->address[id]
 
 static Status open_tables(Tables *tables, const Parameters *parameters)
 {

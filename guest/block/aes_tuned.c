@@ -34,6 +34,40 @@ typedef struct {
 
 void aes_run_blocks(const Schedule *schedule, void *first, const void *limit, void *chain);
 
+/* Returns the number of rounds. */
+static unsigned expand_key(uint32_t *words, const Bytes *key, const uint8_t *sbox)
+{
+    unsigned key_words = key->length / 4, rounds = key_words + 6, constant = 1;
+
+    for (unsigned i = 0; i < key_words; i++)
+        words[i] = load32_be(key->data + 4 * i);
+    uint32_t word = words[key_words - 1];
+    for (unsigned i = key_words, phase = 0; i < 4 * (rounds + 1); i++) {
+        if (phase == 0) {
+            word = rotl32(SUBSTITUTED(sbox, word, word, word, word), 8) ^ (uint32_t)constant << 24;
+            constant = TIMES_2(constant);
+        } else if (phase == 4 && key_words == 8) {
+            word = SUBSTITUTED(sbox, word, word, word, word);
+        }
+        words[i] = word ^= words[i - key_words];
+        if (++phase == key_words)
+            phase = 0;
+    }
+    return rounds;
+}
+
+/* Decryption takes the round keys from last to first. */
+INLINE void reverse_round_keys(uint32_t *words, unsigned rounds)
+{
+    for (uint32_t *low = words, *high = words + 4 * rounds; low < high; low += 4, high -= 4) {
+        for (unsigned i = 0; i < 4; i++) {
+            uint32_t held = low[i];
+            low[i] = high[i];
+            high[i] = held;
+        }
+    }
+}
+
 static Status block_set_key(Schedule *schedule, const Parameters *parameters, bool decrypt)
 {
     const struct NarrowTables *narrow = &narrow_tables[decrypt];

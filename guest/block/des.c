@@ -30,8 +30,12 @@ static Status block_set_key(Schedule *schedule, const Parameters *parameters, bo
 
 static void block_encrypt(Schedule *schedule, uint8_t *block)
 {
+#ifdef DES_CRYPT_PASSES
+    DES_CRYPT_PASSES(schedule->pass, 3, block);
+#else
     for (unsigned pass = 0; pass < 3; pass++)
         des_crypt(&schedule->pass[pass], block);
+#endif
 }
 
 #elif defined DESX

@@ -5,8 +5,6 @@
 #include "block/des_tables.h"
 #include <stdbool.h>
 
-#define DES_LIST(x, group, ...) __VA_ARGS__,
-
 /* Six bits for each S-box. */
 typedef uint8_t DesRoundKey[8];
 
@@ -25,11 +23,8 @@ static void des_permute(uint8_t *out, unsigned count, unsigned width, const uint
 
 static void des_round_keys(DesRoundKey keys[DES_ROUNDS], const uint8_t *key, bool decrypt)
 {
-    static const uint8_t pc1[56] = {
-        57, 49, 41, 33, 25, 17,  9,  1, 58, 50, 42, 34, 26, 18, 10,  2, 59, 51, 43, 35, 27, 19, 11,  3, 60, 52, 44, 36,
-        63, 55, 47, 39, 31, 23, 15,  7, 62, 54, 46, 38, 30, 22, 14,  6, 61, 53, 45, 37, 29, 21, 13,  5, 28, 20, 12,  4,
-    };
-    static const uint8_t pc2[48] = {DES_PC2_FROM_C(DES_LIST, 0) DES_PC2_FROM_D(DES_LIST, 0)};
+    static const uint8_t pc1[56] = {DES_PC1};
+    static const uint8_t pc2[48] = {DES_PC2};
     uint8_t halves[8];
 
     des_permute(halves, 7, 8, key, pc1);

@@ -87,4 +87,11 @@ INLINE uint32_t des_turn_half(uint32_t half, unsigned round)
     return (half << 2 | half >> 26) & 0xFFFFFFF;
 }
 
+/* The permuted choices, as lists of source bits. */
+#define DES_PC1 \
+    57, 49, 41, 33, 25, 17,  9,  1, 58, 50, 42, 34, 26, 18, 10,  2, 59, 51, 43, 35, 27, 19, 11,  3, 60, 52, 44, 36, \
+    63, 55, 47, 39, 31, 23, 15,  7, 62, 54, 46, 38, 30, 22, 14,  6, 61, 53, 45, 37, 29, 21, 13,  5, 28, 20, 12,  4,
+#define DES_PC2 DES_PC2_FROM_C(DES_LIST, 0) DES_PC2_FROM_D(DES_LIST, 0)
+#define DES_LIST(x, group, ...) __VA_ARGS__,
+
 #endif

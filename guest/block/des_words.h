@@ -56,9 +56,10 @@ INLINE uint32_t des_mangle(const DesBoxes boxes, uint32_t half, const DesKeyWord
            boxes[1][even >> 24 & 63] | boxes[3][even >> 16 & 63] | boxes[5][even >> 8 & 63] | boxes[7][even & 63];
 }
 
-INLINE void des_run(const DesBoxes boxes, const DesKeys *keys, uint8_t *block)
+/* Enciphers two big-endian words in place. */
+INLINE void des_run_words(const DesBoxes boxes, const DesKeys *keys, uint32_t *first, uint32_t *second)
 {
-    uint32_t left = load32_be(block), right = load32_be(block + 4);
+    uint32_t left = *first, right = *second;
 
     INITIAL_PERMUTATION(left, right);
     left = rotl32(left, 1);
@@ -70,8 +71,17 @@ INLINE void des_run(const DesBoxes boxes, const DesKeys *keys, uint8_t *block)
     left = rotr32(left, 1);
     right = rotr32(right, 1);
     FINAL_PERMUTATION(right, left);
-    store32_be(block, right);
-    store32_be(block + 4, left);
+    *first = right;
+    *second = left;
+}
+
+INLINE void des_run(const DesBoxes boxes, const DesKeys *keys, uint8_t *block)
+{
+    uint32_t first = load32_be(block), second = load32_be(block + 4);
+
+    des_run_words(boxes, keys, &first, &second);
+    store32_be(block, first);
+    store32_be(block + 4, second);
 }
 
 #endif

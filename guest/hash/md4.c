@@ -1,8 +1,7 @@
 /* MD4 (RFC 1320). Wong et al., section 6, ported open C code and cite the RFC, so this has the shape
  * of the RFC's program: words decoded a byte at a time, every step written out, the words wiped. */
-#define STACK_BYTES 224
-#define STATE_WORDS 4
-#include "hash/md4_family.h"
+#define STACK_BYTES 320
+#include "hash/rfc_frame.h"
 #include "hash/round_functions.h"
 
 #define STEP(f, constant, a, b, c, d, word, shift) a = rotl32(a + f(b, c, d) + x[word] + constant, shift)
@@ -19,7 +18,7 @@ static void compress(State *state, const uint8_t *block)
 {
     uint32_t x[16], a = state->h[0], b = state->h[1], c = state->h[2], d = state->h[3];
 
-    load_block(x, block);
+    decode_words(x, block, BLOCK_BYTES);
     ROUND_1(0), ROUND_1(4), ROUND_1(8), ROUND_1(12);
     ROUND_2(0), ROUND_2(1), ROUND_2(2), ROUND_2(3);
     ROUND_3(0), ROUND_3(2), ROUND_3(1), ROUND_3(3);
@@ -27,5 +26,5 @@ static void compress(State *state, const uint8_t *block)
     state->h[1] += b;
     state->h[2] += c;
     state->h[3] += d;
-    memset(x, 0, sizeof x);
+    fill_bytes(x, 0, sizeof x);
 }

@@ -1,8 +1,7 @@
 /* RIPEMD, the RIPE consortium's original of 1992: two lines of MD4's kind, which differ only in
- * their constants. Its steps are written out, as MD4's are. */
-#define STACK_BYTES 256
-#define STATE_WORDS 4
-#include "hash/md4_family.h"
+ * their constants. It has the shape of MD4's program, from which it derives. */
+#define STACK_BYTES 384
+#include "hash/rfc_frame.h"
 #include "hash/round_functions.h"
 
 #define STEP(f, constant, a, b, c, d, word, shift) a = rotl32(a + f(b, c, d) + x[word] + constant, shift)
@@ -34,11 +33,12 @@ static void compress(State *state, const uint8_t *block)
 {
     uint32_t x[16], left[4], right[4], first = state->h[0];
 
-    load_block(x, block);
+    decode_words(x, block, BLOCK_BYTES);
     LINE(left, 0, 0x5A827999, 0x6ED9EBA1);
     LINE(right, 0x50A28BE6, 0, 0x5C4DD124);
     state->h[0] = state->h[1] + left[2] + right[3];
     state->h[1] = state->h[2] + left[3] + right[0];
     state->h[2] = state->h[3] + left[0] + right[1];
     state->h[3] = first + left[1] + right[2];
+    fill_bytes(x, 0, sizeof x);
 }

@@ -1,33 +1,43 @@
-/* SHA-1 as CryptoPalm has it (section 3.3): through MIRACL's interface, which takes one byte a
- * call. The padding goes the same way. */
+/* SHA-1 as CryptoPalm has it (section 3.3): in the shape of MIRACL's, which takes one byte a call.
+ * The padding goes the same way. */
 #include <guest.h>
 
+#define SHA_SHORT_FUNCTIONS
 #include "hash/initial_values.h"
 #include "hash/sha_compress.h"
 
 struct Context {
-    uint64_t bits;
+    uint32_t bits_low, bits_high;
     uint32_t h[5], w[80];
 };
 
 GUEST_NEEDS(sizeof(Context), 192);
 
+static void start(Context *sha)
+{
+    for (unsigned i = 0; i < 80; i++)
+        sha->w[i] = 0;
+    sha->bits_low = sha->bits_high = 0;
+    for (unsigned i = 0; i < 5; i++)
+        sha->h[i] = MD4_INITIAL[i];
+}
+
 static void take_byte(Context *sha, uint8_t byte)
 {
-    uint32_t *word = &sha->w[(unsigned)sha->bits / 32 % 16];
+    unsigned word = sha->bits_low / 32 % 16;
 
-    *word = *word << 8 | byte;
-    sha->bits += 8;
-    if ((unsigned)sha->bits % 512 == 0)
+    sha->w[word] = sha->w[word] << 8 | byte;
+    sha->bits_low += 8;
+    if (sha->bits_low == 0)
+        sha->bits_high++;
+    if (sha->bits_low % 512 == 0)
         sha_compress(sha->h, sha->w);
 }
 
 Status guest_setup(Context *sha, const Parameters *parameters)
 {
     (void)parameters;
-    sha->bits = 0;
-    for (unsigned i = 0; i < 5; i++)
-        sha->h[i] = MD4_INITIAL[i];
+    start(sha);
     return STATUS_OK;
 }
 
@@ -38,18 +48,20 @@ Status guest_process(Context *sha, uint8_t *data, uint32_t length)
     return STATUS_OK;
 }
 
+/* Leaves the context ready for another message. */
 Status guest_finish(Context *sha, uint8_t *digest)
 {
-    uint64_t bits = sha->bits;
+    uint32_t low = sha->bits_low, high = sha->bits_high;
 
     take_byte(sha, 0x80);
-    while ((unsigned)sha->bits % 512 != 448)
+    while (sha->bits_low % 512 != 448)
         take_byte(sha, 0);
-    sha->w[14] = bits >> 32;
-    sha->w[15] = bits;
+    sha->w[14] = high;
+    sha->w[15] = low;
     sha_compress(sha->h, sha->w);
 
     for (unsigned i = 0; i < 5; i++)
         store32_be(digest + 4 * i, sha->h[i]);
+    start(sha);
     return STATUS_OK;
 }

@@ -32,14 +32,16 @@ Status guest_process(Context *arc4, uint8_t *data, uint32_t length)
 {
     unsigned x = arc4->x, y = arc4->y;
 
-    for (uint8_t *end = data + length; data != end; data++) {
+    /* The authors' library has a source and a destination, which here are the same. */
+    uint8_t *out = data;
+    for (const uint8_t *in = data, *end = in + length; in != end; in++, out++) {
         x = (x + 1) & 0xFF;
         unsigned at_x = arc4->state[x];
         y = (y + at_x) & 0xFF;
         unsigned at_y = arc4->state[y];
         arc4->state[x] = at_y;
         arc4->state[y] = at_x;
-        *data ^= arc4->state[(at_x + at_y) & 0xFF];
+        *out = *in ^ arc4->state[(at_x + at_y) & 0xFF];
     }
     arc4->x = x;
     arc4->y = y;

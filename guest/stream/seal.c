@@ -1,7 +1,8 @@
 /* SEAL 3.0 (Rogaway and Coppersmith, Journal of Cryptology 11(4)), or with SEAL_1 version 1.0.
  *
  * As in Wong et al., section 4.3, the tables take just over 3 KB, and the generator always prepares
- * a whole 4 KB of keystream. The IV is the first index; the next 4 KB use the next index. */
+ * a whole 4 KB of keystream. The IV is the first index; the next 4 KB use the next index.
+ * The shape is that of Michael Roe's SEAL 1.0, which is probably the code that they started from. */
 #include <guest.h>
 
 #ifdef SEAL_1
@@ -11,8 +12,9 @@
 
 enum { KILOBYTES = 4, STREAM_WORDS = KILOBYTES * 256, OFFSET_MASK = 0x7FC };
 
+/* Each table has room to spare, so that whole blocks of five words can be written into it. */
 struct Context {
-    uint32_t t[512], s[256], r[4 * KILOBYTES];
+    uint32_t t[520], s[265], r[20];
     uint32_t index;
     uint32_t keystream[STREAM_WORDS];
 };
@@ -20,7 +22,7 @@ struct Context {
 GUEST_NEEDS(sizeof(Context), 608);
 
 /* SHA's compression function, with the key as chaining value, on a block that holds `number`. */
-static void gamma_block(const uint32_t key[5], uint32_t number, uint32_t out[5])
+static void gamma_block(const uint8_t *key, uint32_t number, uint32_t out[5])
 {
     uint32_t w[80];
 
@@ -28,28 +30,29 @@ static void gamma_block(const uint32_t key[5], uint32_t number, uint32_t out[5])
     for (unsigned i = 1; i < 16; i++)
         w[i] = 0;
     for (unsigned i = 0; i < 5; i++)
-        out[i] = key[i];
+        out[i] = load32_be(key + 4 * i);
     sha_compress(out, w);
 }
 
-/* Copies words `first` onward of the sequence that the blocks 0, 1, 2... make up. */
-static void fill_table(const uint32_t key[5], unsigned first, uint32_t *table, unsigned words)
+/* Writes at least `words` words, from `first` onward, of the sequence that the blocks 0, 1, 2... make up. */
+static void fill_table(const uint8_t *key, unsigned first, uint32_t *table, unsigned words)
 {
-    uint32_t block[5];
+    unsigned number = first / 5, filled = 0;
 
-    for (unsigned number = first / 5, skip = first % 5; words > 0; number++, skip = 0) {
-        gamma_block(key, number, block);
-        for (unsigned i = skip; i < 5 && words > 0; i++, words--)
-            *table++ = block[i];
+    if (first % 5 != 0) {
+        uint32_t block[5];
+        gamma_block(key, number++, block);
+        for (unsigned i = first % 5; i < 5; i++)
+            table[filled++] = block[i];
     }
+    for (; filled < words; filled += 5)
+        gamma_block(key, number++, table + filled);
 }
 
 Status guest_setup(Context *seal, const Parameters *parameters)
 {
-    uint32_t key[5];
+    const uint8_t *key = parameters->key.data;
 
-    for (unsigned i = 0; i < 5; i++)
-        key[i] = load32_be(parameters->key.data + 4 * i);
     fill_table(key, 0, seal->t, 512);
     fill_table(key, 0x1000, seal->s, 256);
     fill_table(key, 0x2000, seal->r, 4 * KILOBYTES);
@@ -66,7 +69,7 @@ Status guest_setup(Context *seal, const Parameters *parameters)
 /* Moves an offset on by x, and gives the word there. */
 #define WALK(offset, x) (offset = (offset + (unsigned)x) & OFFSET_MASK, T(offset))
 
-static void generate_kilobyte(const Context *seal, const uint32_t r[4], uint32_t *out)
+INLINE void generate_kilobyte(const Context *seal, const uint32_t r[4], uint32_t *out)
 {
     uint32_t n = seal->index;
     uint32_t a = n ^ r[0], b = rotr32(n, 8) ^ r[1], c = rotr32(n, 16) ^ r[2], d = rotr32(n, 24) ^ r[3];
@@ -102,6 +105,13 @@ static void generate_kilobyte(const Context *seal, const uint32_t r[4], uint32_t
     }
 }
 
+static void generate_keystream(Context *seal)
+{
+    for (unsigned l = 0; l < KILOBYTES; l++)
+        generate_kilobyte(seal, seal->r + 4 * l, seal->keystream + 256 * l);
+    seal->index++;
+}
+
 static void xor_keystream(const uint32_t *keystream, uint8_t *data, unsigned length)
 {
     if (is_even(data)) {
@@ -117,9 +127,7 @@ Status guest_process(Context *seal, uint8_t *data, uint32_t length)
     while (length > 0) {
         unsigned part = length < sizeof seal->keystream ? length : sizeof seal->keystream;
 
-        for (unsigned l = 0; l < KILOBYTES; l++)
-            generate_kilobyte(seal, seal->r + 4 * l, seal->keystream + 256 * l);
-        seal->index++;
+        generate_keystream(seal);
         xor_keystream(seal->keystream, data, part);
         data += part;
         length -= part;
