@@ -173,6 +173,9 @@ fn mistakes_in_a_manifest_are_named() {
         ("long length", "long 16", "`piece_bytes`"),
         ("version = 1", "version = 1\npiece_bytes = 5", "a multiple of aes-128's block"),
         ("context = 8000", "key = 16", "`key` is provided"),
+        ("function = 2", "function = 2, returns = 'context'", "a name that is no buffer's"),
+        ("function = 2", "function = 2, returns = 'result-length'", "takes `result`"),
+        ("long key-length", "operand 1", "there is no 'operand 1'"),
     ] {
         assert!(AES.contains(right), "{right}");
         scratch.write("bad.toml", AES.replace(right, wrong));

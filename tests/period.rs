@@ -36,6 +36,29 @@ fn the_libraries_take_the_clocks_that_were_counted_elsewhere() {
     }
 }
 
+/// `guest/calibration.toml` has these figures. Another harness counted them, and its own calls
+/// add a nearly fixed cost.
+#[test]
+#[ignore = "needs PALM_BINARIES"]
+fn bnlib_takes_the_clocks_of_the_calibration() {
+    let scratch = with_binaries(&["BNLib.prc"]);
+    for (algorithm, clocks) in [
+        ("mod-reduce", 32_356.0),
+        ("mod-add", 55_804.0),
+        ("mod-mul", 2_344_298.0),
+        ("mod-inverse", 18_335_538.0),
+    ] {
+        let command = format!("run BNLib.prc --device ideal --set algorithm={algorithm}");
+        let result = scratch.result(&command);
+        assert_eq!(result["verified"], true);
+        let difference = clocks - number(&result["bulk_cycles"]) as f64;
+        assert!((500.0..650.0).contains(&difference), "{algorithm}: {difference}");
+        let repeated = scratch.result(&format!("{command} --set bits=200 --samples 3 --calls 2"));
+        assert_eq!(repeated["verified"], true);
+    }
+    assert!(scratch.run("export BNLib.prc").stderr.contains("an export cannot"));
+}
+
 #[test]
 #[ignore = "needs PALM_BINARIES"]
 fn long_messages_are_verified() {

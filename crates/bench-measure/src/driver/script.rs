@@ -32,6 +32,8 @@ pub(crate) struct Script {
     pub(crate) piece_bytes: u32,
     /// The longs that hold a slot's length.
     pub(crate) lengths: Vec<(u32, Slot)>,
+    /// The longs that hold a returned pointer, each with that pointer's index.
+    pub(crate) returned: Vec<(u32, usize)>,
     /// In the script's order.
     calls: Vec<Call>,
     steps_offset: usize,
@@ -54,8 +56,9 @@ impl Script {
         let misalignment = u32::from(job.options().word("alignment") == "odd");
         let buffers = buffers(job, &calls, piece_bytes + misalignment);
         let steps_offset = HEADER_BYTES + BUFFER_BYTES * buffers.len();
-        let (bytes, lengths) = Default::default();
-        let script = Self { bytes, piece_bytes, lengths, calls, steps_offset, misalignment };
+        let (bytes, lengths, returned) = Default::default();
+        let script =
+            Self { bytes, piece_bytes, lengths, returned, calls, steps_offset, misalignment };
 
         let mut encoder = Encoder { job, script, fixups: Vec::new() };
         encoder.encode(&buffers, bundle_offset).map_err(|problem| RequestError::Script {
@@ -232,6 +235,10 @@ impl Encoder<'_> {
             Argument::Field(slot, field) => {
                 relative_to(index(slot) as u16);
                 self.script.pointer(slot).1 + u32::from(field)
+            }
+            Argument::Returned(index) => {
+                self.script.returned.push((offset as u32, index));
+                0
             }
             Argument::Length(slot) => {
                 self.script.lengths.push((offset as u32, slot));

@@ -66,6 +66,12 @@ pub enum CallError {
     UnknownBuffer { argument: String, hint: Suggestion },
     #[error("'{0}' is no place within one of the `buffers`")]
     OutsideBuffer(String),
+    #[error("there is no '{0}'; operands count from 1, and need an algorithm with `bits`")]
+    NoSuchOperand(String),
+    #[error("`returns` needs a `function`, and a name that is no buffer's")]
+    MisplacedReturn,
+    #[error("only a call that takes `result` can return `result-length`")]
+    LengthWithoutResult,
     #[error("'{name}' is no number, length or option{hint}")]
     UnknownValue { name: String, hint: Suggestion },
     #[error("`values.{option}` must give the library's number for {value}")]

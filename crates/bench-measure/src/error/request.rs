@@ -47,6 +47,8 @@ pub enum RequestError {
     PhaseOfProgram,
     #[error("a real Palm has no what-if hardware; leave out those flags")]
     ExportOfWhatIf,
+    #[error("this manifest passes on pointers that the library returns, which an export cannot do")]
+    ExportOfReturnedPointers,
     #[error(
         "--calibration is for a real Palm as it was sold: give --device palm-v, palm-vx, \
          palm-iiix or palm-iiic, and no other clock or what-if hardware"

@@ -33,6 +33,9 @@ impl Export {
         let job = Job::new(benchmark)?;
         let measurement = measure(&job, &mut NoMonitor, None)?;
         let Installation { application, libraries, script, .. } = Installation::new(&job)?;
+        if !script.returned.is_empty() {
+            return Err(RequestError::ExportOfReturnedPointers.into());
+        }
         let application = application.with_resource(SCRIPT, 0, script.bytes);
 
         let mut platform = job.platform.clone();

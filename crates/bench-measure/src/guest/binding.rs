@@ -87,6 +87,16 @@ pub struct Call {
     /// The bits of the result that must be clear.
     pub(crate) status_mask: u16,
     pub arguments: Vec<Argument>,
+    pub(crate) returns: Option<Returns>,
+}
+
+/// A result of a call that the host makes use of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Returns {
+    /// The pointer for each [`Argument::Returned`] of this index.
+    Pointer(usize),
+    /// The number of bytes written to [`Slot::Result`]: a big-endian number without leading zeros.
+    ResultLength,
 }
 
 impl Call {
@@ -116,6 +126,8 @@ pub enum Argument {
     Field(Slot, u16),
     /// The length of the key, IV or extra data, a long. It may change from sample to sample.
     Length(Slot),
+    /// The pointer that a call last returned under this index, or null. The host fills it in.
+    Returned(usize),
     /// The length of this piece of the message.
     PieceWord,
     PieceLong,

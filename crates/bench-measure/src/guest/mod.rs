@@ -7,6 +7,6 @@ mod manifest;
 mod sdk;
 
 pub use binding::{ALGORITHM_OPTION, Argument, Binding, Call, Code, Phase, Request, Section, Slot};
-pub(crate) use binding::{Buffer, Linkage};
+pub(crate) use binding::{Buffer, Linkage, Returns};
 pub use loading::Guest;
 pub use lookup::find_algorithm;

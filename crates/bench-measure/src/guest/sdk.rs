@@ -113,6 +113,7 @@ fn calls(image: &Image, request: &Request) -> Vec<Call> {
             function: Some(number),
             status_mask: 0xFFFF,
             arguments: [vec![Reference], arguments].concat(),
+            returns: None,
         })
     });
     calls.collect()

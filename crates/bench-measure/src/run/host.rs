@@ -204,7 +204,7 @@ impl<'a> Host<'a, '_> {
         if status & call.status_mask != 0 {
             return Err(self.call_failed(call, status & call.status_mask));
         }
-        self.transfer.after(call, &self.system)?;
+        self.transfer.after(call, &mut self.system)?;
         self.monitor.progress(self.transfer.progress());
         Ok(CALL_CYCLES)
     }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::driver::Script;
 use crate::error::{Error, GuestFault, OutputProblem, Result, RunError, WrongOutput};
-use crate::guest::{Call, Slot};
+use crate::guest::{Call, Returns, Slot};
 use crate::request::Job;
 
 /// What came out of the guest.
@@ -92,7 +92,12 @@ impl<'a, 'w> Transfer<'a, 'w> {
         Ok(length)
     }
 
-    pub(super) fn after(&mut self, call: &Call, system: &System) -> Result<()> {
+    pub(super) fn after(&mut self, call: &Call, system: &mut System) -> Result<()> {
+        match call.returns {
+            Some(Returns::Pointer(index)) => self.pass_pointer(index, system)?,
+            Some(Returns::ResultLength) => self.pad_result(system)?,
+            None => {}
+        }
         if call.takes(Slot::Message) {
             self.drain(
                 if call.takes(Slot::Output) { Slot::Output } else { Slot::Message },
@@ -109,6 +114,31 @@ impl<'a, 'w> Transfer<'a, 'w> {
                 bytes.as_chunks().0.iter().copied().map(u32::from_be_bytes).collect();
         }
         Ok(())
+    }
+
+    /// Gives the pointer in A0 to every step that takes it.
+    fn pass_pointer(&self, index: usize, system: &mut System) -> Result<()> {
+        let pointer = system.registers().a(0).to_be_bytes();
+        for (offset, _) in self.script.returned.iter().filter(|(_, wanted)| *wanted == index) {
+            system.write(self.base + *offset, &pointer).map_err(|_| self.driver_corrupted())?;
+        }
+        Ok(())
+    }
+
+    /// Restores the leading zeros of a number whose length is in D0.
+    fn pad_result(&self, system: &mut System) -> Result<()> {
+        let (width, written) = (self.result_length(), system.registers().d(0) as u16);
+        let number = self.read(system, Slot::Result, width.min(written.into()))?;
+        let padded = [&vec![0; width - number.len()], number].concat();
+        self.write(system, Slot::Result, &padded)
+    }
+
+    fn expected_result(&self) -> Option<&'a Vec<u8>> {
+        self.job.results.get(self.sample).filter(|_| self.job.oracle.is_some())
+    }
+
+    fn result_length(&self) -> usize {
+        self.expected_result().map_or(self.job.result_bytes as usize, Vec::len)
     }
 
     fn take_stream(&mut self) -> Result<MessageStream> {
@@ -145,9 +175,8 @@ impl<'a, 'w> Transfer<'a, 'w> {
     }
 
     fn finish(&mut self, system: &System) -> Result<()> {
-        let expected = self.job.results.get(self.sample).filter(|_| self.job.oracle.is_some());
-        let length = expected.map_or(self.job.result_bytes as usize, Vec::len);
-        let result = self.read(system, Slot::Result, length)?;
+        let expected = self.expected_result();
+        let result = self.read(system, Slot::Result, self.result_length())?;
         let stream = self.take_stream()?;
         let verdict = match (expected, stream.checker) {
             _ if stream.left > 0 => return Err(self.wrong_output(OutputProblem::MessageUnfinished)),

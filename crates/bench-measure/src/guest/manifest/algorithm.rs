@@ -30,6 +30,7 @@ pub(super) fn describe(
         "link" => linkage == Linkage::System,
         "key-bytes" => mentioned.contains("key-length") || mentioned.contains(option),
         "associated-bytes" => mentioned.contains("extra-length") || mentioned.contains(option),
+        "bits" => mentioned.contains("operand-length") || mentioned.contains(option),
         _ => mentioned.contains(option),
     };
     algorithm.options.retain(|option, spec| keeps(option) || !spec.same_output);

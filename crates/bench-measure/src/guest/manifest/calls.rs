@@ -7,7 +7,7 @@ use bench_oracle::Inputs;
 use super::format::{Manifest, Step, plain};
 use crate::error::{CallError, ManifestError, Result};
 use crate::guest::binding::{
-    ALGORITHM_OPTION, Argument, Call, Linkage, Phase, Request, Section, Slot,
+    ALGORITHM_OPTION, Argument, Call, Linkage, Phase, Request, Returns, Section, Slot,
 };
 
 /// The driver has a `TRAP` for each of these.
@@ -34,9 +34,12 @@ pub(super) fn select(
     let calls = steps.map(|step| reader.call(step)).collect::<Result<Vec<_>, _>>()?;
 
     let timed = |slot| calls.iter().any(|call| call.section == Section::Timed && call.takes(slot));
+    let is_operation = request.algorithm.kind == Kind::Operation;
+    let is_fetched = |call: &Call| call.section == Section::AfterSample && call.takes(Slot::Result);
+    let has_result = timed(Slot::Result) || is_operation && calls.iter().any(is_fetched);
     let wanted = [
-        ("message", request.algorithm.kind != Kind::Operation && !timed(Slot::Message)),
-        ("result", request.algorithm.result_bytes > 0 && !timed(Slot::Result)),
+        ("message", !is_operation && !timed(Slot::Message)),
+        ("result", request.algorithm.result_bytes > 0 && !has_result),
     ];
     match wanted.into_iter().find(|&(_, is_missing)| is_missing) {
         Some((buffer, _)) => Err(ManifestError::UnusedBuffer { buffer, options: options.clone() }),
@@ -93,6 +96,7 @@ impl Reader<'_> {
             function: step.function,
             status_mask,
             arguments,
+            returns: self.returns(step).map_err(in_call)?,
         };
 
         let has_message = call.function.is_some() && call.takes(Slot::Message);
@@ -109,9 +113,20 @@ impl Reader<'_> {
             Err(in_call(CallError::UntimedMessage))
         } else if call.is_piecewise() && (!has_message || call.takes(Slot::Result)) {
             Err(in_call(CallError::MisplacedLength))
+        } else if call.returns == Some(Returns::ResultLength) && !call.takes(Slot::Result) {
+            Err(in_call(CallError::LengthWithoutResult))
         } else {
             Ok(call)
         }
+    }
+
+    fn returns(&self, step: &Step) -> Result<Option<Returns>, CallError> {
+        let Some(name) = step.returns.as_deref().map(plain) else { return Ok(None) };
+        if step.function.is_none() || name == "null" || self.pointer(&name).is_ok() {
+            return Err(CallError::MisplacedReturn);
+        }
+        let pointer = self.manifest.returned_pointer(&name);
+        Ok(Some(pointer.map_or(Returns::ResultLength, Returns::Pointer)))
     }
 
     fn arguments(&self, step: &Step) -> Result<Vec<Argument>, CallError> {
@@ -151,8 +166,30 @@ impl Reader<'_> {
                 let halves = [(number.to_bits() >> 32) as u32, number.to_bits() as u32];
                 return Ok(halves.map(Argument::Long).into());
             }
-            _ => self.pointer(text)?,
+            ["operand", number] => {
+                self.operand(number).ok_or_else(|| CallError::NoSuchOperand(text.to_owned()))?
+            }
+            _ => match self.manifest.returned_pointer(text) {
+                Some(index) => Argument::Returned(index),
+                None => self.pointer(text)?,
+            },
         }])
+    }
+
+    /// The width of each number in the key of a modular operation.
+    fn operand_bytes(&self) -> Option<usize> {
+        match self.request.inputs.options.0.get("bits")? {
+            &Value::Number(bits) => Some(bits.div_ceil(8) as usize),
+            _ => None,
+        }
+    }
+
+    fn operand(&self, number: &str) -> Option<Argument> {
+        let (width, key) = (self.operand_bytes()?, &self.request.inputs.key);
+        let start = usize::from(number.parse::<u8>().ok()?.checked_sub(1)?) * width;
+        // There is no key while the manifest is only being checked.
+        let fits = key.is_empty() || start + width <= key.len();
+        fits.then_some(Argument::Field(Slot::Key, start.try_into().ok()?))
     }
 
     /// `context` or `context+4`.
@@ -180,6 +217,8 @@ impl Reader<'_> {
             ("extra-length", extra.len()),
             ("message-length", self.request.message_bytes as usize),
         ];
+        let operand = self.operand_bytes().map(|bytes| ("operand-length", bytes));
+        let lengths: Vec<_> = lengths.into_iter().chain(operand).collect();
         let length = lengths.iter().find(|(known, _)| *known == name).map(|found| found.1 as i64);
         if let Some(number) = integer(name).or(length) {
             return Ok(number);

@@ -14,6 +14,8 @@ use crate::guest::lookup::find_algorithm;
 const VERSION: u32 = 1;
 /// More than any library has, and few enough to check each call against each algorithm.
 const ALGORITHM_LIMIT: usize = 64;
+/// The one value of `returns` that names no pointer.
+pub(super) const RESULT_LENGTH: &str = "result-length";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,8 +40,12 @@ pub(crate) struct Manifest {
     #[serde(default)]
     open: Vec<Step>,
     #[serde(default)]
+    prepare: Vec<Step>,
+    #[serde(default)]
     setup: Vec<Step>,
     work: Vec<Step>,
+    #[serde(default)]
+    finish: Vec<Step>,
     #[serde(default)]
     close: Vec<Step>,
     #[serde(default)]
@@ -63,6 +69,8 @@ pub(super) struct Step {
     #[serde(default)]
     pub(super) arguments: Vec<String>,
     pub(super) status: Option<Status>,
+    /// A name for the pointer that the function returns, or `result-length`.
+    pub(super) returns: Option<String>,
     #[serde(default)]
     pub(super) when: Condition,
 }
@@ -158,13 +166,21 @@ impl Manifest {
     pub(super) fn steps(&self) -> impl Iterator<Item = (&'static str, Section, Phase, &Step)> {
         let lists = [
             ("open", Section::Open, Phase::Setup, &self.open),
+            ("prepare", Section::BeforeSample, Phase::Setup, &self.prepare),
             ("setup", Section::Timed, Phase::Setup, &self.setup),
             ("work", Section::Timed, Phase::Bulk, &self.work),
+            ("finish", Section::AfterSample, Phase::Bulk, &self.finish),
             ("close", Section::Close, Phase::Setup, &self.close),
         ];
         lists.into_iter().flat_map(|(key, section, phase, steps)| {
             steps.iter().map(move |step| (key, section, phase, step))
         })
+    }
+
+    /// The index of a pointer that some step returns.
+    pub(super) fn returned_pointer(&self, name: &str) -> Option<usize> {
+        let mut names = self.steps().filter_map(|(.., step)| step.returns.as_deref());
+        names.position(|known| plain(known) == name).filter(|_| name != RESULT_LENGTH)
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {

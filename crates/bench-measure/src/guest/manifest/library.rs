@@ -13,9 +13,10 @@ use super::{algorithm, calls};
 use crate::error::{Error, FileProblem, ManifestError, RequestError, Result};
 use crate::guest::binding::{Binding, Buffer, Code, Linkage, Request};
 
-const BUILT_IN: [&str; 4] = [
+const BUILT_IN: [&str; 5] = [
     include_str!("../../../data/manifests/AESLib.toml"),
     include_str!("../../../data/manifests/ARC4Lib.toml"),
+    include_str!("../../../data/manifests/BNLib.toml"),
     include_str!("../../../data/manifests/DESLib.toml"),
     include_str!("../../../data/manifests/MDLib.toml"),
 ];
@@ -142,6 +143,9 @@ mod tests {
                 names.push(name.clone());
             }
         }
-        assert_eq!(names.join(" "), "aes-128 aes-192 aes-256 arc4 des desx 3des md5 md2");
+        assert_eq!(
+            names.join(" "),
+            "aes-128 aes-192 aes-256 arc4 mod-mul mod-reduce mod-add mod-inverse des desx 3des md5 md2"
+        );
     }
 }
