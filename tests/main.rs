@@ -5,6 +5,8 @@ mod bad_input;
 mod build;
 mod calibration;
 mod check;
+mod citation;
+mod conclusions;
 mod debug;
 mod exec;
 mod export;

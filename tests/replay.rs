@@ -12,14 +12,14 @@ use crate::support::{Scratch, list, number};
 /// 24 short runs.
 const HASHES: &str = "replay cryptopalm --table 5";
 
-fn cell<'a>(document: &'a Value, row: &str, column: &str) -> &'a Value {
+pub(crate) fn cell<'a>(document: &'a Value, row: &str, column: &str) -> &'a Value {
     list(&document["cells"])
         .iter()
         .find(|cell| cell["row"] == row && cell["column"] == column)
         .unwrap()
 }
 
-fn figure(value: &Value) -> f64 {
+pub(crate) fn figure(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
@@ -103,7 +103,7 @@ fn instruction_types_add_up_and_the_rotator_is_the_cpus() {
 fn a_report_folder_holds_every_format_and_fetches_nothing() {
     let scratch = Scratch::new();
     let line = "replay olson --table figure-1 --cache runs";
-    scratch.run(&format!("{line} --out a/b")).exits(0).shows(&["Twofish", "Verdicts"]);
+    scratch.run(&format!("{line} --out a/b")).exits(0).shows(&["Twofish", "Conclusions"]);
     for (format, file) in [
         ("json", "report.json"),
         ("csv", "cells.csv"),
@@ -117,7 +117,7 @@ fn a_report_folder_holds_every_format_and_fetches_nothing() {
     assert!(scratch.read_text("a/b/report.md").contains("](olson-figure-1.svg)"));
     let html = scratch.read_text("a/b/index.html");
     assert!(html.contains(&scratch.read_text("a/b/olson-figure-1.svg")));
-    assert!(html.find("Verdicts") < html.find("<table>"));
+    assert!(html.find("Conclusions").unwrap() < html.find("<table>").unwrap());
     assert!(
         ["src=", "<script", "<link", "url(", "href=\"http"]
             .iter()
@@ -184,16 +184,43 @@ fn explore_ranks_what_run_measures() {
 }
 
 #[test]
+fn the_leaders_run_with_further_seeds_in_shards_too() {
+    let scratch = Scratch::new();
+    let line = "explore --stage 3 --set multiplier=normalising --set block-bits=512 --cache runs";
+    let whole = scratch.json(line);
+    let (stage, ranked) = (&whole["stages"][0], list(&whole["stages"][0]["configurations"]));
+    let leaders: Vec<_> =
+        ranked.iter().take_while(|point| list(&point["cycles_by_seed"]).len() == 5).collect();
+    assert_eq!((leaders.len(), ranked.len()), (10, 18));
+
+    let command = ranked[1]["command"].as_str().unwrap().trim_start_matches("bench-runner");
+    let reseeded = scratch.result(&format!("{command} --seed 4"));
+    assert_eq!(reseeded["cycles"], ranked[1]["cycles_by_seed"][3]);
+    assert_ne!(reseeded["cycles"], ranked[1]["cycles"]);
+    let keeps_its_rank =
+        |point: &&&Value| list(&point["rank_by_seed"]).iter().all(|rank| *rank == point["rank"]);
+    let stable = leaders.iter().take_while(keeps_its_rank).count();
+    assert_eq!(stage["stability"]["stable_places"], stable);
+    scratch.run(line).exits(0).shows(&["rank by seed", "With 5 seeds for the fastest 10"]);
+
+    for shard in ["1/2", "2/2"] {
+        scratch.run(&format!("{line} --shard {shard} --out parts")).exits(0);
+    }
+    assert_eq!(scratch.json(&format!("{line} --merge parts")), whole);
+}
+
+#[test]
 fn mistakes_are_named_before_anything_runs() {
     let scratch = Scratch::new();
-    scratch.write("file", "").write("broken/arc4lib.PRC", "not a library");
+    scratch.write("file", "").write("broken/src/arc4lib.PRC", "not a library");
+    scratch.write("none/.git/ARC4Lib.prc", "");
     for (line, code, words) in [
         ("replay wang", 2, "wong"),
         ("replay wong --table 14", 2, "wong has 1, 2, 3"),
         ("replay wong --shard 0/2", 2, "from 1 to N"),
         ("replay wong --out file", 1, "name a folder"),
         ("replay wong --cache file", 1, "name a folder"),
-        ("replay wong --originals .", 1, "ARC4Lib.prc and DESLib.prc"),
+        ("replay wong --originals none", 1, "ARC4Lib.prc and DESLib.prc"),
         ("replay wong --originals broken", 1, "arc4lib.PRC"),
         ("replay wong --merge .", 1, "no shard is here"),
         ("explore --stage 4", 2, "1..=3"),
@@ -206,11 +233,28 @@ fn mistakes_are_named_before_anything_runs() {
 
 #[test]
 #[ignore = "needs PALM_BINARIES"]
-fn the_authors_binaries_run_in_their_tables_and_nowhere_else() {
+fn the_genuine_binary_is_found_in_a_clone_and_runs_beside_our_code() {
     let scratch = with_binaries(&["ARC4Lib.prc"]);
-    let replay = scratch.json("replay wong --table 1,2 --no-cache --originals .");
-    assert_eq!(list(&replay["cells"]).len(), 12);
-    for cell in list(&replay["cells"]) {
-        assert_eq!(cell["code"], if cell["table"] == "2" { "original" } else { "reconstruction" });
+    scratch.write("clones/ARC4/bin/arc4lib.prc", scratch.read("ARC4Lib.prc"));
+    scratch.write("clones/ARC4Lib.prc", "an older build");
+    let line = "replay wong --table 2,bundled --cache runs";
+    let ran = scratch.run(&format!("{line} --originals clones --format json")).exits(0);
+    for words in ["Found ARC4Lib.prc at clones/ARC4/bin/arc4lib.prc", "has no DESLib.prc"] {
+        assert!(ran.stderr.contains(words), "{}", ran.stderr);
     }
+    let (replay, without) = (ran.json(), scratch.json(line));
+    assert_eq!(list(&replay["cells"]).len(), 6 + 24);
+    for (cell, ours) in list(&replay["cells"]).iter().zip(list(&without["cells"])) {
+        if cell["table"] == "2" || cell["row"] == "ARC4" {
+            assert_eq!(cell["code"], "original");
+            assert_eq!(cell["reconstruction"]["measured"], ours["measured"]);
+        } else {
+            assert_eq!(cell, ours);
+        }
+    }
+    let original = cell(&replay, "2KB", "V");
+    let width = figure(&original["uncertainty"]["most"]) / figure(&original["measured"]) - 1.0;
+    assert!((width - figure(&replay["error_bounds"]["board"])).abs() < 1e-9);
+    let hash = replay["provenance"]["originals"][0]["sha256"].as_str().unwrap();
+    assert!(hash.starts_with("b9154a2e"), "{hash}");
 }

@@ -23,8 +23,13 @@ pub enum Error {
     UnknownTable { typed: String, known: Vec<(&'static str, Vec<&'static str>)> },
     #[error("choose stages with --stage")]
     StageAsOption,
-    #[error("{}: none of the authors' {} is here", folder.display(), wanted.join(" and "))]
-    NoOriginals { folder: PathBuf, wanted: Vec<&'static str> },
+    #[error(
+        "{}: none of the authors' {} is here or in a folder within{}",
+        folder.display(),
+        wanted.join(" and "),
+        if *is_cut_short { ", as far as the search went; name a smaller folder" } else { "" }
+    )]
+    NoOriginals { folder: PathBuf, wanted: Vec<&'static str>, is_cut_short: bool },
     #[error("{cause}\nThe run was: {command}")]
     RunFailed { command: String, cause: Box<MeasureError> },
 }

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use bench_batch::{Task, schedule};
 use bench_io::files;
-use bench_measure::request::Job;
+use bench_measure::guest::Guest;
+use bench_measure::request::{Benchmark, Job};
+use bench_measure::run::NoMonitor;
 
-use crate::analysis::{Cell, CellPlan, Measured, ReplayPlan, Verdict, plans};
-use crate::paper::{Claim, Drawing, PaperId, Selector, Space, Value, Work};
-use crate::simulation::Originals;
+use crate::analysis::{Cell, CellPlan, Conclusion, Measured, ReplayPlan, Verdict, plans};
+use crate::paper::{Claim, Drawing, PaperId, RunSpec, Selector, Space, Value, Work};
+use crate::simulation::{Originals, Record, Records};
 
 fn selectors(claim: &Claim) -> Vec<&Selector> {
     let tests = || claim.tests.iter();
@@ -138,6 +140,42 @@ fn a_verdict_turns_at_the_tolerance_and_waits_for_its_cells() {
     assert_eq!([3.21, 4.79].map(Some).map(verdict), [Some(Verdict::Holds); 2]);
     assert_eq!([3.19, 4.81].map(Some).map(verdict), [Some(Verdict::DoesNotHold); 2]);
     assert_eq!(verdict(None), None);
+}
+
+/// Records of a search in which larger blocks are much faster and nothing else matters. A run
+/// whose command `upset` picks is the fastest of all. The figures are invented.
+fn searched(tasks: &[Task<RunSpec>], upset: impl Fn(&str) -> bool) -> Vec<Record> {
+    let any = Benchmark::new(Guest::built_in("md5").unwrap()).size(8);
+    let any = any.run_with(&mut NoMonitor, None).unwrap();
+    let record = |Task { work: run, key, .. }: &Task<RunSpec>| {
+        let cycles =
+            if upset(key) { 1 } else { 1_000_000 / run.options.number("block-bits") as u64 };
+        let mut result = any.clone();
+        (result.cycles, result.setup_cycles, result.options) = (cycles, 0, run.options.clone());
+        Record::Measurement(Box::new(result))
+    };
+    tasks.iter().map(record).collect()
+}
+
+#[test]
+fn a_claim_on_the_best_configuration_follows_the_margins_and_the_seeds() {
+    let (papers, tables) = ([PaperId::Potlapally], ["II".to_owned()]);
+    let plan = &ReplayPlan::for_papers(&papers, &tables, false, &Originals::default()).unwrap()[0];
+    let mut tasks = schedule(plan.tasks.clone());
+    let further = plan.further_tasks(&Records::new(&tasks, &searched(&tasks, |_| false)));
+    assert_eq!(further.len(), 3 * 10 * 4);
+    tasks.extend(further);
+
+    let upset = |command: &str| command.contains("--seed 3") && command.contains("cache=pre-me");
+    let replay = plan.conclude(&Records::new(&tasks, &searched(&tasks, upset)));
+    for (words, conclusion, reason) in [
+        ("512-bit blocks are best", Conclusion::Confirmed, "holds across"),
+        ("Multiplier 4 is best", Conclusion::Undecided, "either answer"),
+        ("pre-ME cache helps", Conclusion::Undecided, "changes with the seed"),
+    ] {
+        let claim = replay.claims.iter().find(|claim| claim.claim.contains(words)).unwrap();
+        assert!(claim.conclusion == conclusion && claim.reason.contains(reason), "{claim:?}");
+    }
 }
 
 /// Each row's figures must stand in the text in order and close together.

@@ -7,7 +7,7 @@ use super::benchmark::Benchmark;
 use super::message::Message;
 use crate::device::Platform;
 use crate::error::{JobError, MessageTooLong, RequestError, Result};
-use crate::guest::{ALGORITHM_OPTION, Binding, Guest, Request};
+use crate::guest::{ALGORITHM_OPTION, Binding, Code, Guest, Request};
 
 const SAMPLE_LIMIT: u32 = 10_000;
 const CALL_LIMIT: u32 = 1_000_000;
@@ -104,6 +104,11 @@ impl Job {
             seed: 0,
             platform,
         })
+    }
+
+    /// The code that it runs.
+    pub fn code(&self) -> &Code {
+        &self.binding.code
     }
 
     pub(crate) fn options(&self) -> &Options {

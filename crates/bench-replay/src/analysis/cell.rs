@@ -3,6 +3,7 @@
 use bench_measure::results::Breakdown;
 use serde::Serialize;
 
+use super::uncertainty::{Formula, Spread};
 use crate::paper::{PaperId, Selector, Unit, Value};
 
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +19,8 @@ pub(crate) struct Cell {
     pub(crate) code: Code,
     #[serde(flatten)]
     pub(crate) found: Measured,
+    /// What our own code gives, where an original fills the cell.
+    pub(crate) reconstruction: Option<Measured>,
     pub(crate) erratum: Option<&'static str>,
     /// How the cell was used for fitting.
     pub(crate) fitted: Option<&'static str>,
@@ -42,6 +45,17 @@ pub(crate) struct Measured {
     pub(crate) measured: Option<Value>,
     /// measured / published - 1, where the two compare directly.
     pub(crate) error: Option<f64>,
+    /// Where the figure would lie with the authors' compiler on the real device, in the cell's unit.
+    pub(crate) uncertainty: Option<Spread>,
+    #[serde(skip)]
+    pub(crate) formula: Formula,
+    /// The name of an algorithm behind the figure whose very definition is reconstructed.
+    #[serde(skip)]
+    pub(crate) guessed_algorithm: Option<String>,
+    /// For a result of the search: whether every seed gives the same choice.
+    pub(crate) stable: Option<bool>,
+    /// For a choice: whether it beats every other across the uncertainty.
+    pub(crate) decisive: Option<bool>,
     /// Over the seeded samples, where they differ.
     pub(crate) spread: Option<Spread>,
     /// The counts of one sample, for a cell of one run.
@@ -54,13 +68,6 @@ pub(crate) struct Measured {
     /// Why the original's output is known to be wrong.
     pub(crate) defect: Option<String>,
     pub(crate) commands: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct Spread {
-    pub(crate) least: f64,
-    pub(crate) most: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]

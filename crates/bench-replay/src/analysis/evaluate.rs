@@ -3,10 +3,11 @@
 use bench_io::text::number::counted;
 use bench_measure::results::Measurement;
 
-use super::cell::{Cell, Code, Counts, Measured, Spread};
+use super::cell::{Cell, Code, Counts, Measured};
 use super::plan::{CellPlan, CellRuns, CellSource};
 use super::search::Stage;
-use super::statistics::rank_correlation;
+use super::statistics::{rank_correlation, rank_correlation_limits};
+use super::uncertainty::{Cycles, Formula, Source, Spread};
 use crate::paper::{Line, RunSpec, SearchQuery, Selector, Unit, Value, Work};
 use crate::simulation::Records;
 
@@ -27,18 +28,36 @@ impl CellPlan {
             CellSource::Explored { row, finding } => self.finding(row, finding, stages, records),
             CellSource::Ranks(cells) => self.correlation(cells, earlier),
         }?;
+        Some(self.completed(found))
+    }
+
+    /// What our own code gives, if an original fills the cell and both have run.
+    pub(super) fn evaluate_reconstruction(&self, records: &Records) -> Option<Measured> {
+        Some(self.completed(self.figure(self.reconstruction.as_ref()?, records)?))
+    }
+
+    /// With its error and its uncertainty.
+    fn completed(&self, found: Measured) -> Measured {
         let Cell { paper, unit, .. } = self.cell;
         let compares = paper.paper().absolute && !unit.is_relative();
-        let figures =
-            found.measured.as_ref().and_then(Value::number).zip(self.cell.published_number());
+        let ours = found.measured.as_ref().and_then(Value::number);
+        let figures = ours.zip(self.cell.published_number());
         let error = figures.filter(|_| compares).map(|(ours, theirs)| ours / theirs - 1.0);
-        Some(Measured { error, ..found })
+        Measured { error, uncertainty: ours.map(|ours| found.formula.range(ours)), ..found }
     }
 
     fn share(&self, runs: &CellRuns, records: &Records) -> Option<Measured> {
-        let share = records.mix(&runs.parts[0])?.share(self.cell.column);
+        let (run, column) = (&runs.parts[0], self.cell.column);
+        let mix = records.mix(run)?;
+        let formula = Formula::Ratio {
+            of: Cycles::of_mix(run, mix, |name| name == column),
+            over: Cycles::of_mix(run, mix, |_| true),
+            scale: 100.0,
+            offset: 0.0,
+        };
+        let share = found(Value::Number(mix.share(column)), &runs.parts);
         // A profile is taken only of a run whose output is right.
-        Some(Measured { verified: true, ..found(Value::Number(share), &runs.parts) })
+        Some(Measured { verified: true, formula, ..share })
     }
 
     fn figure(&self, runs: &CellRuns, records: &Records) -> Option<Measured> {
@@ -60,7 +79,12 @@ impl CellPlan {
             _ => self.in_unit(first, cycles)?,
         };
         let is_single = ours.len() == 1 && against.is_empty();
+        let [our_cycles, other_cycles] = [(&runs.parts, &ours), (&runs.against, &against)]
+            .map(|(specs, all)| Cycles::of_runs(specs.iter().zip(all.iter().copied()), self.phase));
+        let guessed = ours.iter().find(|run| run.caveat.is_some());
         Some(Measured {
+            formula: self.formula(our_cycles, other_cycles),
+            guessed_algorithm: guessed.map(|run| run.benchmark.to_uppercase()),
             spread: self.spread(&ours, runs.are_seeds),
             counts: if is_single { counts(first) } else { Counts::default() },
             fewer_calls: self.fewer_calls(first),
@@ -68,6 +92,20 @@ impl CellPlan {
             defect: first.defect.clone(),
             ..found(Value::Number(figure), &[&runs.parts[..], &runs.against].concat())
         })
+    }
+
+    fn formula(&self, ours: Cycles, against: Cycles) -> Formula {
+        match self.cell.unit {
+            Unit::Faster => {
+                Formula::Ratio { of: against, over: ours, scale: 100.0, offset: -100.0 }
+            }
+            Unit::Saved => Formula::Ratio { of: ours, over: against, scale: -100.0, offset: 100.0 },
+            Unit::BytesPerSecond | Unit::KilobitsPerSecond | Unit::MegabitsPerSecond => {
+                Formula::Speed(ours)
+            }
+            unit if unit.is_relative() => Formula::Exact,
+            _ => Formula::Time(ours),
+        }
     }
 
     fn in_unit(&self, run: &Measurement, cycles: f64) -> Option<f64> {
@@ -112,30 +150,52 @@ impl CellPlan {
         let commands = commands.collect::<Option<Vec<_>>>()?;
         if let SearchQuery::Best(option) = query {
             let best = stages[0].best(option, records)?;
-            let value = best.options.0.get(option)?.to_string();
-            let word = Value::Word(row.words.get(&value).cloned().unwrap_or(value));
-            let verified = records.measurement(best)?.verified;
-            return Some(Measured { verified, ..found(word, std::slice::from_ref(best)) });
+            let word = |run: &RunSpec| {
+                let value = run.options.0.get(option)?.to_string();
+                Some(row.words.get(&value).cloned().unwrap_or(value))
+            };
+            let is_alike = |run: &RunSpec| word(run) == word(best);
+            return Some(Measured {
+                verified: records.measurement(best)?.verified,
+                stable: stages[0]
+                    .winners(records)
+                    .filter(|_| !stages[0].sweeps(option))
+                    .map(|winners| winners.into_iter().all(is_alike)),
+                decisive: stages[0].is_decisive(option, is_alike, records),
+                ..found(Value::Word(word(best)?), std::slice::from_ref(best))
+            });
         }
         let against = stages.iter().filter(|_| self.cell.unit == Unit::Saved);
         let against = against.map(|stage| stage.conventional.clone()).collect();
-        self.figure(&CellRuns { parts: commands, are_seeds: false, against }, records)
+        let figure =
+            self.figure(&CellRuns { parts: commands, are_seeds: false, against }, records)?;
+        // The other queries ask for a cost, which a swap between near equals hardly moves.
+        let winners = all[0].winners(records).filter(|_| matches!(query, SearchQuery::Fixed));
+        let stable = winners.map(|winners| winners.iter().all(|run| *run == winners[0]));
+        Some(Measured { stable, ..figure })
     }
 
     fn correlation(&self, ours: &Selector, earlier: &[Cell]) -> Option<Measured> {
-        let (ours, mut pairs) = (ours.select(earlier), Vec::new());
+        let (ours, mut pairs, mut ranges) = (ours.select(earlier), Vec::new(), Vec::new());
         for cell in &ours {
             let place = (cell.table, cell.row, self.cell.row, Code::Quoted);
             let theirs = earlier
                 .iter()
                 .find(|other| (other.table, other.row, other.column, other.code) == place);
-            let figure = cell.measured_number()?;
-            pairs.extend(theirs.and_then(Cell::published_number).map(|theirs| (figure, theirs)));
+            let (figure, range) = cell.measured_number().zip(cell.found.uncertainty)?;
+            if let Some(theirs) = theirs.and_then(Cell::published_number) {
+                pairs.push((figure, theirs));
+                ranges.push((range, theirs));
+            }
         }
         let verified = ours.iter().all(|cell| cell.found.verified);
-        let is_count = self.cell.unit == Unit::Rows;
-        let figure = if is_count { pairs.len() as f64 } else { rank_correlation(&pairs) };
-        Some(Measured { verified, ..found(Value::Number(figure), &[]) })
+        let (figure, formula) = if self.cell.unit == Unit::Rows {
+            (pairs.len() as f64, Formula::Exact)
+        } else {
+            let source = Source::Own(self.cell.labels().join(" | "));
+            (rank_correlation(&pairs), Formula::Within(rank_correlation_limits(&ranges), source))
+        };
+        Some(Measured { verified, formula, ..found(Value::Number(figure), &[]) })
     }
 }
 

@@ -30,6 +30,11 @@ impl Exploration {
         self.0.iter().flat_map(|stage| stage.tasks(false, &Originals::default())).collect()
     }
 
+    /// The runs that follow from `records`: each stage's leaders, with further seeds.
+    pub fn further_tasks(&self, records: &Records) -> Vec<Task<RunSpec>> {
+        self.0.iter().flat_map(|stage| stage.further_tasks(records)).collect()
+    }
+
     /// The ranking of each stage whose runs are all in `records`.
     pub fn rankings(&self, records: &Records) -> Vec<Ranking> {
         self.0.iter().filter_map(|stage| stage.ranking(records)).collect()

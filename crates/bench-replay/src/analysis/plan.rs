@@ -19,6 +19,8 @@ const ROUGH_CYCLES_A_BYTE: f64 = 4000.0;
 pub(crate) struct CellPlan {
     pub(crate) cell: Cell,
     pub(super) source: CellSource,
+    /// The same runs of our own code, where an original fills the cell.
+    pub(super) reconstruction: Option<CellRuns>,
     pub(super) phase: Phase,
     pub(super) bits: Option<u32>,
     pub(crate) stated: Option<Stated>,
@@ -76,7 +78,9 @@ impl Place {
     /// Nothing, for a blank in a quoted column.
     fn plan(&self, originals: &Originals) -> Option<CellPlan> {
         let Self { table, row, .. } = self;
-        let original = table.original.as_deref().filter(|name| originals.path(name).is_some());
+        let ours = self.runs(None, None);
+        let original = self.id.paper().original_of(ours.parts[0].name());
+        let original = original.filter(|name| originals.path(name).is_some());
         let unit = self.own(|line| line.unit).unwrap_or(table.unit);
         let phase = self.own(|line| line.phase).or(table.phase).unwrap_or_default();
         let source = match (&table.ranks, &row.finding) {
@@ -95,6 +99,7 @@ impl Place {
         Some(CellPlan {
             cell: self.cell(unit, code),
             source,
+            reconstruction: (code == Code::Original).then_some(ours),
             phase,
             bits: self.own(|line| line.bits).or(table.bits),
             stated: table.stated,
@@ -120,6 +125,7 @@ impl Place {
             published_ticks: self.row.ticks.get(self.index).copied(),
             code,
             found: Measured::default(),
+            reconstruction: None,
             erratum: None,
             fitted: None,
             assumptions: Vec::new(),
@@ -192,6 +198,12 @@ impl CellPlan {
             }
             _ => self.runs().map(|run| self.task(run, originals)).collect(),
         }
+    }
+
+    pub(super) fn reconstruction_tasks(&self, originals: &Originals) -> Result<Vec<Task<RunSpec>>> {
+        let runs =
+            self.reconstruction.iter().flat_map(|runs| runs.parts.iter().chain(&runs.against));
+        runs.map(|run| self.task(run, originals)).collect()
     }
 
     /// The published figure gives the cost, where it is a DragonBall's.

@@ -6,9 +6,9 @@ use mc68ez328::Device;
 
 use super::accuracy::{Accuracy, Explanation, accuracy};
 use super::cell::{Cell, Code};
+use super::judgement::Judgement;
 use super::plan::{CellPlan, USUAL_CYCLES, plans};
 use super::search::{Ranking, Stage};
-use super::verdict::Judgement;
 use crate::error::{Error, Result};
 use crate::paper::{PaperId, RunSpec, Space};
 use crate::simulation::{Originals, Records};
@@ -81,18 +81,26 @@ impl ReplayPlan {
             let gaps = paper.paper().gaps.iter().filter(|gap| gap.covers(&plan.cell));
             tasks.extend(gaps.map(|gap| originals.task(gap.run(paper), USUAL_CYCLES)));
             tasks.extend(needs);
+            tasks.extend(plan.reconstruction_tasks(originals)?);
         }
         let plans = plans.into_iter().map(|plan| (is_asked(plan.cell.table), plan)).collect();
         Ok(Self { paper, plans, stages, tasks })
     }
 
-    /// The cells and verdicts that the records give.
+    /// The runs that follow from `records`: each searched stage's leaders, with further seeds.
+    pub fn further_tasks(&self, records: &Records) -> Vec<Task<RunSpec>> {
+        let searched = self.stages.iter().filter(|stage| stage.is_searched_by(&self.tasks));
+        searched.flat_map(|stage| stage.further_tasks(records)).collect()
+    }
+
+    /// The cells and conclusions that the records give.
     pub fn conclude(&self, records: &Records) -> Replay {
         let (paper, data) = (self.paper, self.paper.paper());
         let mut all = Vec::new();
         for (_, plan) in &self.plans {
             let found = plan.evaluate(records, &self.stages, &all).unwrap_or_default();
-            all.push(Cell { found, ..plan.cell.clone() });
+            let reconstruction = plan.evaluate_reconstruction(records);
+            all.push(Cell { found, reconstruction, ..plan.cell.clone() });
         }
         let is_whole = self.plans.iter().all(|(is_asked, _)| *is_asked);
         let asked = all.iter().zip(&self.plans).filter(|(_, (is_asked, _))| *is_asked);

@@ -1,13 +1,15 @@
 //! A design space, searched by simulating every point of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bench_batch::Task;
 use bench_guest::catalogue::Options;
 use mc68ez328::Device;
 use serde::Serialize;
 
-use crate::paper::{Paper, PaperId, Parameter, RunSpec, SearchQuery, Space};
+use super::seeds::{LEADERS, Leaders, Stability, reseeded};
+use super::uncertainty::{Cycles, Formula};
+use crate::paper::{Paper, PaperId, Parameter, Phase, RunSpec, SearchQuery, Space};
 use crate::simulation::{Originals, Records};
 
 /// The runs that search one stage.
@@ -31,6 +33,7 @@ pub struct Ranking {
     pub(crate) conventional: Point,
     /// The paper's best for the Xtensa.
     pub(crate) published_best: Point,
+    pub(crate) stability: Stability,
     /// The fastest first.
     pub(crate) configurations: Vec<Point>,
     /// The parameters' names, in the paper's order.
@@ -48,6 +51,10 @@ pub(crate) struct Point {
     pub(crate) seconds: f64,
     /// The conventional configuration's cycles over these.
     pub(crate) speed_up: f64,
+    /// From seed 1 on. It is empty but for the leading configurations.
+    pub(crate) cycles_by_seed: Vec<u64>,
+    /// Among the leading configurations.
+    pub(crate) rank_by_seed: Vec<usize>,
     pub(crate) figures: BTreeMap<String, u32>,
     pub(crate) verified: bool,
     pub(crate) command: String,
@@ -110,11 +117,72 @@ impl Stage {
         all.chain(sweep).map(|run| originals.task(run.clone(), self.cycles)).collect()
     }
 
+    pub(crate) fn is_searched_by(&self, tasks: &[Task<RunSpec>]) -> bool {
+        let planned: BTreeSet<_> = tasks.iter().map(|task| &task.work).collect();
+        self.configurations.iter().all(|run| planned.contains(run))
+    }
+
+    /// The fastest configurations in `records`, with further seeds.
+    ///
+    /// A shard has only some of the records. But a leader of all is also a leader of its own shard,
+    /// so between them the shards do every run that the merged report needs.
+    pub(crate) fn further_tasks(&self, records: &Records) -> Vec<Task<RunSpec>> {
+        let mut finished: Vec<_> = (self.configurations.iter())
+            .filter_map(|run| Some((records.measurement(run)?.cycles, run)))
+            .collect();
+        finished.sort_by_key(|(cycles, _)| *cycles);
+        let tasks = finished.into_iter().take(LEADERS).flat_map(|(cycles, run)| {
+            reseeded(run).map(|run| Originals::default().task(run, cycles as f64))
+        });
+        tasks.collect()
+    }
+
+    /// Whether this option is varied by itself, outside the configurations.
+    pub(crate) fn sweeps(&self, option: &str) -> bool {
+        option == self.space.sweep.option
+    }
+
+    fn varying(&self, option: &str) -> &[RunSpec] {
+        if self.sweeps(option) { &self.sweep } else { &self.configurations }
+    }
+
     /// The fastest of the runs that vary this option.
     pub(crate) fn best(&self, option: &str, records: &Records) -> Option<&RunSpec> {
-        let among =
-            if option == self.space.sweep.option { &self.sweep } else { &self.configurations };
+        let among = self.varying(option);
         among.get(*order(among, records)?.first()?)
+    }
+
+    /// Whether each run that is not like the best loses across the uncertainty, either to the best or
+    /// to itself with the best's value of this option.
+    pub(crate) fn is_decisive(
+        &self,
+        option: &str,
+        is_alike: impl Fn(&RunSpec) -> bool,
+        records: &Records,
+    ) -> Option<bool> {
+        let best = self.best(option, records)?;
+        let value = best.options.0.get(option)?;
+        let cycles =
+            |run: &RunSpec| Some(Cycles::of_runs([(run, records.measurement(run)?)], Phase::Whole));
+        let beats = |winner: &RunSpec, rival: &RunSpec| {
+            cycles(winner).zip(cycles(rival)).is_some_and(|(of, over)| {
+                Formula::Ratio { of, over, scale: 1.0, offset: 0.0 }.range(1.0).most < 1.0
+            })
+        };
+        let mut rivals = self.varying(option).iter().filter(|run| !is_alike(run));
+        Some(rivals.all(|rival| {
+            beats(best, rival) || beats(&rival.with_option(option, value.clone()), rival)
+        }))
+    }
+
+    /// The fastest configuration with each seed.
+    pub(crate) fn winners(&self, records: &Records) -> Option<Vec<&RunSpec>> {
+        Some(Leaders::new(&self.ranked(records)?, records)?.winners().collect())
+    }
+
+    fn ranked(&self, records: &Records) -> Option<Vec<&RunSpec>> {
+        let order = order(&self.configurations, records)?;
+        Some(order.into_iter().map(|index| &self.configurations[index]).collect())
     }
 
     /// The configuration of this stage that a finding means.
@@ -136,8 +204,8 @@ impl Stage {
 
     /// Nothing, if a run is missing.
     pub(crate) fn ranking(&self, records: &Records) -> Option<Ranking> {
-        let ranked = order(&self.configurations, records)?;
-        let ranked: Vec<_> = ranked.into_iter().map(|index| &self.configurations[index]).collect();
+        let ranked = self.ranked(records)?;
+        let leaders = Leaders::new(&ranked, records)?;
         let parameters: Vec<_> =
             self.space.parameters.iter().map(|parameter| &*parameter.option).collect();
         let baseline = records.measurement(&self.conventional)?;
@@ -146,12 +214,15 @@ impl Stage {
             let value = |option| {
                 (option, command.options.0.get(option).map(ToString::to_string).unwrap_or_default())
             };
+            let (cycles_by_seed, rank_by_seed) = leaders.by_seed(command).unwrap_or_default();
             Some(Point {
                 rank: ranked.iter().position(|other| *other == command).map(|index| index + 1),
                 options: parameters.iter().copied().map(value).collect(),
                 cycles: run.cycles,
                 seconds: run.seconds,
                 speed_up: baseline.cycles as f64 / run.cycles as f64,
+                cycles_by_seed,
+                rank_by_seed,
                 figures: run.figures.clone(),
                 verified: run.verified,
                 command: command.to_string(),
@@ -162,6 +233,7 @@ impl Stage {
             device: baseline.device.clone(),
             conventional: point(&self.conventional)?,
             published_best: point(&self.published_best)?,
+            stability: leaders.stability(),
             configurations: ranked.iter().copied().map(point).collect::<Option<_>>()?,
             parameters,
         })

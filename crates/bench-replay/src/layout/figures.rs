@@ -2,7 +2,7 @@
 
 use bench_report::chart::{Axis, Chart, Series, Shape};
 
-use crate::analysis::{Cell, Code};
+use crate::analysis::{Cell, Code, Measured};
 use crate::paper::{Drawing, Figure, Selector, Unit};
 
 /// Nothing, unless every cell that it draws has run; a scatter takes what there is.
@@ -30,13 +30,29 @@ pub(super) fn chart(figure: &Figure, cells: &[Cell]) -> Option<Chart> {
         Drawing::Scatter { scatter } => {
             let cells = scatter.select(cells);
             let unit = cells.first()?.unit.name();
+            let places: Vec<_> = (cells.into_iter())
+                .filter_map(|cell| Some((cell.published_number()?, 1.0, cell)))
+                .collect();
             let x = axis(format!("published, {unit}"));
-            (Shape::Scatter(x), by_code(&cells)?, format!("simulated, {unit}"))
+            (Shape::Scatter(x), by_code(&places)?, format!("simulated, {unit}"))
         }
     };
     let is_numbered = figure.id.starts_with(|c: char| c.is_ascii_digit());
     let number = if is_numbered { format!("Figure {}. ", figure.id) } else { String::new() };
-    Some(Chart { title: number + &figure.title, axis: axis(label), shape, series })
+    let note = match shape {
+        _ if series
+            .iter()
+            .all(|series| series.ranges.iter().all(|(least, most)| least == most)) =>
+        {
+            None
+        }
+        Shape::Stacked(_) => {
+            Some("Error bars: the first share's uncertainty. The table has the rest.")
+        }
+        _ => Some("Error bars: the uncertainty from the compiler and the board."),
+    };
+    let (title, note) = (number + &figure.title, note.map(str::to_owned));
+    Some(Chart { title, axis: axis(label), shape, series, note })
 }
 
 fn distinct(cells: &[&Cell], label: fn(&Cell) -> &'static str) -> Vec<&'static str> {
@@ -52,24 +68,38 @@ fn distinct(cells: &[&Cell], label: fn(&Cell) -> &'static str) -> Vec<&'static s
 fn by_column(cells: &[&Cell], place: impl Fn(&str) -> Option<f64>) -> Option<Vec<Series>> {
     let series = distinct(cells, |cell| cell.column).into_iter().map(|column| {
         let cells = cells.iter().filter(|cell| cell.column == column);
-        let points = cells.map(|cell| place(cell.row).zip(cell.measured_number()));
-        Some(Series::new(column, points.collect::<Option<_>>()?))
+        let points = cells.map(|cell| point(place(cell.row)?, 1.0, &cell.found));
+        Some(series(column, points.collect::<Option<_>>()?))
     });
     series.collect()
 }
 
-fn by_code(cells: &[&Cell]) -> Option<Vec<Series>> {
+/// A point, and the ends of its error bar.
+type Marked = ((f64, f64), (f64, f64));
+
+fn point(place: f64, scale: f64, found: &Measured) -> Option<Marked> {
+    let (figure, range) = (found.measured.as_ref()?.number()?, found.uncertainty?);
+    Some(((place, scale * figure), (scale * range.least, scale * range.most)))
+}
+
+fn series(name: &str, marked: Vec<Marked>) -> Series {
+    let (points, ranges) = marked.into_iter().unzip();
+    Series { ranges, ..Series::new(name, points) }
+}
+
+/// Each cell comes with its place and with what its figure is multiplied by.
+fn by_code(cells: &[(f64, f64, &Cell)]) -> Option<Vec<Series>> {
     let kinds =
         [(Code::Reconstruction, "our reconstructions"), (Code::Original, "the authors' binaries")];
-    let series = kinds.into_iter().map(|(code, name)| {
-        let cells = cells.iter().filter(|cell| cell.code == code);
-        Series::new(
-            name,
-            cells.filter_map(|cell| cell.published_number().zip(cell.measured_number())).collect(),
-        )
+    let all = kinds.into_iter().map(|(code, name)| {
+        let points = cells.iter().filter_map(|&(place, scale, cell)| {
+            let beside = cell.reconstruction.as_ref();
+            point(place, scale, if cell.code == code { &cell.found } else { beside? })
+        });
+        series(name, points.collect())
     });
-    let series: Vec<_> = series.filter(|series| !series.points.is_empty()).collect();
-    (!series.is_empty()).then_some(series)
+    let all: Vec<_> = all.filter(|series| !series.points.is_empty()).collect();
+    (!all.is_empty()).then_some(all)
 }
 
 fn bars(groups: &[(String, Selector)], cells: &[Cell]) -> Option<(Shape, Vec<Series>, String)> {
@@ -82,7 +112,6 @@ fn bars(groups: &[(String, Selector)], cells: &[Cell]) -> Option<(Shape, Vec<Ser
             parts.into_iter().filter(|part| distinct(&group, *part).len() > 1).collect();
         for cell in &group {
             let words = [start.as_str()].into_iter().chain(parts.iter().map(|part| part(cell)));
-            let words = words.chain((cell.code == Code::Original).then_some("(original)"));
             names.push(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "));
         }
         all.extend(group);
@@ -91,14 +120,17 @@ fn bars(groups: &[(String, Selector)], cells: &[Cell]) -> Option<(Shape, Vec<Ser
     let unit = all.first()?.unit;
     let scale =
         |cell: &Cell| if cell.unit != unit && cell.unit == Unit::Seconds { 1000.0 } else { 1.0 };
-    let points = |figure: fn(&Cell) -> Option<f64>| {
-        (0..)
-            .zip(&all)
-            .map(move |(index, cell)| Some((f64::from(index), figure(cell)? * scale(cell))))
-    };
-    let theirs = Series::new("the paper", points(Cell::published_number).flatten().collect());
-    let ours = Series::new("ours", points(Cell::measured_number).collect::<Option<_>>()?);
-    let mut series = vec![Series { is_reference: true, ..theirs }, ours];
+    if !all.iter().all(|cell| cell.is_measured()) {
+        return None;
+    }
+    let places: Vec<_> =
+        (0..).zip(all).map(|(row, cell)| (f64::from(row), scale(cell), cell)).collect();
+    let theirs = places
+        .iter()
+        .filter_map(|(row, scale, cell)| Some((*row, scale * cell.published_number()?)));
+    let mut series =
+        vec![Series { is_reference: true, ..Series::new("the paper", theirs.collect()) }];
+    series.extend(by_code(&places)?);
     series.retain(|series| !series.points.is_empty());
     Some((Shape::Bars(names), series, unit.name()))
 }

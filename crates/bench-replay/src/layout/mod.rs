@@ -2,6 +2,7 @@
 
 mod data;
 mod figures;
+mod provenance;
 mod rankings;
 mod report;
 mod tables;

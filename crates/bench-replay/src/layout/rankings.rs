@@ -18,15 +18,30 @@ pub(super) fn headline(rankings: &[Ranking]) -> Option<String> {
     let stages = rankings.iter().map(|ranking| {
         let (ours, theirs) = (&ranking.configurations[0], &ranking.published_best);
         Some(format!(
-            "stage {}, {:.1} times the conventional speed, and the paper's choice ranks {} of {}",
+            "stage {}, {:.1} times the conventional speed ({}), and the paper's choice ranks {} of {}",
             ranking.stage,
             ours.speed_up,
+            match ranking.stability.stable_places {
+                0 => "not first with every seed",
+                _ => "first with every seed",
+            },
             theirs.rank?,
             ranking.configurations.len()
         ))
     });
     let stages = stages.collect::<Option<Vec<_>>>().filter(|stages| !stages.is_empty())?;
     Some(format!("The best for a DragonBall: {}.", stages.join("; ")))
+}
+
+fn stability(ranking: &Ranking) -> String {
+    let (seeds, leaders) = (ranking.stability.seeds, ranking.stability.leaders);
+    let found = match ranking.stability.stable_places {
+        0 => "the first place changes".to_owned(),
+        places if places == leaders => "their order is stable".to_owned(),
+        1 => "the first place is stable, and the second is not".to_owned(),
+        places => format!("the first {places} places are stable, and the next is not"),
+    };
+    format!("With {seeds} seeds for the fastest {leaders}, {found}.")
 }
 
 fn best(ranking: &Ranking) -> Finding {
@@ -38,7 +53,10 @@ fn best(ranking: &Ranking) -> Finding {
     Finding {
         label: format!("Stage {}", ranking.stage),
         text: format!("Best for a DragonBall: {}", describe(&ranking.configurations[0])),
-        details: vec![format!("The paper's, for an Xtensa: {}", describe(&ranking.published_best))],
+        details: vec![
+            stability(ranking),
+            format!("The paper's, for an Xtensa: {}", describe(&ranking.published_best)),
+        ],
         ..Finding::default()
     }
 }
@@ -50,13 +68,15 @@ fn table(ranking: &Ranking, top: NonZeroUsize) -> Table {
         let rank = Entry { marks: role.into(), ..Entry::new(rank) };
         let options = parameters.iter().map(|name| point.options[name].clone());
         let speed_up = format!("{:.2}", point.speed_up);
-        let figures = [grouped(point.cycles), duration(point.seconds), speed_up];
+        let by_seed: Vec<_> = point.rank_by_seed.iter().map(ToString::to_string).collect();
+        let figures = [grouped(point.cycles), duration(point.seconds), speed_up, by_seed.join(" ")];
         let line = [rank].into_iter().chain(options.chain(figures).map(Entry::new));
         line.collect::<Vec<_>>()
     };
     let fastest = configurations.iter().take(top.get()).map(|point| line(point, ""));
     let others = vec![line(&ranking.published_best, "a"), line(&ranking.conventional, "b")];
-    let header = ["rank"].iter().chain(parameters).chain(&["cycles", "time", "speed-up"]);
+    let header =
+        ["rank"].iter().chain(parameters).chain(&["cycles", "time", "speed-up", "rank by seed"]);
     let note = |marks: &str, text: &str| Entry { marks: marks.into(), ..Entry::new(text) };
     let mut notes = vec![
         note(

@@ -1,4 +1,4 @@
-//! A whole report: the verdicts, and a section for each paper.
+//! A whole report: the conclusions, and a section for each paper.
 
 use std::num::NonZeroUsize;
 
@@ -7,49 +7,72 @@ use bench_measure::results::named_parts;
 use bench_report::Report;
 use bench_report::document::{Block, Document, Finding, Tone};
 
-use super::{data, figures, rankings, tables};
-use crate::analysis::{Accuracy, Cell, Code, Explanation, Judgement, Ranking, Replay, Verdict};
-use crate::paper::{RemarkKind, Unit};
+use super::{data, figures, provenance, rankings, tables};
+use crate::analysis::{
+    Accuracy, Cell, Code, Conclusion, ERROR_BOUNDS, Explanation, Judgement, Provenance, Ranking,
+    Replay,
+};
+use crate::paper::{Paper, PaperId, RemarkKind, Unit};
 
 /// How many configurations of a stage are shown, unless more are asked for.
 pub const USUAL_TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
 
 /// The report of `replay`.
-pub fn replay_report(replays: &[Replay]) -> Report {
-    let verdicts = vec![
-        Block::Section("Verdicts".into(), "verdicts"),
-        Block::Findings(replays.iter().map(verdict).collect()),
+pub fn replay_report(replays: &[Replay], origin: &Provenance) -> Report {
+    let summary = vec![
+        Block::Section("Conclusions".into(), "conclusions"),
+        Block::Findings(replays.iter().map(summary).collect()),
         Block::Paragraph(format!(
-            "Every figure of ours was simulated by bench-runner {}. An error is measured / \
-             published - 1. Original code is an author's own binary; a reconstruction is our C, \
-             written from the paper's description.",
-            bench_io::VERSION
+            "A claim is confirmed or contradicted only if that is so across the uncertainty of its \
+             figures. An undecided claim is one that this replay cannot settle, and is no evidence \
+             against the paper. The uncertainty allows {:.1}% for the model of a real device and, in \
+             a reconstruction, {:.1}% for the compiler. Original code is an author's own binary; a \
+             reconstruction is our C, written from the paper's description. An error is measured / \
+             published - 1.",
+            100.0 * ERROR_BOUNDS.board,
+            100.0 * ERROR_BOUNDS.compiler,
         )),
     ];
     let papers: Vec<_> = replays.iter().flat_map(section).collect();
+    let [brief, full] = [false, true].map(|with_guests| provenance::section(origin, with_guests));
     let title = "Papers replayed on an emulated DragonBall".to_owned();
     Report {
-        terminal: Document { title: title.clone(), blocks: [&papers[..], &verdicts].concat() },
-        document: Document { title, blocks: [verdicts, papers].concat() },
-        json: data::replay_json(replays),
+        terminal: Document {
+            title: title.clone(),
+            blocks: [&papers[..], &brief, &summary].concat(),
+        },
+        document: Document { title, blocks: [summary, papers, full].concat() },
+        json: data::replay_json(replays, origin),
         sheets: data::replay_sheets(replays),
     }
 }
 
 /// The report of `explore`.
-pub fn exploration_report(all: &[Ranking], top: NonZeroUsize) -> Report {
+pub fn exploration_report(all: &[Ranking], top: NonZeroUsize, origin: &Provenance) -> Report {
     let title = "RSA configurations for an SSL handshake on a DragonBall".to_owned();
-    let document = Document { title, blocks: rankings::blocks(all, top) };
-    let (json, sheets) = (data::rankings_json(all), vec![data::rankings_sheet(all)]);
-    Report { terminal: document.clone(), document, json, sheets }
+    let source = format!("The configurations are from {}", citation(PaperId::Potlapally.paper()));
+    let document = |with_guests| {
+        let source = vec![Block::Paragraph(source.clone())];
+        let blocks = [source, rankings::blocks(all, top), provenance::section(origin, with_guests)];
+        Document { title: title.clone(), blocks: blocks.concat() }
+    };
+    let (json, sheets) = (data::rankings_json(all, origin), vec![data::rankings_sheet(all)]);
+    Report { terminal: document(false), document: document(true), json, sheets }
 }
 
-fn verdict(replay: &Replay) -> Finding {
-    let count = |verdict| replay.claims.iter().filter(|claim| claim.verdict == verdict).count();
-    let [hold, fail, untestable] =
-        [Verdict::Holds, Verdict::DoesNotHold, Verdict::NotTestable].map(count);
-    let mut text =
-        format!("Claims that hold: {hold}. That do not: {fail}. Not testable here: {untestable}.");
+fn citation(Paper { authors, affiliations, title, .. }: &Paper) -> String {
+    let affiliations = affiliations.as_ref().map(|places| format!(" ({places})"));
+    format!("{authors}{}: {title}.", affiliations.unwrap_or_default())
+}
+
+fn summary(replay: &Replay) -> Finding {
+    use Conclusion::{Confirmed, Contradicted, Undecided, Untestable};
+
+    let counts = [Confirmed, Contradicted, Undecided, Untestable].map(|conclusion| {
+        let claims = replay.claims.iter().filter(|claim| claim.conclusion == conclusion);
+        format!("{} {}", claims.count(), data::word(conclusion))
+    });
+    let mut text = format!("Claims: {}.", counts.join(", "));
     let unjudged = replay.paper.paper().claims.len() - replay.claims.len();
     if unjudged > 0 {
         text += &format!(" Outside this run: {unjudged}.");
@@ -99,7 +122,7 @@ fn section(replay: &Replay) -> Vec<Block> {
     let title = paper.title.trim_start_matches(&paper.name).trim_start_matches(": ");
     let mut blocks = vec![
         Block::Section(format!("{}: {title}", paper.name), replay.paper.name()),
-        Block::Paragraph(format!("By {}. {}", paper.authors, paper.method)),
+        Block::Paragraph(format!("{} {}", citation(paper), paper.method)),
     ];
     let throughout = tables::paper_wide_notes(replay);
     blocks.extend(
@@ -110,7 +133,6 @@ fn section(replay: &Replay) -> Vec<Block> {
         let name = format!("{}-figure-{}", replay.paper.name(), figure.id);
         Some(Block::Chart(figures::chart(figure, &replay.cells)?, name))
     });
-    blocks.extend(charts);
     let errata = paper.remarks.iter().filter(|remark| replay.is_whole && remark.cells.is_empty());
     let errata = errata.map(|remark| Finding {
         label: "erratum".into(),
@@ -120,9 +142,9 @@ fn section(replay: &Replay) -> Vec<Block> {
     let list = |all: Vec<Finding>| if all.is_empty() { vec![] } else { vec![Block::Findings(all)] };
     let unexplained = by_row(replay.unexplained(), "unexplained");
     let parts = [
-        ("Tables", tables::blocks(replay, &throughout)),
-        ("The 450 configurations", rankings::blocks(&replay.rankings, USUAL_TOP)),
         ("Claims", list(replay.claims.iter().map(claim).collect())),
+        ("Tables and figures", charts.chain(tables::blocks(replay, &throughout)).collect()),
+        ("The 450 configurations", rankings::blocks(&replay.rankings, USUAL_TOP)),
         ("Large gaps", list(replay.gaps.iter().map(gap).chain(unexplained).collect())),
         ("Errata outside the tables", list(errata.collect())),
         ("Left out by --quick", list(by_row(replay.left_out(), "left out"))),
@@ -135,11 +157,13 @@ fn section(replay: &Replay) -> Vec<Block> {
 }
 
 fn claim(judgement: &Judgement) -> Finding {
-    let tone = match judgement.verdict {
-        Verdict::Holds => Tone::Good,
-        Verdict::DoesNotHold => Tone::Bad,
-        Verdict::NotTestable => Tone::Quiet,
+    let tone = match judgement.conclusion {
+        Conclusion::Confirmed => Tone::Good,
+        Conclusion::Contradicted => Tone::Bad,
+        Conclusion::Undecided => Tone::Plain,
+        Conclusion::Untestable => Tone::Quiet,
     };
+    let evidence = judgement.evidence.iter().filter(|line| **line != judgement.reason);
     let place = if judgement.section == "Abstract" {
         "abstract"
     } else {
@@ -147,11 +171,11 @@ fn claim(judgement: &Judgement) -> Finding {
     };
     let text = format!("{} ({place})", judgement.claim);
     Finding {
-        label: data::word(judgement.verdict),
+        label: data::word(judgement.conclusion),
         tone,
         link: None,
         text,
-        details: judgement.evidence.clone(),
+        details: [&judgement.reason].into_iter().chain(evidence).cloned().collect(),
     }
 }
 

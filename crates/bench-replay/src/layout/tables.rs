@@ -3,7 +3,7 @@
 use bench_io::text::number::{grouped, significant};
 use bench_report::document::{Block, Entry, Table, Tone};
 
-use crate::analysis::{Cell, Code, LARGE, Replay};
+use crate::analysis::{Cell, Code, LARGE, Measured, Replay};
 use crate::paper::{Line, Unit, Value};
 
 /// `Table 5`, or `Table 'prose'` for one that the paper does not number.
@@ -59,6 +59,10 @@ fn notes_of(cell: &Cell) -> Vec<String> {
     let with = |lead: &str, text: &str| format!("{lead}{text}");
     let flags = [
         (cell.code == Code::Quoted).then(|| "Quoted: nothing here measures it.".to_owned()),
+        (cell.code == Code::Original).then(|| "The authors' own binary ran.".to_owned()),
+        (cell.found.stable == Some(false)).then(|| "The choice changes with the seed.".to_owned()),
+        (cell.found.decisive == Some(false))
+            .then(|| "Another choice is within the uncertainty.".to_owned()),
         cell.erratum.map(|erratum| with("Erratum. ", erratum)),
         cell.found
             .defect
@@ -127,8 +131,12 @@ impl<'a> Layout<'a> {
             let entry = Entry::new(format!("{}{unit}", column.label));
             self.marked(entry, &Places::Columns, |cell| cell.column == column.label)
         });
-        let is_original = self.cells.iter().any(|cell| cell.code == Code::Original);
-        let code = if is_original { "the authors' own code" } else { "reconstructed code" };
+        let has = |code| self.cells.iter().any(|cell| cell.code == code);
+        let code = match (has(Code::Original), has(Code::Reconstruction)) {
+            (true, true) => "original and reconstructed code",
+            (true, false) => "the authors' own code",
+            (false, _) => "reconstructed code",
+        };
         let notes = self.notes.iter().map(|note| Entry {
             marks: note.letter.into_iter().collect(),
             ..Entry::new(&*note.text)
@@ -158,20 +166,31 @@ impl<'a> Layout<'a> {
         let unit = row.unit.map(|unit| format!(", {}", unit.name())).unwrap_or_default();
         let label = Entry::new(format!("{}{unit}", row.label));
         let mut label = self.marked(label, &Places::Rows, |cell| cell.row == row.label);
+        let beside: [(&str, Side); 3] = [
+            ("reconstruction", &|cell| figure(cell, cell.reconstruction.as_ref()?)),
+            ("its uncertainty", &|cell| uncertainty(cell.reconstruction.as_ref()?)),
+            ("its error", &|cell| error(cell.reconstruction.as_ref()?)),
+        ];
+        let own_uncertainty: (&str, Side) = ("uncertainty", &|cell| uncertainty(&cell.found));
         if !is_paired {
             let either = |cell: &Cell| ours_with_spread(cell).or_else(|| published(cell));
-            return vec![[vec![label], line(&either, true).unwrap_or_default()].concat()];
+            let first = [vec![label], line(&either, true).unwrap_or_default()].concat();
+            let others = [own_uncertainty].into_iter().chain(beside).filter_map(|(name, side)| {
+                Some([vec![quiet(name.into())?], line(side, false)?].concat())
+            });
+            return [first].into_iter().chain(others).collect();
         }
         let has_ticks = self.source.stated.is_some_and(|stated| stated.calls.is_some());
-        let sides: [(&str, Side); 6] = [
+        let sides: [(&str, Side); 7] = [
             ("paper", &|cell| published(cell).or(Some(Entry::new("-")))),
             ("ours", &ours),
-            ("error", &error),
-            ("range", &spread),
+            own_uncertainty,
+            ("error", &|cell| error(&cell.found)),
+            ("over the seeds", &spread),
             ("paper's ticks", &|cell| quiet(grouped(cell.published_ticks?))),
             ("our ticks", &|cell| self.ticks(cell).filter(|_| has_ticks)),
         ];
-        let lines = sides.into_iter().filter_map(|(name, side)| {
+        let lines = sides.into_iter().chain(beside).filter_map(|(name, side)| {
             let entries = line(side, name == "paper")?;
             Some([vec![std::mem::take(&mut label), quiet(name.into())?], entries].concat())
         });
@@ -204,7 +223,11 @@ fn published(cell: &Cell) -> Option<Entry> {
 }
 
 fn ours(cell: &Cell) -> Option<Entry> {
-    let text = match &cell.found.measured {
+    figure(cell, &cell.found)
+}
+
+fn figure(cell: &Cell, found: &Measured) -> Option<Entry> {
+    let text = match &found.measured {
         _ if cell.code == Code::Quoted => return None,
         None => return quiet("left out".into()),
         Some(Value::Word(word)) => word.clone(),
@@ -217,7 +240,7 @@ fn ours(cell: &Cell) -> Option<Entry> {
         }
         Some(Value::Number(number)) => significant(*number),
     };
-    let hint = Some(cell.found.commands.iter().take(3).cloned().collect::<Vec<_>>().join("\n"));
+    let hint = Some(found.commands.iter().take(3).cloned().collect::<Vec<_>>().join("\n"));
     Some(Entry { hint: hint.filter(|hint| !hint.is_empty()), ..Entry::new(text) })
 }
 
@@ -230,8 +253,16 @@ fn ours_with_spread(cell: &Cell) -> Option<Entry> {
     Some(entry)
 }
 
-fn error(cell: &Cell) -> Option<Entry> {
-    let error = cell.found.error?;
+/// Nothing, for an exact figure.
+fn uncertainty(found: &Measured) -> Option<Entry> {
+    let range = found.uncertainty.filter(|range| range.least < range.most)?;
+    // A dash keeps wide tables narrow, but beside a minus sign it would mislead.
+    let between = if range.least < 0.0 { " to " } else { "–" };
+    quiet([range.least, range.most].map(significant).join(between))
+}
+
+fn error(found: &Measured) -> Option<Entry> {
+    let error = found.error?;
     let tone = if error.abs() > LARGE { Tone::Bad } else { Tone::Good };
     Some(Entry::new(format!("{:+.1}%", 100.0 * error)).toned(tone))
 }

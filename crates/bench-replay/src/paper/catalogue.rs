@@ -88,10 +88,14 @@ struct Gaps {
 pub(crate) struct Paper {
     pub(crate) name: String,
     pub(crate) authors: String,
+    /// Where the authors worked, if the paper says.
+    pub(crate) affiliations: Option<String>,
     pub(crate) title: String,
     pub(crate) method: String,
     /// Whether its figures are a DragonBall's, so that a cell has an error.
     pub(crate) absolute: bool,
+    /// What it measured, if not a DragonBall. Our figures then cannot contradict it.
+    pub(crate) other_processor: Option<String>,
     /// Settings that several runs share, by the name that their `with` gives.
     presets: BTreeMap<String, RunSpec>,
     columns: BTreeMap<String, Vec<Line>>,
@@ -118,6 +122,12 @@ impl Paper {
 
     pub(crate) fn table(&self, id: &str) -> &Table {
         self.tables.iter().find(|table| table.id == id).expect("a built-in file is sound")
+    }
+
+    /// The file of the authors' own library for this algorithm.
+    pub(crate) fn original_of(&self, algorithm: &str) -> Option<&str> {
+        let tables = self.tables.iter().filter(|table| table.run.name() == algorithm);
+        tables.filter_map(|table| table.original.as_deref()).next()
     }
 
     /// `base` with the presets that `changes` names, and then with its own fields.

@@ -15,6 +15,8 @@ pub(crate) struct Claim {
     /// All must pass.
     #[serde(default)]
     pub(crate) tests: Vec<Test>,
+    /// Why the tests are of something other than what the paper measured, and cannot contradict it.
+    pub(crate) stand_in: Option<String>,
     pub(crate) untestable: Option<String>,
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct Table {
     pub(crate) bits: Option<u32>,
     /// A rough cost of a run, where no published figure gives one. It orders and shares the work.
     pub cycles: Option<f64>,
-    /// The file of the authors' own library.
+    /// The file of the authors' own library. It runs this table's algorithm in every table.
     pub(crate) original: Option<String>,
     pub(crate) stated: Option<Stated>,
     /// Its rows' findings are read from the exploration.

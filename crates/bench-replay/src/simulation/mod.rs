@@ -1,5 +1,6 @@
 //! The runs behind the cells, each simulated once.
 
+mod folder_search;
 mod mix;
 mod originals;
 mod records;
@@ -7,5 +8,5 @@ mod simulator;
 
 pub use mix::Mix;
 pub use originals::Originals;
-pub use records::{Record, Records};
+pub use records::{Binary, Record, Records};
 pub use simulator::simulate;

@@ -1,22 +1,34 @@
 //! The authors' own libraries, in a folder that the user brings.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bench_batch::Task;
+use bench_guest::catalogue::Variant;
 use bench_io::files::{self, AccessError, FileError};
+use bench_measure::guest::Guest;
 use bench_measure::request::Benchmark;
 use sha2::{Digest, Sha256};
 
+use super::folder_search::search;
 use crate::error::{Error, Result};
 use crate::paper::{PaperId, RunSpec};
 
-/// The path and the SHA-256 of each file, by the name that the papers' data use.
+/// The authors' files that were found.
 #[derive(Debug, Default)]
-pub struct Originals(BTreeMap<&'static str, (PathBuf, String)>);
+pub struct Originals {
+    /// The path and the SHA-256 of each, by the name that the papers' data use.
+    files: BTreeMap<&'static str, (PathBuf, String)>,
+    /// Whether the folder was too large or too deep to search in full.
+    pub is_cut_short: bool,
+}
 
 impl Originals {
+    /// The name, the path and the SHA-256 of each file.
+    pub fn found(&self) -> impl Iterator<Item = (&'static str, &Path, &str)> {
+        self.files.iter().map(|(name, (path, hash))| (*name, path.as_path(), hash.as_str()))
+    }
+
     /// The files that the tables use and that were not found.
     pub fn missing(&self) -> Vec<&'static str> {
         Self::names().into_iter().filter(|name| self.path(name).is_none()).collect()
@@ -30,28 +42,30 @@ impl Originals {
         names
     }
 
-    /// Letter case does not matter. One file at least must be there.
+    /// Searches `folder` and the folders within it. One file at least must be there.
     pub fn find(folder: &Path) -> Result<Self> {
-        let entries =
-            fs::read_dir(folder).map_err(|error| FileError::<AccessError>::new(folder, error))?;
-        let mut entries: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-        entries.sort();
-        let mut found = BTreeMap::new();
+        let search = search(folder, &Self::names())
+            .map_err(|error| FileError::<AccessError>::new(folder, error))?;
+        let mut originals = Self { is_cut_short: search.is_cut_short, ..Self::default() };
         for name in Self::names() {
-            if let Some(entry) = entries.iter().find(|entry| entry.eq_ignore_ascii_case(name)) {
-                let path = Path::new(".").join(folder).join(entry);
-                let hash = hex::encode(Sha256::digest(files::read(&path)?));
-                found.insert(name, (path, hash));
+            let mut named = (search.files.iter())
+                .filter(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)));
+            // A wrong file is kept if there is no other, so that running it says what is wrong.
+            let first = named.clone().next();
+            if let Some(path) = named.find(|path| is_genuine(path, name)).or(first) {
+                let hash = hex::encode(Sha256::digest(files::read(path)?));
+                originals.files.insert(name, (path.clone(), hash));
             }
         }
-        if found.is_empty() {
-            return Err(Error::NoOriginals { folder: folder.to_owned(), wanted: Self::names() });
+        if originals.files.is_empty() {
+            let (folder, is_cut_short) = (folder.to_owned(), search.is_cut_short);
+            return Err(Error::NoOriginals { folder, wanted: Self::names(), is_cut_short });
         }
-        Ok(Self(found))
+        Ok(originals)
     }
 
     pub(crate) fn path(&self, name: &str) -> Option<&Path> {
-        self.0.get(name).map(|(path, _)| path.as_path())
+        self.files.get(name).map(|(path, _)| path.as_path())
     }
 
     /// The benchmark that a run stands for, with an author's library where it names one.
@@ -61,10 +75,18 @@ impl Originals {
 
     /// A run as a task, whose key is its command with the hash of any file that it runs.
     pub(crate) fn task(&self, run: RunSpec, cost: f64) -> Task<RunSpec> {
-        let key = match self.0.get(run.name()) {
+        let key = match self.files.get(run.name()) {
             Some((_, hash)) => format!("{run} ({hash})"),
             None => run.to_string(),
         };
         Task { key, cost, work: run }
     }
+}
+
+/// A library loads only if a built-in manifest has its hash.
+fn is_genuine(path: &Path, name: &str) -> bool {
+    Guest::from_file(path).is_ok_and(|guest| {
+        let is_meant = |id: &PaperId| id.paper().original_of(guest.name()) == Some(name);
+        guest.variants() == [Variant::Original] && PaperId::ALL.iter().any(is_meant)
+    })
 }

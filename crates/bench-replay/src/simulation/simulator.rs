@@ -3,13 +3,13 @@
 use bench_batch::{Runner, Task};
 use bench_measure::error::Error as MeasureError;
 use bench_measure::instrument::cycles_by_mnemonic;
-use bench_measure::request::Benchmark;
+use bench_measure::request::{Benchmark, Job};
 use bench_measure::run::Monitor;
 use emu_core::Engine;
 
 use super::mix::Mix;
 use super::originals::Originals;
-use super::records::Record;
+use super::records::{Binary, Record};
 use crate::error::{Error, Result};
 use crate::paper::{Phase, RunSpec};
 
@@ -40,5 +40,12 @@ fn record(
         Some(Phase::Setup) => Some(bench_measure::guest::Phase::Setup),
         Some(Phase::Bulk) => Some(bench_measure::guest::Phase::Bulk),
     };
-    Ok(Record::Mix(Mix::of(&cycles_by_mnemonic(&benchmark.into(), phase, monitor)?)))
+    let job = Job::new(&benchmark)?;
+    let built_with = job.code().image.as_ref().and_then(|image| image.built_with());
+    let binary = Binary {
+        benchmark: job.guest.name().to_owned(),
+        sha256: job.code().sha256.clone(),
+        built_with: built_with.map(|(compiler, flags)| (compiler.to_owned(), flags.to_owned())),
+    };
+    Ok(Record::Profile(Mix::of(&cycles_by_mnemonic(&benchmark.into(), phase, monitor)?), binary))
 }

@@ -9,22 +9,28 @@ use super::scale::{Scale, tick_label};
 const BAR: f64 = 13.0;
 const STACKED_BAR: f64 = 24.0;
 const GAP: f64 = 9.0;
+const ERROR_BAR_COLOUR: &str = "#000";
 
 /// On a logarithmic scale a length means nothing, so a dot stands for each bar.
 pub(super) fn side_by_side(chart: &Chart, names: &[String], canvas: &mut Canvas, top: f64) -> f64 {
-    let values = chart.points().map(|(_, value)| value);
+    let values = chart.values();
     let room = values.clone().map(|value| text_width(&significant(value))).fold(0.0, f64::max);
     let rows = Rows { names, top, height: BAR * chart.series.len() as f64 };
     let scale = rows.lay(Scale::new(values, chart.axis.logarithmic), room);
     let bottom = rows.draw_frame(chart, &scale, canvas);
     for (index, (series, colour)) in chart.coloured().enumerate() {
-        for &(row, value) in &series.points {
-            let (left, right) = (scale.place(0.0), scale.place(value));
+        for (point, &(row, value)) in series.points.iter().enumerate() {
+            let (left, mut right) = (scale.place(0.0), scale.place(value));
             let y = rows.top_of(row) + BAR * index as f64;
             if chart.axis.logarithmic {
                 canvas.dot((right, y + BAR / 2.0), colour);
             } else {
                 canvas.rectangle((left, y), (right - left, BAR - 1.0), colour);
+            }
+            if let Some((least, most)) = series.range(point) {
+                let middle = y + BAR / 2.0;
+                right = scale.place(most);
+                canvas.error_bar((scale.place(least), middle), (right, middle), ERROR_BAR_COLOUR);
             }
             canvas.text((right + 6.0, y + BAR / 2.0), "font-size=\"11\"", &significant(value));
         }
@@ -51,6 +57,14 @@ pub(super) fn stacked(chart: &Chart, names: &[String], canvas: &mut Canvas, top:
                 canvas.text((f64::midpoint(left, right), y + STACKED_BAR / 2.0), &style, &label);
             }
             *total += value;
+        }
+    }
+    // Only the first series starts at 0, so only its error bars can be read from the axis.
+    for series in chart.series.iter().take(1) {
+        for (point, &(row, _)) in series.points.iter().enumerate() {
+            let Some((least, most)) = series.range(point) else { continue };
+            let y = rows.top_of(row) + STACKED_BAR + 3.0;
+            canvas.error_bar((scale.place(least), y), (scale.place(most), y), ERROR_BAR_COLOUR);
         }
     }
     bottom

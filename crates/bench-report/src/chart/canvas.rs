@@ -61,6 +61,16 @@ impl Canvas {
         self.0 += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.2\" fill=\"{colour}\"/>\n");
     }
 
+    /// A level or upright line with a cap at each end.
+    pub(super) fn error_bar(&mut self, from: Point, to: Point, colour: &str) {
+        let cap = if from.1 == to.1 { "m0,-3v6m0,-3" } else { "m-2.5,0h5m-2.5,0" };
+        self.0 += &format!(
+            "<path d=\"M{:.1},{:.1}{cap}L{:.1},{:.1}{cap}\" fill=\"none\" stroke=\"{colour}\" \
+             stroke-opacity=\"0.75\"/>\n",
+            from.0, from.1, to.0, to.1
+        );
+    }
+
     pub(super) fn line(&mut self, points: &[Point], attributes: &str) {
         let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
         let points = points.join(" ");

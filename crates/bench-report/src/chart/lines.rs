@@ -10,7 +10,7 @@ const HEIGHT: f64 = 230.0;
 
 /// Returns where the drawing ends.
 pub(super) fn draw(chart: &Chart, axis: &Axis, joined: bool, canvas: &mut Canvas, top: f64) -> f64 {
-    let (xs, ys) = (chart.points().map(|point| point.0), chart.points().map(|point| point.1));
+    let (xs, ys) = (chart.points().map(|point| point.0), chart.values());
     let (x, y) = match (joined, axis.logarithmic) {
         // Sizes in bits and bytes double.
         (true, true) => (Scale::powers_of(2.0, xs), Scale::new(ys, chart.axis.logarithmic)),
@@ -44,6 +44,11 @@ pub(super) fn draw(chart: &Chart, axis: &Axis, joined: bool, canvas: &mut Canvas
             series.points.iter().map(|point| (x.place(point.0), y.place(point.1))).collect();
         if joined {
             canvas.line(&points, &stroke(index, colour));
+        }
+        for (point, &(across, _)) in points.iter().enumerate() {
+            if let Some((least, most)) = series.range(point) {
+                canvas.error_bar((across, y.place(least)), (across, y.place(most)), colour);
+            }
         }
         points.into_iter().for_each(|point| canvas.dot(point, colour));
     }

@@ -10,6 +10,8 @@ pub struct Chart {
     pub axis: Axis,
     pub shape: Shape,
     pub series: Vec<Series>,
+    /// Small print under the chart, such as what its error bars mean.
+    pub note: Option<String>,
 }
 
 /// A direction of a chart.
@@ -38,6 +40,8 @@ pub enum Shape {
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, f64)>,
+    /// The ends of an error bar for each point's second number, or none at all.
+    pub ranges: Vec<(f64, f64)>,
     /// What the others are compared with, drawn in grey.
     pub is_reference: bool,
 }
@@ -45,7 +49,12 @@ pub struct Series {
 impl Series {
     /// A series in a colour of its own.
     pub fn new(name: &str, points: Vec<(f64, f64)>) -> Self {
-        Self { name: name.to_owned(), points, is_reference: false }
+        Self { name: name.to_owned(), points, ranges: Vec::new(), is_reference: false }
+    }
+
+    /// The error bar of the point with this index, if it has any length.
+    pub(super) fn range(&self, index: usize) -> Option<(f64, f64)> {
+        self.ranges.get(index).copied().filter(|(least, most)| least < most)
     }
 }
 
@@ -56,6 +65,12 @@ impl Chart {
             let own = if series.is_reference { None } else { colours.next() };
             (series, own.unwrap_or(REFERENCE_COLOUR))
         })
+    }
+
+    /// All that the measured axis must reach.
+    pub(super) fn values(&self) -> impl Iterator<Item = f64> + Clone {
+        let ranges = self.series.iter().flat_map(|series| &series.ranges);
+        self.points().map(|(_, value)| value).chain(ranges.flat_map(|&(least, most)| [least, most]))
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = (f64, f64)> + Clone {

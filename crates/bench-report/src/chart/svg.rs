@@ -10,12 +10,16 @@ impl Chart {
     pub fn svg(&self) -> String {
         let mut canvas = Canvas::default();
         let top = self.draw_heading(&mut canvas);
-        let bottom = match &self.shape {
+        let mut bottom = match &self.shape {
             Shape::Bars(categories) => bars::side_by_side(self, categories, &mut canvas, top),
             Shape::Stacked(categories) => bars::stacked(self, categories, &mut canvas, top),
             Shape::Lines(x) => lines::draw(self, x, true, &mut canvas, top),
             Shape::Scatter(x) => lines::draw(self, x, false, &mut canvas, top),
         };
+        for line in self.note.iter().flat_map(|note| textwrap::wrap(note, 76)) {
+            canvas.text((MARGIN, bottom + 12.0), "font-size=\"11\" fill=\"#555\"", &line);
+            bottom += LINE_HEIGHT;
+        }
         let height = (bottom + MARGIN).ceil();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" \
@@ -65,7 +69,13 @@ mod tests {
 
     fn chart(shape: Shape, points: Vec<Point>) -> Chart {
         let axis = Axis { label: "B/s".into(), logarithmic: false };
-        Chart { title: "a < b".into(), axis, shape, series: vec![Series::new("x", points)] }
+        Chart {
+            title: "a < b".into(),
+            axis,
+            shape,
+            series: vec![Series::new("x", points)],
+            note: None,
+        }
     }
 
     #[test]
@@ -77,6 +87,22 @@ mod tests {
             bars.map(|bar| bar.split('"').nth(5).unwrap().parse().unwrap()).collect();
         assert!((widths[1] / widths[0] - 4.0).abs() < 0.01, "{widths:?}");
         assert!(svg.contains("a &lt; b") && svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
+    }
+
+    #[test]
+    fn an_error_bar_spans_its_range_and_the_axis_reaches_it() {
+        let mut chart =
+            chart(Shape::Bars(vec!["a".into(), "b".into()]), vec![(0.0, 40.0), (1.0, 9.0)]);
+        chart.series[0].ranges = vec![(20.0, 80.0), (9.0, 9.0)];
+        chart.note = Some("What the bars mean".into());
+        let svg = chart.svg();
+        let after = |start: &str| -> f64 {
+            let rest = svg.split_once(start).unwrap().1;
+            rest[..rest.find([',', '"']).unwrap()].parse().unwrap()
+        };
+        let (zero, least, most) = (after("<rect x=\""), after("d=\"M"), after("-3L"));
+        assert!(((most - zero) / (least - zero) - 4.0).abs() < 0.01 && most < WIDTH, "{svg}");
+        assert!(svg.matches("<path").count() == 1 && svg.contains("What the bars mean"));
     }
 
     #[test]

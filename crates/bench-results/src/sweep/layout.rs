@@ -47,6 +47,7 @@ pub fn plot(results: &[Measurement]) -> String {
         axis: axis("cycles a byte"),
         shape: Shape::Lines(axis("bytes in the message")),
         series: lines.collect(),
+        note: None,
     };
     chart.svg()
 }

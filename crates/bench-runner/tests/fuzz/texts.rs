@@ -202,7 +202,7 @@ pub(super) fn shards(case: &mut Case) -> bool {
             [plans[0].tasks.first(), plans[0].tasks.last()].map(|task| task.unwrap().clone()),
         );
         let records = simulate(&tasks, originals, Engine::Interpreter, &Runner::default()).unwrap();
-        assert!(matches!(records[..], [Record::Mix(_), Record::Measurement(_)]));
+        assert!(matches!(records[..], [Record::Profile(..), Record::Measurement(_)]));
         let text = Shard { index: 1, count: 1 }.to_json(&tasks, records.clone()).unwrap();
         (tasks, records, text)
     });

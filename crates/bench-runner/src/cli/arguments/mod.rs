@@ -16,5 +16,5 @@ pub(crate) use combinations::only;
 pub(crate) use format::{Format, FormatArgs};
 pub(crate) use host::{EngineArgs, JobsArgs};
 pub(crate) use platform::PlatformArgs;
-pub(crate) use study::StudyArgs;
+pub(crate) use study::{Study, StudyArgs};
 pub(crate) use workload::{PhaseArgs, TopArgs};

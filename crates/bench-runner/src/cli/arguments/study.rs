@@ -5,14 +5,30 @@ use std::path::PathBuf;
 use bench_batch::{BatchError, Cache, Runner, Shard, Task, merge, schedule};
 use bench_io::files;
 use bench_io::text::note;
+use bench_replay::analysis::Provenance;
 use bench_replay::paper::RunSpec;
 use bench_replay::simulation::{Originals, Record, Records, simulate};
 use bench_report::Report;
 use clap::{Args, ValueEnum};
+use emu_core::Engine;
 
 use super::host::{EngineArgs, JobsArgs};
 use crate::cli::console::{print, print_verbatim};
 use crate::cli::error::Result;
+use crate::cli::origin;
+
+/// The work of one command.
+pub(crate) struct Study<'a> {
+    /// It names a shard's file.
+    pub(crate) name: &'a str,
+    /// With the arguments that decide the results, and no others.
+    pub(crate) command: String,
+    pub(crate) originals: &'a Originals,
+    pub(crate) tasks: Vec<Task<RunSpec>>,
+    /// The runs that depend on the results of `tasks`.
+    pub(crate) further_tasks: &'a dyn Fn(&Records) -> Vec<Task<RunSpec>>,
+    pub(crate) report: &'a dyn Fn(&Records, &Provenance) -> Report,
+}
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 enum Format {
@@ -62,38 +78,47 @@ pub(crate) struct StudyArgs {
 }
 
 impl StudyArgs {
-    /// Does the tasks, or this shard's, and writes the result. `name` names a shard's file.
-    pub(crate) fn run(
-        &self,
-        name: &str,
-        tasks: Vec<Task<RunSpec>>,
-        originals: &Originals,
-        report: &dyn Fn(&Records) -> Report,
-    ) -> Result<()> {
+    /// Does the tasks, or this shard's, and writes the result.
+    pub(crate) fn run(&self, study: Study) -> Result<()> {
+        let Study { name, command, originals, tasks, further_tasks, report } = study;
         // A bad folder should not come to light after half an hour.
         if let Some(folder) = &self.out {
             files::prepare_folder(folder)?;
         }
-        let tasks = schedule(tasks);
+        let mut tasks = schedule(tasks);
         if let Some(shard) = self.shard {
-            let tasks = shard.select(tasks);
-            let json = shard.to_json(&tasks, self.simulate(&tasks, originals)?)?;
+            tasks = shard.select(tasks);
+        }
+        let simulator = self.merge.is_empty().then(|| self.simulator()).transpose()?;
+        let obtain = |tasks: &[Task<RunSpec>]| -> Result<Vec<Record>> {
+            Ok(match &simulator {
+                Some((engine, runner)) => simulate(tasks, originals, *engine, runner)?,
+                None => merge(&self.merge, tasks)?,
+            })
+        };
+        let mut records = obtain(&tasks)?;
+        let further = schedule(further_tasks(&Records::new(&tasks, &records)));
+        if !further.is_empty() {
+            records.extend(obtain(&further)?);
+            tasks.extend(further);
+        }
+
+        if let Some(shard) = self.shard {
+            let json = shard.to_json(&tasks, records)?;
             return match &self.out {
                 Some(folder) => Ok(files::write(&folder.join(shard.file_name(name)), json)?),
                 None => print_verbatim(&json),
             };
         }
-        let records = match &self.merge[..] {
-            [] => self.simulate(&tasks, originals)?,
-            paths => merge(paths, &tasks)?,
-        };
-        self.write(&report(&Records::new(tasks, records)))
+        let records = Records::new(&tasks, &records);
+        let provenance = Provenance::new(command, origin::commit(), &records, originals)?;
+        self.write(&report(&records, &provenance))
     }
 
-    fn simulate(&self, tasks: &[Task<RunSpec>], originals: &Originals) -> Result<Vec<Record>> {
+    fn simulator(&self) -> Result<(Engine, Runner)> {
         let engine = self.engine.engine()?;
         let cache = self.open_cache(&format!("{engine:?} engine"))?;
-        Ok(simulate(tasks, originals, engine, &Runner { threads: self.jobs.jobs, cache })?)
+        Ok((engine, Runner { threads: self.jobs.jobs, cache }))
     }
 
     /// The user's own cache folder is a convenience: without it, the work goes ahead.

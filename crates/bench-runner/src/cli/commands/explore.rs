@@ -5,16 +5,17 @@ use std::num::NonZeroUsize;
 use bench_measure::request::values;
 use bench_replay::analysis::Exploration;
 use bench_replay::layout::{USUAL_TOP, exploration_report};
-use bench_replay::simulation::{Originals, Records};
+use bench_replay::simulation::Originals;
 use mc68ez328::Device;
 
-use crate::cli::arguments::StudyArgs;
+use crate::cli::arguments::{Study, StudyArgs};
 use crate::cli::error::{Outcome, Result};
+use crate::cli::origin::flag;
 
 /// Rank Potlapally's 450 RSA configurations for each stage of the SSL handshake
 ///
-/// Each configuration is simulated in full. Finished runs are kept, and `replay potlapally` shares
-/// them.
+/// Each configuration is simulated in full, and the fastest again with further seeds. Finished runs
+/// are kept, and `replay potlapally` shares them.
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   bench-runner explore
@@ -43,7 +44,21 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let exploration = Exploration::new(&args.stage, args.device.unwrap_or_default(), &args.set)?;
-    let report = |records: &Records| exploration_report(&exploration.rankings(records), args.top);
-    args.study.run("explore", exploration.tasks(), &Originals::default(), &report)?;
+    args.study.run(Study {
+        name: "explore",
+        command: format!(
+            "bench-runner explore{}{}{}{}",
+            flag("stage", &args.stage),
+            flag("set", args.set.iter().map(|(option, value)| format!("{option}={value}"))),
+            flag("device", args.device),
+            flag("top", (args.top != USUAL_TOP).then_some(args.top)),
+        ),
+        originals: &Originals::default(),
+        tasks: exploration.tasks(),
+        further_tasks: &|records| exploration.further_tasks(records),
+        report: &|records, provenance| {
+            exploration_report(&exploration.rankings(records), args.top, provenance)
+        },
+    })?;
     Ok(Outcome::Success)
 }

@@ -6,11 +6,12 @@ use bench_io::text::note;
 use bench_replay::analysis::ReplayPlan;
 use bench_replay::layout::replay_report;
 use bench_replay::paper::PaperId;
-use bench_replay::simulation::{Originals, Records};
+use bench_replay::simulation::Originals;
 use clap::builder::PossibleValuesParser;
 
-use crate::cli::arguments::StudyArgs;
+use crate::cli::arguments::{Study, StudyArgs};
 use crate::cli::error::{Outcome, Result};
+use crate::cli::origin::flag;
 
 /// Rerun a paper's tables and figures, and test its claims
 ///
@@ -31,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_delimiter = ',')]
     table: Vec<String>,
 
-    /// A folder with Wong's ARC4Lib.prc and DESLib.prc, to run in Tables 2 and 5 to 7
+    /// A folder to search, with the folders within it, for Wong's ARC4Lib.prc and DESLib.prc
     #[arg(long, value_name = "DIR")]
     originals: Option<PathBuf>,
 
@@ -54,21 +55,36 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let originals = args.originals.as_deref().map(find_originals).transpose()?.unwrap_or_default();
 
     let plans = ReplayPlan::for_papers(&papers, &args.table, args.quick, &originals)?;
-    let tasks = plans.iter().flat_map(|plan| plan.tasks.clone()).collect();
-    let report = |records: &Records| {
-        replay_report(&plans.iter().map(|plan| plan.conclude(records)).collect::<Vec<_>>())
-    };
-    args.study.run(&name, tasks, &originals, &report)?;
+    args.study.run(Study {
+        name: &name,
+        command: format!(
+            "bench-runner replay {name}{}{}{}",
+            flag("table", (!args.table.is_empty()).then(|| args.table.join(","))),
+            flag("originals", args.originals.iter().map(|folder| folder.display())),
+            if args.quick { " --quick" } else { "" },
+        ),
+        originals: &originals,
+        tasks: plans.iter().flat_map(|plan| plan.tasks.clone()).collect(),
+        further_tasks: &|records| {
+            plans.iter().flat_map(|plan| plan.further_tasks(records)).collect()
+        },
+        report: &|records, provenance| {
+            let replays: Vec<_> = plans.iter().map(|plan| plan.conclude(records)).collect();
+            replay_report(&replays, provenance)
+        },
+    })?;
     Ok(Outcome::Success)
 }
 
 fn find_originals(folder: &Path) -> Result<Originals> {
     let originals = Originals::find(folder)?;
+    for (name, path, _) in originals.found() {
+        note(&format!("Found {name} at {}.", path.display()));
+    }
+    let reach = if originals.is_cut_short { ", as far as the search went" } else { "" };
     for name in originals.missing() {
-        note(&format!(
-            "warning: {} has no {name}, so our own code runs in its place",
-            folder.display()
-        ));
+        let folder = folder.display();
+        note(&format!("warning: {folder} has no {name}{reach}, so our own code runs in its place"));
     }
     Ok(originals)
 }
