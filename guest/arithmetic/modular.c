@@ -5,46 +5,53 @@
 enum { OPTION_BITS };
 
 struct Context {
-    Integer a, b, modulus, result;
+    Integer *a, *b, *modulus, *result;
     int bytes;
 };
 
-GUEST_NEEDS(sizeof(Context), 320);
+GUEST_NEEDS(sizeof(Context), 512);
+
+static bool read_operand(Integer **x, const uint8_t *bytes, int count)
+{
+    *x = integer_new();
+    return *x && integer_read(*x, bytes, count);
+}
 
 Status guest_prepare(Context *context, const Parameters *parameters)
 {
     const uint8_t *operand = parameters->key.data;
     int bytes = context->bytes = (parameters->option[OPTION_BITS] + 7) / 8;
-    Status status = integer_read(&context->a, operand, bytes);
 
+    context->result = integer_new();
+    bool enough = context->result && read_operand(&context->a, operand, bytes);
 #ifdef BINARY
     operand += bytes;
-    if (status == STATUS_OK)
-        status = integer_read(&context->b, operand, bytes);
+    enough = enough && read_operand(&context->b, operand, bytes);
 #endif
-    return status == STATUS_OK ? integer_read(&context->modulus, operand + bytes, bytes) : status;
+    return heap_status(enough && read_operand(&context->modulus, operand + bytes, bytes));
 }
 
 Status guest_operate(Context *context, UNUSED const Parameters *parameters)
 {
 #ifdef BINARY
-    return BINARY(&context->result, &context->a, &context->b, &context->modulus);
+    return BINARY(context->result, context->a, context->b, context->modulus);
 #else
-    return UNARY(&context->result, &context->a, &context->modulus);
+    return UNARY(context->result, context->a, context->modulus);
 #endif
 }
 
 Status guest_finish(Context *context, uint8_t *result)
 {
-    digits_write(result, context->bytes, context->result.digits);
+    integer_write(result, context->bytes, context->result);
     return STATUS_OK;
 }
 
 Status guest_release(Context *context, UNUSED const Parameters *parameters)
 {
-    integer_free(&context->a);
-    integer_free(&context->b);
-    integer_free(&context->modulus);
-    integer_free(&context->result);
+    integer_free(context->a);
+    integer_free(context->b);
+    integer_free(context->modulus);
+    integer_free(context->result);
+    context->a = context->b = context->modulus = context->result = NULL;
     return STATUS_OK;
 }
