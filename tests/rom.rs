@@ -41,12 +41,12 @@ fn boot_goes_to_the_launcher_by_default() {
 #[test]
 fn a_run_under_a_rom_is_checked_and_names_the_rom() {
     let scratch = with_toy_rom();
-    let [real, stand_in] = ["run ssc2 --rom toy.rom", "run ssc2"].map(|line| scratch.result(line));
+    let [real, hle] = ["run ssc2 --rom toy.rom", "run ssc2"].map(|line| scratch.result(line));
     assert_eq!(real["verified"], true);
-    assert_eq!(real["output_sha256"], stand_in["output_sha256"]);
+    assert_eq!(real["output_sha256"], hle["output_sha256"]);
     let hash = &scratch.result("boot --rom toy.rom")["os_rom_sha256"];
     assert!(hash.is_string() && *hash == real["provenance"]["os_rom_sha256"]);
-    assert!(stand_in["provenance"]["os_rom_sha256"].is_null());
+    assert!(hle["provenance"]["os_rom_sha256"].is_null());
 }
 
 #[test]
