@@ -65,6 +65,14 @@ pub(super) const FAST: &[&str] = &["-O2", "-fomit-frame-pointer"];
 /// Flags that change no instruction, and so are not recorded.
 pub(super) const HOUSEKEEPING: &[&str] = &[
     "-nostdinc",
+    // The compiler was built for Linux, but a guest has none of its calls.
+    "-Uunix",
+    "-U__unix",
+    "-U__unix__",
+    "-Ulinux",
+    "-U__linux",
+    "-U__linux__",
+    "-U__gnu_linux__",
     "-ffunction-sections",
     "-fdata-sections",
     "-fno-asynchronous-unwind-tables",

@@ -4,6 +4,7 @@ mod align;
 mod error;
 mod flags;
 mod recipe;
+mod runtime;
 mod sdk;
 mod verify;
 
@@ -98,7 +99,7 @@ impl Builder {
             .args(["-z", "noexecstack", "-T", script])
             .args((recipe.target == Target::Program).then_some("--require-defined=main"))
             .args(objects)
-            .arg(self.runtime(recipe)?)
+            .args(self.runtime(recipe)?)
             .arg("-o")
             .arg(&linked))?;
         Ok(Image::parse(&fs::read(&linked)?)?)
@@ -109,25 +110,6 @@ impl Builder {
         let sources = files.into_iter().map(PathBuf::from).collect();
         let recipe = Recipe::new("sdk", Target::Library, self.sdk.path(), sources);
         Recipe { short_int: guest.short_int, ..recipe }
-    }
-
-    /// The archive that replaces libgcc and the C library.
-    fn runtime(&self, guest: &Recipe) -> Result<PathBuf, BuildError> {
-        let _guard = self.runtime_lock.lock();
-        let name = if guest.short_int { "runtime16" } else { "runtime32" };
-        let archive = self.sdk.path().join(name).with_extension("a");
-        if !archive.exists() {
-            let files = sdk::FILES
-                .iter()
-                .map(|(name, _)| *name)
-                .filter(|name| name.starts_with("runtime/"));
-            let mut recipe = self.sdk_recipe(guest, files);
-            // Or memset's loop would become a call of memset.
-            recipe.flags.push("-fno-tree-loop-distribute-patterns".into());
-            let objects = self.compile(&recipe, self.sdk.path(), name)?;
-            run(tool("ar").arg("rcsD").arg(&archive).args(objects))?;
-        }
-        Ok(archive)
     }
 
     fn compile(&self, recipe: &Recipe, out: &Path, tag: &str) -> Result<Vec<PathBuf>, BuildError> {
