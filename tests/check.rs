@@ -169,9 +169,9 @@ fn a_failed_update_keeps_the_old_baseline() {
     let scratch = recorded(GATE);
     let before = scratch.read(BASELINE);
     scratch.write_image("fnv.elf", "fixtures/fnv_relocated");
-    // The message fits the heap, but not twice.
-    scratch.write("bench-gate.toml", "[[benchmark]]\nfile = \"fnv.elf\"\nsize = 60000");
-    scratch.run("check --update").fails(1, &["STATUS_OUT_OF_MEMORY", "left as it was"]);
+    // The message fits extended memory, but not twice.
+    scratch.write("bench-gate.toml", "[[benchmark]]\nfile = \"fnv.elf\"\nsize = 30000000");
+    scratch.run("check --update").fails(1, &["needs at least", "left as it was"]);
     assert_eq!(scratch.read(BASELINE), before);
 }
 

@@ -65,7 +65,6 @@ fn a_guest_with_globals_and_no_reference_runs_unverified() {
         assert_eq!(result["verified"], false);
         assert!(number(&result["heap_bytes"]) > 500, "its copy counts");
     }
-    scratch.run("run fnv.elf --size 4MB").fails(2, &["in one call", "at most"]);
 }
 
 #[test]

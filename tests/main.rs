@@ -15,6 +15,7 @@ mod leakage;
 mod libraries;
 mod list;
 mod manual;
+mod memory;
 mod period;
 mod profile;
 mod replay;

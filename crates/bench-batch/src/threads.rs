@@ -46,8 +46,9 @@ fn for_each_index(count: usize, threads: Option<NonZeroUsize>, work: &(dyn Fn(us
 fn jobs_that_fit() -> usize {
     use rustix::process::{Resource, getrlimit};
 
-    /// A job has up to two threads, and glibc reserves 64 MB for each.
-    const ADDRESS_SPACE_A_JOB: u64 = 256 << 20;
+    /// A job has up to two threads, and glibc reserves 64 MB for each. Extended memory and the
+    /// JIT's tables for it reserve 256 MB.
+    const ADDRESS_SPACE_A_JOB: u64 = 512 << 20;
     let limit = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
     usize::try_from(limit / ADDRESS_SPACE_A_JOB).unwrap_or(usize::MAX)
 }

@@ -4,7 +4,7 @@ use bench_io::text::number::{duration, grouped};
 use bench_measure::results::{Execution, device_label};
 use bench_report::columns;
 
-use crate::rows::{breakdown_rows, estimates_note, row, speed_up_row};
+use crate::rows::{breakdown_rows, estimates_note, misfit_note, row, speed_up_row};
 
 /// The result for a terminal.
 pub fn text(execution: &Execution) -> String {
@@ -29,6 +29,7 @@ pub fn text(execution: &Execution) -> String {
     let output = (!execution.output.is_empty())
         .then(|| format!("{}\n", execution.output.trim_end_matches('\n')));
     let note = estimates_note(&execution.estimated_costs).map(|note| note + "\n");
-    let parts = [output, Some(heading), Some(columns("lrl", rows)), note];
+    let misfit = misfit_note(execution.fits_palm_reason.as_deref()).map(|note| note + "\n");
+    let parts = [output, Some(heading), Some(columns("lrl", rows)), misfit, note];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

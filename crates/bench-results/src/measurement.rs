@@ -6,7 +6,9 @@ use bench_report::columns;
 use bench_report::document::{Block, Document, Entry, Table};
 use serde::Serialize;
 
-use crate::rows::{breakdown_rows, estimates_note, row, share_rows, speed_up, speed_up_row};
+use crate::rows::{
+    breakdown_rows, estimates_note, misfit_note, row, share_rows, speed_up, speed_up_row,
+};
 use crate::sweep::{Crossing, Fit, Series, crossings, fits_text, series};
 
 /// The result of `run`.
@@ -143,14 +145,20 @@ fn notes(run: &Measurement) -> Vec<String> {
     // A public-key result would fill the screen.
     let result =
         run.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
-    let notes = [result, Some(verdict(run)), os_note(run), Some(origin)];
+    let notes = [
+        result,
+        Some(verdict(run)),
+        misfit_note(run.fits_palm_reason.as_deref()),
+        os_note(run),
+        Some(origin),
+    ];
     notes.into_iter().flatten().collect()
 }
 
 /// The header and a row for each result, and which way each column is aligned.
 fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
     type Column = (&'static str, char, fn(&Measurement) -> Option<String>);
-    let all: [Column; 14] = [
+    let all: [Column; 15] = [
         ("benchmark", 'l', |run| Some(ResultName::of(run).label())),
         ("variant", 'l', |run| Some(run.variant.to_string())),
         ("device", 'l', |run| Some(run.device.clone())),
@@ -166,6 +174,7 @@ fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
         ("published", 'r', |run| {
             run.published.as_ref().map(|published| figure(published.bytes_per_second))
         }),
+        ("real Palm", 'l', |run| (!run.fits_palm).then(|| "does not fit".into())),
         ("output", 'l', |run| (!run.verified).then(|| "unverified".into())),
     ];
     let shown: Vec<_> =
@@ -180,7 +189,8 @@ fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
 fn shared_notes(results: &[Measurement]) -> Vec<String> {
     let mut notes = Vec::new();
     for run in results {
-        let remarks = [Some(verdict(run)), os_note(run)];
+        let remarks =
+            [Some(verdict(run)), misfit_note(run.fits_palm_reason.as_deref()), os_note(run)];
         for note in remarks.into_iter().flatten().map(|note| format!("{}: {note}", run.benchmark)) {
             if !notes.contains(&note) {
                 notes.push(note);

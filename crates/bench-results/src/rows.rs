@@ -34,3 +34,7 @@ pub(crate) fn estimates_note(estimated_costs: &[String]) -> Option<String> {
     let calls = estimated_costs.join(", ");
     (!calls.is_empty()).then(|| format!("The cost of these OS calls is an estimate: {calls}."))
 }
+
+pub(crate) fn misfit_note(reason: Option<&str>) -> Option<String> {
+    reason.map(|reason| format!("DOES NOT FIT A REAL PALM, but is timed as one: {reason}."))
+}

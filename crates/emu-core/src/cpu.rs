@@ -120,7 +120,8 @@ impl<B: Bus> Cpu<B> {
         self.timing = timing;
     }
 
-    /// Restarts [`lowest_sp`](Self::lowest_sp) from A7. A new low below `limit` stops the run.
+    /// Restarts [`lowest_sp`](Self::lowest_sp) from A7. A new low below `limit` stops the run,
+    /// and so does an A7 that has gone on past address 0, unless `limit` is 0.
     pub fn watch_stack(&mut self, limit: Address) {
         self.lowest_sp = self.registers.general[SP];
         self.stack_limit = limit.0;

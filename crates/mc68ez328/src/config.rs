@@ -149,7 +149,13 @@ pub struct Config {
     /// The bits a pixel for which the display's bursts are timed, with the pixel clock that
     /// Palm OS would choose, or `None` to follow the registers.
     pub lcd_bits_per_pixel: Option<u8>,
+    /// Fits more RAM than any device had or the chip could select, with the same timing. No real
+    /// ROM knows of it.
+    pub extended_memory: bool,
 }
+
+const EXTENDED_RAM_SIZE: u32 = 64 << 20;
+const EXTENDED_UNPROTECTED_SIZE: u32 = 56 << 20;
 
 impl Config {
     /// The clocks allowed. The timer cannot divide much more than the highest down to 100 Hz.
@@ -168,6 +174,21 @@ impl Config {
             refresh_clocks: if fixed.is_some() { 0 } else { REFRESH_CLOCKS },
             lcd_line_clocks: fixed.map(|_| 0),
             lcd_bits_per_pixel: None,
+            extended_memory: false,
+        }
+    }
+
+    /// The bytes of RAM fitted.
+    pub fn ram_size(&self) -> u32 {
+        if self.extended_memory { EXTENDED_RAM_SIZE } else { self.device.ram_size() }
+    }
+
+    /// The bytes at the bottom of RAM that stay writable while storage is protected.
+    pub fn unprotected_size(&self) -> u32 {
+        if self.extended_memory {
+            EXTENDED_UNPROTECTED_SIZE
+        } else {
+            self.device.unprotected_size()
         }
     }
 

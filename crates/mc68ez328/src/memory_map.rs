@@ -59,6 +59,17 @@ impl Region {
     }
 }
 
+/// RAM's group, stretched over more memory than its registers can state.
+fn extended(group: Group, config: &Config) -> Group {
+    let stretch = |bytes| match bytes {
+        0 => 0,
+        _ if bytes == group.size => config.ram_size(),
+        _ => config.unprotected_size(),
+    };
+    let [size, writable, public] = [group.size, group.writable, group.public].map(stretch);
+    Group { size, writable, public, ..group }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MemoryMap {
     /// EMUCS and groups A to D. The earlier wins where they overlap, as at boot (2.13).
@@ -68,6 +79,7 @@ pub(crate) struct MemoryMap {
 impl MemoryMap {
     pub(crate) fn new(peripherals: &Peripherals, config: &Config) -> Self {
         let [a, b, c, d] = peripherals.chip_selects.groups();
+        let d = if config.extended_memory { extended(d, config) } else { d };
         // 14.1.2: the DRAM controller ends its own cycles. The manual does not say whether CSD.WS
         // counts as well; a real Palm Vx, whose CSD.WS is 1, is too fast for that.
         let ram_waits = if d.dram { peripherals.dram.wait_states() } else { d.wait_states };

@@ -31,7 +31,7 @@ mod system;
 mod ticks;
 mod trap;
 
-pub use backend::{Event, LoadedResource, Observer, Peaks, Segment};
+pub use backend::{Event, LoadedResource, MemoryUse, Observer, Peaks, Segment};
 pub use database::{Database, DatabaseError, Entries, Record, Resource};
 pub use error::{BootError, Fault, FaultKind, SetupError};
 pub use four_cc::{BadFourCc, FourCc};

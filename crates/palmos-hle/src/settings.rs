@@ -20,6 +20,8 @@ pub struct Settings {
     /// How long ago the last input was, at the launch and at each
     /// [`restart_phase`](crate::System::restart_phase).
     pub seconds_since_input: u32,
+    /// The size of a bare program's stack, or `None` for 32 KB.
+    pub program_stack_bytes: Option<u32>,
 }
 
 impl Settings {

@@ -8,7 +8,7 @@ use mc68ez328::{Breakdown, Machine};
 use crate::backend::{Backend, RunMode};
 use crate::hle::Os;
 use crate::rom::RealOs;
-use crate::{Database, Event, Fault, LoadedResource, Observer, Peaks, Segment};
+use crate::{Database, Event, Fault, LoadedResource, MemoryUse, Observer, Peaks, Segment};
 use crate::{Rom, Settings, SetupError};
 
 /// A device with Palm OS on it. The same calls give the same counts on any host.
@@ -28,7 +28,7 @@ impl System {
     }
 
     /// A device that is about to call `entry` as a subroutine. The segments are writable, and the
-    /// heaps and a stack of 32 KB keep clear of them.
+    /// heaps and the stack keep clear of them.
     pub fn with_program(
         settings: Settings,
         entry: Address,
@@ -126,6 +126,11 @@ impl System {
     /// The most stack and heap used.
     pub fn peaks(&self) -> Peaks {
         self.0.peaks()
+    }
+
+    /// What the guest has needed of the device's memory. Only the HLE can tell.
+    pub fn memory_use(&self) -> Option<MemoryUse> {
+        self.0.memory_use()
     }
 
     /// The system calls since the last [`restart_phase`](Self::restart_phase) whose cost is an

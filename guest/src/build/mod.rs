@@ -71,6 +71,11 @@ impl Builder {
         finish(image, &[(DESCRIPTION_SECTION, text.into_bytes())])
     }
 
+    /// A program together with the size of the stack that it is to be given.
+    pub fn state_stack(&self, image: &Image, bytes: u32) -> Result<Image, BuildError> {
+        finish(image, &[(crate::image::STACK_SECTION, bytes.to_be_bytes().into())])
+    }
+
     /// The compiler's warnings since this was last called.
     pub fn take_warnings(&self) -> String {
         std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))

@@ -16,6 +16,7 @@ pub use lines::{Lines, SourceLine};
 pub(crate) const BUILD_SECTION: &str = ".guest.build";
 pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
 pub(crate) const RELOCATION_SECTION: &str = ".guest.relocations";
+pub(crate) const STACK_SECTION: &str = ".guest.stack";
 pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
 
 /// Longer names are cut, since any number of symbols may share one.
@@ -53,7 +54,7 @@ pub struct Symbol {
 pub struct Needs {
     /// The size of its context.
     pub context_bytes: u32,
-    /// The most stack that it uses.
+    /// The most stack that it uses, or 0 to have that measured.
     pub stack_bytes: u32,
 }
 
@@ -226,6 +227,12 @@ impl Image {
         let (&[context, stack], _) = self.section(".guest.needs")?.as_chunks() else { return None };
         let [context_bytes, stack_bytes] = [context, stack].map(u32::from_be_bytes);
         Some(Needs { context_bytes, stack_bytes })
+    }
+
+    /// The size of stack that a program was built to have, if it was given one.
+    pub fn program_stack_bytes(&self) -> Option<u32> {
+        let bytes = u32::from_be_bytes(self.section(STACK_SECTION)?.try_into().ok()?);
+        (bytes > 0).then_some(bytes)
     }
 
     /// The compiler and the flags with which the builder made this image.

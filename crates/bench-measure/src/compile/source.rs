@@ -16,8 +16,6 @@ use crate::run::vectors;
 
 /// How many of a file's test vectors stay in the image, to be run before each measurement.
 const KEPT_VECTORS: usize = 8;
-/// For code that cannot state its own need. Reference code keeps large arrays there.
-const SUPERCOP_STACK: u32 = 12 * 1024;
 
 /// C and assembly that implement `guest.h`, or a SUPERCOP or NIST lightweight-cryptography folder.
 ///
@@ -95,7 +93,10 @@ impl Source {
     pub fn build_program(&self) -> Result<Compiled> {
         let recipe = self.recipe(Target::Program)?;
         let builder = Builder::new().map_err(Error::run)?;
-        let image = builder.build(&recipe).map_err(Error::run)?;
+        let mut image = builder.build(&recipe).map_err(Error::run)?;
+        if let Some(bytes) = self.stack_bytes {
+            image = builder.state_stack(&image, bytes).map_err(Error::run)?;
+        }
         Ok(Compiled { image, warnings: builder.take_warnings() })
     }
 
@@ -110,9 +111,7 @@ impl Source {
         let kind = like.map(|algorithm| algorithm.kind).or(self.lengths.kind);
         if recipe.supercop_folder.is_some() {
             recipe.target = Target::RelocatedLibrary;
-            recipe
-                .flags
-                .push(format!("-DSTACK_BYTES={}", self.stack_bytes.unwrap_or(SUPERCOP_STACK)));
+            recipe.flags.push(format!("-DSTACK_BYTES={}", self.stack_bytes.unwrap_or(0)));
             recipe.flags.extend((kind == Some(Kind::Hash)).then(|| "-DADAPT_HASH".into()));
         } else if self.stack_bytes.is_some() {
             return Err(SourceError::StackWithoutFolder.into());

@@ -48,6 +48,13 @@ impl Platform {
         self.clone().with_hardware(Hardware::default())
     }
 
+    /// The same device with more memory than it ever had, and so under the HLE.
+    pub(crate) fn extended(&self) -> Self {
+        let mut platform = Self { rom: None, ..self.clone() };
+        platform.settings.machine.extended_memory = true;
+        platform
+    }
+
     /// A fresh system, about to run the first instruction of `application`.
     pub fn launch(
         &self,

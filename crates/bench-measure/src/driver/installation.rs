@@ -22,6 +22,11 @@ pub(crate) static DRIVER_IMAGE: LazyLock<Arc<Image>> = LazyLock::new(|| {
     Arc::new(Image::parse(bytes).expect("the driver is sound"))
 });
 
+/// The stack to ask Palm OS for, if the guest uses this much.
+pub(crate) fn stack_with_spare(guest_bytes: u32) -> u32 {
+    guest_bytes.saturating_add(SPARE_STACK).max(USUAL_STACK)
+}
+
 /// All that goes onto the device for one job.
 #[derive(Debug)]
 pub(crate) struct Installation {
@@ -38,7 +43,7 @@ impl Installation {
         let library = &job.binding.code.database;
         let name: String = format!("Bench {}", library.name).chars().take(31).collect();
         let mut application = Database::new(&name, FourCc::APPLICATION, library.creator)
-            .with_stack(job.binding.stack_bytes.saturating_add(SPARE_STACK).max(USUAL_STACK))
+            .with_stack(stack_with_spare(job.binding.stack_bytes))
             .with_resource(FourCc::CODE, 0, GLOBALS_SIZES);
 
         let mut code = DRIVER_IMAGE.code();
@@ -51,7 +56,8 @@ impl Installation {
                     application.with_resource(resource.kind, resource.id, &*resource.data);
             }
         }
-        if code.len() > Database::MAX_ENTRY_BYTES {
+        let is_extended = job.platform.settings.machine.extended_memory;
+        if code.len() > Database::MAX_ENTRY_BYTES && !is_extended {
             return Err(RequestError::TooLargeToBundle { library: library.name.clone() }.into());
         }
         Ok(Self {

@@ -3,7 +3,7 @@
 use bench_guest::catalogue::Kind;
 use palmos_hle::Database;
 
-use crate::error::{RequestError, Result, ScriptError};
+use crate::error::{Error, MemoryError, RequestError, Result, ScriptError};
 use crate::guest::{Argument, Buffer, Call, Section, Slot};
 use crate::request::Job;
 
@@ -19,6 +19,11 @@ const FIXUP_LIBRARY: u16 = 0xFFFF;
 /// Leaves room in a Palm V's heap, and is within what period libraries take in one call.
 const PIECE_LIMIT: u32 = 16 * 1024;
 const CHUNK_LIMIT: u32 = Database::MAX_ENTRY_BYTES as u32;
+
+/// Where far buffers start: those that the table's 16-bit fields cannot describe. Each is listed
+/// as empty and at `FAR_ANCHOR`, and every pointer to it has the rest of the distance added.
+const FAR_START: u32 = 1 << 16;
+const FAR_ANCHOR: u16 = 2;
 
 /// The slots of every script. A library's own follow.
 const SLOTS: [Slot; 7] =
@@ -39,6 +44,8 @@ pub(crate) struct Script {
     steps_offset: usize,
     /// Where in its buffer the message starts.
     misalignment: u32,
+    /// The offset and the size of each buffer that is far. Only extended memory has any.
+    far: Vec<Option<(u32, u32)>>,
 }
 
 enum Contents<'a> {
@@ -46,6 +53,17 @@ enum Contents<'a> {
     /// The first sample's bytes, in room for any sample's.
     Bytes(&'a [u8], usize),
     Record(&'a [Argument]),
+}
+
+impl Contents<'_> {
+    /// Its size, unless it is a record, which is always small.
+    fn size(&self) -> u32 {
+        match *self {
+            Self::Zeroed(size) => size,
+            Self::Bytes(_, room) => room as u32,
+            Self::Record(_) => 0,
+        }
+    }
 }
 
 impl Script {
@@ -57,8 +75,9 @@ impl Script {
         let buffers = buffers(job, &calls, piece_bytes + misalignment);
         let steps_offset = HEADER_BYTES + BUFFER_BYTES * buffers.len();
         let (bytes, lengths, returned) = Default::default();
+        let far = far_buffers(job, &buffers)?;
         let script =
-            Self { bytes, piece_bytes, lengths, returned, calls, steps_offset, misalignment };
+            Self { bytes, piece_bytes, lengths, returned, calls, steps_offset, misalignment, far };
 
         let mut encoder = Encoder { job, script, fixups: Vec::new() };
         encoder.encode(&buffers, bundle_offset).map_err(|problem| RequestError::Script {
@@ -76,8 +95,39 @@ impl Script {
     /// The offset of the long in which the driver keeps a buffer's address, and what to add to it.
     pub(crate) fn pointer(&self, slot: Slot) -> (u32, u32) {
         let skip = if slot == Slot::Message { self.misalignment } else { 0 };
-        ((HEADER_BYTES + BUFFER_BYTES * index(slot)) as u32, skip)
+        let distance = self.far[index(slot)].map_or(0, |(at, _)| at - u32::from(FAR_ANCHOR));
+        ((HEADER_BYTES + BUFFER_BYTES * index(slot)) as u32, distance + skip)
     }
+
+    /// The bytes of all far buffers together.
+    pub(crate) fn far_bytes(&self) -> u32 {
+        self.far.iter().flatten().map(|(_, size)| size).sum()
+    }
+}
+
+fn far_buffers(job: &Job, buffers: &[Contents]) -> Result<Vec<Option<(u32, u32)>>> {
+    /// For the steps and the records, which share the script with the inputs.
+    const NEAR_RESERVE: u32 = 2048;
+    let machine = &job.platform.settings.machine;
+    if !machine.extended_memory {
+        return Ok(vec![None; buffers.len()]);
+    }
+    let bytes: u64 = buffers.iter().map(|contents| u64::from(contents.size())).sum();
+    if bytes > machine.unprotected_size().into() {
+        let (name, purpose) = (job.guest.name().to_owned(), "for its context and buffers");
+        return Err(Error::run(MemoryError::Exhausted { name, bytes, purpose }));
+    }
+    let is_input = |contents: &&Contents| matches!(contents, Contents::Bytes(..));
+    let input_bytes: u32 = buffers.iter().filter(is_input).map(Contents::size).sum();
+    let mut end = FAR_START;
+    let place = |contents: &Contents| {
+        let (start, size) = (end, contents.size());
+        let is_far =
+            size > CHUNK_LIMIT || is_input(&contents) && input_bytes > CHUNK_LIMIT - NEAR_RESERVE;
+        end += if is_far { size.next_multiple_of(4) } else { 0 };
+        is_far.then_some((start, size))
+    };
+    Ok(buffers.iter().map(place).collect())
 }
 
 fn index(slot: Slot) -> usize {
@@ -94,7 +144,7 @@ fn piece_bytes(job: &Job, calls: &[Call]) -> Result<u32> {
         return Ok(length.min(job.binding.piece_bytes.unwrap_or(PIECE_LIMIT / block * block)));
     }
     let limit = CHUNK_LIMIT.saturating_sub(job.result_bytes + 1);
-    if length > limit {
+    if length > limit && !job.platform.settings.machine.extended_memory {
         return Err(
             RequestError::MessageExceedsChunk { guest: algorithm.name.clone(), limit }.into()
         );
@@ -146,8 +196,9 @@ impl Encoder<'_> {
         self.script.bytes.resize(fixups_offset + room, 0);
 
         let mut table = Vec::new();
-        for contents in buffers {
-            let [size, offset] = self.buffer(contents)?;
+        for (index, contents) in buffers.iter().enumerate() {
+            let is_far = self.script.far[index].is_some();
+            let [size, offset] = if is_far { [0, FAR_ANCHOR] } else { self.buffer(contents)? };
             table.extend([0, 0, size, offset]);
         }
         if self.offset() > CHUNK_LIMIT as usize {
@@ -157,6 +208,14 @@ impl Encoder<'_> {
         let fixups = words(self.fixups.as_flattened());
         self.script.bytes[..start.len()].copy_from_slice(&start);
         self.script.bytes[fixups_offset..][..fixups.len()].copy_from_slice(&fixups);
+        for (contents, place) in buffers.iter().zip(&self.script.far) {
+            let Some((start, size)) = *place else { continue };
+            self.script.bytes.resize(start as usize, 0);
+            if let Contents::Bytes(first, _) = contents {
+                self.script.bytes.extend(*first);
+            }
+            self.script.bytes.resize((start + size) as usize, 0);
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bench_io::text::number::grouped;
+use bench_io::text::number::{grouped, size};
 use bench_oracle::Mismatch;
 use emu_core::{Address, Disassembly, Registers};
 use palmos_hle::Fault;
@@ -44,6 +44,14 @@ pub enum CrashCause {
     Fault(Fault),
     #[error("still running at the cycle limit of {}; --max-cycles sets another", grouped(*.0))]
     CycleLimit(u64),
+    #[error(
+        "stack overflow: it needs at least {} bytes of stack, and extended memory gave it {}; \
+         unless that is endless recursion, `build --stack` sets up to {}",
+        grouped(*needed),
+        grouped(*given),
+        size(u64::from(*most))
+    )]
+    StackExhausted { needed: u32, given: u32, most: u32 },
     #[error("TRAP #13 belongs to the driver")]
     ReservedTrap,
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use bench_io::files::FileError;
 
 use super::file::FileProblem;
-use super::guest::{Crash, GuestFault, WrongOutput};
+use super::guest::{Crash, CrashCause, GuestFault, WrongOutput};
+use super::memory::MemoryError;
 use super::request::{RequestError, SourceError};
 use super::run::RunError;
 use super::value::UnknownBenchmark;
@@ -36,6 +37,18 @@ impl Error {
     /// Blames the file at `path`.
     pub fn file(path: &Path, problem: impl Into<FileProblem>) -> Self {
         Self::File(Box::new(FileError::new(path, problem)))
+    }
+
+    /// The least memory that a run needs, if it failed because not even extended memory has that.
+    pub fn memory_needed(&self) -> Option<u64> {
+        match self {
+            Self::Run(RunError::Memory(MemoryError::Exhausted { bytes, .. })) => Some(*bytes),
+            Self::Fault(GuestFault::Crash(crash)) => match crash.cause {
+                CrashCause::StackExhausted { needed, .. } => Some(needed.into()),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub(crate) fn run(cause: impl Into<RunError>) -> Self {

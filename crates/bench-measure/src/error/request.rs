@@ -124,7 +124,7 @@ pub enum SourceError {
     LengthsWithApi,
     #[error("api.h describes the kind {described}, not {wanted}")]
     OtherKind { described: Kind, wanted: Kind },
-    #[error("--stack is for a SUPERCOP folder; use GUEST_NEEDS")]
+    #[error("--stack is for a program or a folder with an api.h; use GUEST_NEEDS")]
     StackWithoutFolder,
     #[error("say what it computes, with --like NAME or with `build {flag} N`")]
     MissingLength { flag: &'static str },

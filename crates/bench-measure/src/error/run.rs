@@ -8,6 +8,8 @@ use bench_guest::image::ImageError;
 use mc68ez328::Device;
 use palmos_hle::{BootError, DatabaseError, SetupError};
 
+use super::memory::MemoryError;
+
 /// Why a sound request could not be set up or carried out.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -23,6 +25,8 @@ pub enum RunError {
     Database(#[from] DatabaseError),
     #[error(transparent)]
     Start(#[from] StartError),
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
 
     #[error("{guest}'s context and buffers do not fit the heap of {device}")]
     HeapTooSmall { guest: String, device: Device },

@@ -7,7 +7,7 @@ use palmos_hle::{Database, FourCc};
 use crate::driver::Installation;
 use crate::error::{Error, RequestError, Result};
 use crate::request::{Benchmark, Job};
-use crate::run::{NoMonitor, Program, measure};
+use crate::run::{NoMonitor, Program, for_real_palm, measure};
 
 /// Where the driver looks for its script when it is launched by hand.
 const SCRIPT: FourCc = FourCc(*b"Scrp");
@@ -30,7 +30,7 @@ impl Export {
         if benchmark.platform.what_if.is_some() {
             return Err(RequestError::ExportOfWhatIf.into());
         }
-        let job = Job::new(benchmark)?;
+        let job = for_real_palm(&Job::new(benchmark)?)?;
         let measurement = measure(&job, &mut NoMonitor, None)?;
         let Installation { application, libraries, script, .. } = Installation::new(&job)?;
         if !script.returned.is_empty() {

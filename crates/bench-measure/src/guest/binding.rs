@@ -22,7 +22,7 @@ pub struct Binding {
     pub(crate) buffers: Vec<Buffer>,
     /// The size of every piece of the message, if the library takes just one.
     pub(crate) piece_bytes: Option<u32>,
-    /// The most stack that the library may use.
+    /// The most stack that the library may use, or 0 if it does not say.
     pub stack_bytes: u32,
     /// Why this job's output is known to be wrong. It is then timed unchecked, and marked.
     pub defect: Option<String>,

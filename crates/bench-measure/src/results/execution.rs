@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::measurement::Breakdown;
+use super::measurement::{Breakdown, fitted};
 use super::what_if::WhatIf;
 
 /// What a program did.
@@ -31,6 +31,11 @@ pub struct Execution {
     pub stack_bytes: u32,
     /// The most that it allocated.
     pub heap_bytes: u32,
+    /// Whether the real device has the memory for this run. If not, it ran in extended memory.
+    #[serde(default = "fitted")]
+    pub fits_palm: bool,
+    /// What the real device cannot hold, if it does not fit.
+    pub fits_palm_reason: Option<String>,
     /// The OS calls of this run whose cost is an estimate, not a measurement.
     pub estimated_costs: Vec<String>,
     /// How the run compares with the real device, if the hardware was changed.

@@ -62,6 +62,11 @@ pub struct Measurement {
     pub heap_bytes: u32,
     /// Its code and constant tables.
     pub code_bytes: u32,
+    /// Whether the real device has the memory for this run. If not, it ran in extended memory.
+    #[serde(default = "fitted")]
+    pub fits_palm: bool,
+    /// What the real device cannot hold, if it does not fit.
+    pub fits_palm_reason: Option<String>,
     /// Numbers that the guest reports about itself, such as a cache's capacity.
     pub figures: BTreeMap<String, u32>,
     /// Whether the output was checked. A wrong output gives no measurement at all.
@@ -84,6 +89,11 @@ pub struct Measurement {
     pub samples: Vec<Sample>,
     /// What else it takes to reproduce the counts.
     pub provenance: Provenance,
+}
+
+/// A saved result that does not say so is from a release that measured only what fits.
+pub(super) fn fitted() -> bool {
+    true
 }
 
 /// A number of cycles by cause. The parts add up exactly.

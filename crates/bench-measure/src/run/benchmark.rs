@@ -7,7 +7,7 @@ use bench_io::text::number::counted;
 use sha2::Digest;
 
 use super::monitor::{Monitor, NoMonitor};
-use super::{host, samples, vectors};
+use super::{memory, samples, vectors};
 use crate::error::Result;
 use crate::guest::Buffer;
 use crate::request::{Benchmark, Job};
@@ -39,7 +39,7 @@ pub fn measure(
     output: Option<&mut dyn Write>,
 ) -> Result<Measurement> {
     // The test vectors come second, so that a monitor can watch a broken guest go wrong.
-    let seen = host::run(job, monitor, output)?;
+    let (seen, misfit) = memory::guest::run(job, monitor, output)?;
     let vectors = if job.binding.defect.is_none() { vectors::check(job, false)? } else { vec![] };
     let verified_by = verified_by(job, vectors);
 
@@ -84,6 +84,8 @@ pub fn measure(
         stack_bytes: seen.stack_bytes,
         heap_bytes: seen.heap_bytes + context_bytes.chain(copy_bytes).sum::<u32>(),
         code_bytes: code.bytes(),
+        fits_palm: misfit.is_none(),
+        fits_palm_reason: misfit.map(|misfit| misfit.to_string()),
         figures: algorithm.figures.iter().cloned().zip(seen.outputs.figures).collect(),
         verified: verified_by.is_some(),
         verified_by,
@@ -108,8 +110,11 @@ pub fn measure(
 }
 
 fn real_cycles(job: &Job) -> Result<u64> {
-    let seen =
-        host::run(&Job { platform: job.platform.real(), ..job.clone() }, &mut NoMonitor, None)?;
+    let (seen, _) = memory::guest::run(
+        &Job { platform: job.platform.real(), ..job.clone() },
+        &mut NoMonitor,
+        None,
+    )?;
     Ok(samples::summarise(&seen.samples).0.breakdown.total())
 }
 

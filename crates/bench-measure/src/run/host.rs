@@ -33,7 +33,8 @@ pub(super) struct Observations {
     pub(super) estimated_costs: Vec<&'static str>,
 }
 
-pub(super) fn run(
+/// In the memory that the job names. `memory::guest::run` chooses that.
+pub(super) fn run_once(
     job: &Job,
     monitor: &mut dyn Monitor,
     sink: Option<&mut dyn Write>,

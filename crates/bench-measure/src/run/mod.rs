@@ -3,6 +3,7 @@
 mod benchmark;
 mod fingerprint;
 mod host;
+mod memory;
 mod monitor;
 mod program;
 mod samples;
@@ -12,6 +13,7 @@ mod workload;
 
 pub use benchmark::{measure, references};
 pub use fingerprint::timing_model_hash;
+pub(crate) use memory::guest::for_real_palm;
 pub use monitor::{Milestone, Monitor, NoMonitor};
 pub use program::Program;
 pub use workload::{RunResult, Workload};

@@ -32,16 +32,30 @@ pub trait Monitor {
 
     /// The share of the work that is done, from 0 to 1.
     fn progress(&mut self, _done: f64) {}
+
+    /// Whether a run that is short of memory may begin again under its eyes. If not, the memory is
+    /// chosen beforehand, by a run that it does not see.
+    fn allows_restart(&self) -> bool {
+        false
+    }
 }
 
 /// For a run that nobody watches.
 #[derive(Debug)]
 pub struct NoMonitor;
 
-impl Monitor for NoMonitor {}
+impl Monitor for NoMonitor {
+    fn allows_restart(&self) -> bool {
+        true
+    }
+}
 
 impl Monitor for ProgressShare<'_> {
     fn progress(&mut self, done: f64) {
         self.advance_to(done);
+    }
+
+    fn allows_restart(&self) -> bool {
+        true
     }
 }

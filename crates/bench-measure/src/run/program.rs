@@ -9,6 +9,7 @@ use emu_core::{Address, Clocks};
 use palmos_hle::{Database, Entries, Event, FourCc, Segment, System};
 use sha2::{Digest, Sha256};
 
+use super::memory;
 use super::monitor::{Milestone, Monitor, NoMonitor};
 use super::samples::Counters;
 use crate::device::Platform;
@@ -54,6 +55,24 @@ impl Program {
 
     /// Runs it on a fresh device until it returns.
     pub fn execute(&self, platform: &Platform, monitor: &mut dyn Monitor) -> Result<Execution> {
+        let run_once = |platform: &_, monitor: &mut dyn Monitor| self.run_once(platform, monitor);
+        let (mut execution, misfit) = match &self.contents {
+            Contents::Elf(image) => {
+                let name = self.path.display().to_string();
+                memory::program::run(&name, image, platform, monitor, run_once)?
+            }
+            Contents::Application(_) => (run_once(platform, monitor)?, None),
+        };
+        execution.fits_palm = misfit.is_none();
+        execution.fits_palm_reason = misfit.map(|misfit| misfit.to_string());
+        if let Some(hardware) = platform.what_if {
+            let real = self.execute(&platform.real(), &mut NoMonitor)?;
+            execution.what_if = Some(WhatIf::comparing(hardware, real.cycles, execution.cycles));
+        }
+        Ok(execution)
+    }
+
+    fn run_once(&self, platform: &Platform, monitor: &mut dyn Monitor) -> Result<Execution> {
         let (mut system, modules) = self.start(platform)?;
         let symbols = Symbols::new(&system, modules);
         monitor.mark(Milestone::Loaded(&symbols), &mut system);
@@ -78,12 +97,8 @@ impl Program {
 
         let Counters { breakdown, instructions, .. } = Counters::of(&system, 0).since(&start);
         let machine = &platform.settings.machine;
-        let what_if = platform.what_if.map(|hardware| {
-            let real = self.execute(&platform.real(), &mut NoMonitor);
-            real.map(|real| WhatIf::comparing(hardware, real.cycles, breakdown.total()))
-        });
         Ok(Execution {
-            what_if: what_if.transpose()?,
+            what_if: None,
             program: self.path.display().to_string(),
             device: machine.device.name().to_owned(),
             clock_hz: machine.clock.0,
@@ -95,6 +110,8 @@ impl Program {
             breakdown,
             stack_bytes: system.peaks().stack_bytes,
             heap_bytes: system.peaks().heap_bytes,
+            fits_palm: true,
+            fits_palm_reason: None,
             estimated_costs: system.estimated_costs().into_iter().map(String::from).collect(),
             image_sha256: self.sha256.clone(),
             version: bench_io::VERSION.to_owned(),

@@ -7,7 +7,7 @@ use bench_guest::catalogue::{KnownAnswer, Options, Variant};
 use bench_oracle::{Part, compare};
 use mc68ez328::{Config, Device};
 
-use super::host;
+use super::memory;
 use super::monitor::NoMonitor;
 use crate::device::Platform;
 use crate::error::{Result, WrongOutput};
@@ -62,7 +62,7 @@ pub fn check_vector(guest: &Guest, variant: Variant, vector: &KnownAnswer) -> Re
 
 fn check_one(trial: &Job, vector: &KnownAnswer) -> Result<()> {
     let mut found = Vec::new();
-    host::run(trial, &mut NoMonitor, Some(&mut found))?;
+    memory::guest::run(trial, &mut NoMonitor, Some(&mut found))?;
     let text = if trial.options().decrypt() { &vector.input } else { &vector.output };
     compare(Part::Output, &found, &[&text[..], &vector.result].concat()).map_err(|mismatch| {
         let (guest, origin) = (trial.guest.name().to_owned(), vector.source.clone());

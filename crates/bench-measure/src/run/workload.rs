@@ -40,12 +40,12 @@ impl Workload {
         })
     }
 
-    /// The bytes of RAM that its device has.
+    /// The bytes of RAM that its device may come to have.
     pub fn ram_size(&self) -> u32 {
         let platform = match self {
             Self::Benchmark(benchmark) => &benchmark.platform,
             Self::Program(_, platform) => platform,
         };
-        platform.settings.machine.device.ram_size()
+        platform.extended().settings.machine.ram_size()
     }
 }

@@ -68,10 +68,13 @@ impl Core {
         if table.dispatch(self).is_err() {
             return Some(Stop::Exception(self.raised));
         }
-        if self.registers.general[SP] < self.lowest_sp {
-            self.lowest_sp = self.registers.general[SP];
-            return (self.lowest_sp < self.stack_limit).then_some(Stop::StackLimit);
+        let sp = self.registers.general[SP];
+        if sp < self.lowest_sp {
+            self.lowest_sp = sp;
+            return (sp < self.stack_limit).then_some(Stop::StackLimit);
         }
-        None
+        // A frame larger than all the memory below it takes A7 past 0, to the top addresses.
+        let has_wrapped = sp.cast_signed() < 0 && self.lowest_sp.cast_signed() >= 0;
+        (has_wrapped && self.stack_limit > 0).then_some(Stop::StackLimit)
     }
 }

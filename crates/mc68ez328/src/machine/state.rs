@@ -36,7 +36,7 @@ impl Machine {
         if flash.len() > FLASH_SIZE as usize {
             return Err(ConfigError::FlashSize(flash.len()));
         }
-        let mut cpu = Cpu::new(Chip::new(config, flash), Ram::new(config.device.ram_size()));
+        let mut cpu = Cpu::new(Chip::new(config, flash), Ram::new(config.ram_size()));
         cpu.bus.reset_chip(&mut cpu.backplane);
         Ok(Self { cpu, ledger: Ledger::default(), plan: Plan::default(), owed: Charge::default() })
     }
@@ -44,7 +44,8 @@ impl Machine {
     /// Changes the timing model of a running machine. The board must stay the same.
     pub fn reconfigure(&mut self, config: Config) -> Result<(), ConfigError> {
         config.check()?;
-        if config.device.board() != self.config().device.board() {
+        let board = |config: &Config| (config.device.board(), config.extended_memory);
+        if board(&config) != board(self.config()) {
             return Err(ConfigError::Board(config.device));
         }
         self.cpu.bus.reconfigure(config, &mut self.cpu.backplane);

@@ -41,3 +41,27 @@ pub struct Peaks {
     /// In the dynamic heap, by the sizes asked for.
     pub heap_bytes: u32,
 }
+
+/// The most memory in use since the system was made, and what the real device has for it.
+///
+/// A heap's figure includes the chunks' headers and the gaps between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// The size of the running task's stack.
+    pub stack_size: u32,
+    /// How far down that stack the task has been. After an overflow, it is more than the size.
+    pub stack_bytes: u32,
+    /// The dynamic heap, without the stack and the system's own share.
+    pub dynamic_bytes: u32,
+    /// What the real device's dynamic heap has for those bytes and the stack.
+    pub dynamic_room: u32,
+    /// The storage heap.
+    pub storage_bytes: u32,
+    /// What the real device's storage heap has.
+    pub storage_room: u32,
+    /// The largest chunk that the guest has allocated or resized.
+    pub largest_chunk: u32,
+    /// The largest chunk that the guest asked for, and did not get for lack of room.
+    pub refused_chunk: Option<u32>,
+}

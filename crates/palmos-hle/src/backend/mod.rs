@@ -9,7 +9,7 @@ use mc68ez328::{Breakdown, Machine};
 use crate::{Database, Fault, SetupError};
 pub use events::{Event, Observer};
 pub(crate) use events::{HOST_TRAP, RunMode};
-pub use memory::{LoadedResource, Peaks, Segment};
+pub use memory::{LoadedResource, MemoryUse, Peaks, Segment};
 
 /// What differs between a real Palm OS and the HLE. The methods are those of
 /// [`System`](crate::System).
@@ -27,6 +27,10 @@ pub(crate) trait Backend: Send + Sync {
     fn peaks(&self) -> Peaks;
     fn estimated_costs(&self) -> Vec<&'static str>;
     fn output(&self) -> String;
+
+    fn memory_use(&self) -> Option<MemoryUse> {
+        None
+    }
 
     fn now(&self) -> Clocks {
         self.machine().now()

@@ -181,15 +181,18 @@ impl Database {
 
     /// Checks it against the limits of Palm OS, and returns its name's bytes.
     pub(crate) fn check(&self) -> Result<Vec<u8>, DatabaseError> {
+        self.check_within(Self::MAX_ENTRY_BYTES)
+    }
+
+    /// As [`check`](Self::check), for a system with another limit to the size of a chunk.
+    pub(crate) fn check_within(&self, chunk_limit: usize) -> Result<Vec<u8>, DatabaseError> {
         let contents = self.contents();
         let total: usize = contents.iter().map(|data| data.len()).sum();
         if contents.len() > usize::from(u16::MAX) || total > 16 << 20 {
             return Err(DatabaseError::TooMuch);
         }
         let blocks = contents.iter().copied().chain([&*self.app_info, &*self.sort_info]);
-        if let Some((index, data)) =
-            blocks.enumerate().find(|(_, data)| data.len() > Self::MAX_ENTRY_BYTES)
-        {
+        if let Some((index, data)) = blocks.enumerate().find(|(_, data)| data.len() > chunk_limit) {
             let what = match self.resources().get(index) {
                 Some(resource) => format!("resource '{}' {}", resource.kind, resource.id),
                 None if index < contents.len() => format!("record {index}"),

@@ -75,11 +75,11 @@ pub enum FaultKind {
 impl FaultKind {
     /// The most telling account of an exception that `machine` has just raised.
     pub(crate) fn explain(exception: Exception, machine: &Machine) -> Self {
-        let device = machine.config().device;
+        let config = machine.config();
         let name = match exception {
             Exception::BusError(access) if access.direction == Direction::Write => {
                 let address = access.cycle.address;
-                if (device.unprotected_size()..device.ram_size()).contains(&address.0) {
+                if (config.unprotected_size()..config.ram_size()).contains(&address.0) {
                     return Self::StorageWrite(address);
                 }
                 None

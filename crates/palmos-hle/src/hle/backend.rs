@@ -5,7 +5,7 @@ use mc68ez328::Machine;
 
 use super::Os;
 use crate::backend::{Backend, RunMode};
-use crate::{Database, Event, Fault, LoadedResource, Peaks, SetupError};
+use crate::{Database, Event, Fault, LoadedResource, MemoryUse, Peaks, SetupError};
 
 impl Backend for Os {
     fn duplicate(&self) -> Box<dyn Backend> {
@@ -65,6 +65,10 @@ impl Backend for Os {
         let mark = self.task.as_ref().map_or(0, |task| task.stack_mark.0);
         let stack_bytes = mark.saturating_sub(self.machine.cpu().lowest_sp().0);
         Peaks { stack_bytes, heap_bytes: self.heaps.peak() }
+    }
+
+    fn memory_use(&self) -> Option<MemoryUse> {
+        self.usage()
     }
 
     fn estimated_costs(&self) -> Vec<&'static str> {

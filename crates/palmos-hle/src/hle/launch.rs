@@ -12,6 +12,7 @@ use super::state::services::Services;
 use super::state::store::READ;
 use super::state::task::{Task, info};
 use super::state::ticker::Ticker;
+use super::usage::system_share;
 use super::value::{NULL, Value};
 use super::{Os, stubs, traps};
 use crate::edition::Edition;
@@ -44,7 +45,7 @@ impl Os {
             written.expect("the vectors lie in RAM");
         }
 
-        let mut heaps = Heaps::new(device);
+        let mut heaps = Heaps::new(&settings.machine);
         for &Segment { address, data, size } in segments {
             let size = size.max(data.len().try_into().unwrap_or(u32::MAX));
             let place = machine.ram_mut().edit(address, size as usize);
@@ -75,8 +76,7 @@ impl Os {
 
     pub(crate) fn for_applications(settings: Settings) -> Result<Self, SetupError> {
         let mut os = Self::new(settings, &[])?;
-        let bytes = Edition::of(settings.machine.device).system_share + LIBRARY_TABLE_BYTES;
-        let share = os.heaps.set_aside(Heap::Dynamic, bytes);
+        let share = os.heaps.set_aside(Heap::Dynamic, system_share(settings.machine.device));
         os.libraries.table = share.expect("the heap is empty");
         Ok(os)
     }
@@ -94,15 +94,18 @@ impl Os {
         }
 
         let device = settings.machine.device;
-        let size = PROGRAM_STACK_BYTES + TASK_RECORD_BYTES + LIBRARY_TABLE_BYTES;
+        let stack_bytes = settings.program_stack_bytes.unwrap_or(PROGRAM_STACK_BYTES);
+        // It holds the return address at least, and keeps what lies above it aligned.
+        let stack_bytes = stack_bytes.clamp(4, u32::MAX / 2).next_multiple_of(4);
+        let size = stack_bytes + TASK_RECORD_BYTES + LIBRARY_TABLE_BYTES;
         let stack = (os.heaps.set_aside(Heap::Dynamic, size))
             .or_else(|| os.heaps.set_aside(Heap::Storage, size))
             .ok_or(SetupError::NoRoomForStack(device))?;
-        let record = stack + PROGRAM_STACK_BYTES;
+        let record = stack + stack_bytes;
         os.libraries.table = record + TASK_RECORD_BYTES;
 
         let mut ends = segments.iter().map(|part| part.address + part.size).chain([stack + size]);
-        os.protects_storage = ends.all(|end| end.0 <= device.unprotected_size());
+        os.protects_storage = ends.all(|end| end.0 <= settings.machine.unprotected_size());
         os.protect_storage(true);
         os.start_task(entry, 0, stack..record, record);
         Ok(os)
@@ -192,9 +195,18 @@ impl Os {
         self.registers().set_sr(APPLICATION_SR);
         self.registers().set_stack_pointers(sp, sp);
         self.machine.cpu_mut().jump(entry);
-        let (info, chunks) = (record, Vec::new());
-        self.task =
-            Some(Task { database, stack, stack_mark: sp, info, exit, result: None, chunks });
+        self.machine.cpu_mut().watch_stack(stack.start);
+        let (info, chunks, deepest) = (record, Vec::new(), 0);
+        self.task = Some(Task {
+            database,
+            stack,
+            stack_mark: sp,
+            deepest,
+            info,
+            exit,
+            result: None,
+            chunks,
+        });
         self.reset_peaks();
         self.restart_phase();
     }

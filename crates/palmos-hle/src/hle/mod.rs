@@ -16,6 +16,7 @@ mod run;
 mod state;
 mod stubs;
 mod traps;
+mod usage;
 mod value;
 
 pub(crate) use state::Os;

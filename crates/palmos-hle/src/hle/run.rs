@@ -154,8 +154,8 @@ impl Os {
             self.machine.cpu_mut().watch_stack(Address(0));
             return Ok(None);
         }
-        let stack_bytes =
-            self.task.as_ref().map_or(0, |task| task.stack.end.0 - task.stack.start.0);
-        Err(FaultKind::StackOverflow { stack_bytes })
+        let task = self.task.as_mut().expect("only a task runs");
+        task.deepest = task.stack.end.0.wrapping_sub(self.machine.cpu().registers.sp().0);
+        Err(FaultKind::StackOverflow { stack_bytes: task.stack.end.0 - task.stack.start.0 })
     }
 }

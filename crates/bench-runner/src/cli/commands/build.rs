@@ -44,7 +44,7 @@ pub(crate) struct Args {
     name: Option<String>,
 
     /// Make a plain program for `exec`, which starts at main
-    #[arg(long, conflicts_with_all = ["Computation", "globals", "stack"])]
+    #[arg(long, conflicts_with_all = ["Computation", "globals"])]
     program: bool,
 
     #[command(flatten)]
@@ -68,7 +68,7 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Compiler")]
     globals: bool,
 
-    /// The stack that a SUPERCOP folder may use [default: 12KB]
+    /// The most stack that a program or a folder may use [default: as much as it takes]
     #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = "Compiler")]
     stack: Option<u64>,
 

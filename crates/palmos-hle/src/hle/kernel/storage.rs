@@ -40,7 +40,7 @@ impl Os {
     }
 
     pub(crate) fn install_database(&mut self, database: &Database) -> Result<(), SetupError> {
-        let name = database.check()?;
+        let name = database.check_within(self.heaps.chunk_limit as usize)?;
         if let Some(id) = self.store.by_name(&name).map(|old| old.id) {
             self.delete_database(id).map_err(|_| SetupError::InUse(database.name.clone()))?;
         }

@@ -16,17 +16,33 @@ pub(crate) struct Arena {
     /// The end of each gap by its start. No two gaps touch.
     gaps: BTreeMap<u32, u32>,
     free_bytes: u32,
+    /// Between what has ever been taken from the low end and what from the high end.
+    untouched: Range<u32>,
 }
 
 impl Arena {
     pub(crate) fn new(bounds: Range<u32>) -> Self {
-        let mut arena = Self { bounds: bounds.clone(), gaps: BTreeMap::new(), free_bytes: 0 };
+        let (gaps, untouched) = (BTreeMap::new(), bounds.clone());
+        let mut arena = Self { bounds: bounds.clone(), gaps, free_bytes: 0, untouched };
         arena.release(bounds);
         arena
     }
 
     pub(crate) fn free_bytes(&self) -> u32 {
         self.free_bytes
+    }
+
+    /// The size of the smallest heap in which everything so far would have had the same place.
+    pub(crate) fn peak_bytes(&self) -> u32 {
+        (self.bounds.len() - self.untouched.len()) as u32
+    }
+
+    /// Counts `range` toward the peak.
+    pub(crate) fn touch(&mut self, range: Range<u32>, from: End) {
+        match from {
+            End::Low => self.untouched.start = self.untouched.start.max(range.end),
+            End::High => self.untouched.end = self.untouched.end.min(range.start),
+        }
     }
 
     pub(crate) fn largest_gap(&self) -> u32 {
@@ -41,6 +57,7 @@ impl Arena {
             End::High => fitting.next_back()?.1 - size,
         };
         self.reserve(start..start + size);
+        self.touch(start..start + size, from);
         Some(start)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use emu_core::{Address, Ram};
-use mc68ez328::Device;
+use mc68ez328::Config;
 
 use super::arena::{Arena, End};
 use crate::Database;
@@ -60,21 +60,25 @@ pub(crate) struct Heaps {
     most_used: u32,
     /// The chunks that compaction has gone through, and that no call has yet been charged for.
     pub(crate) visited: usize,
+    /// Palm OS's own, except in extended memory.
+    pub(crate) chunk_limit: u32,
+    /// The largest of the guest's requests that was granted, and that was not.
+    pub(crate) largest_granted: u32,
+    pub(crate) largest_refused: Option<u32>,
 }
 
-fn footprint(size: u32) -> Option<u32> {
-    (size as usize <= Database::MAX_ENTRY_BYTES).then(|| HEADER_BYTES + size.next_multiple_of(2))
+/// The dynamic heap and the storage heap, where the device's ROM puts them.
+pub(crate) fn bounds(config: &Config) -> [Range<u32>; 2] {
+    const CARD_HEADER_BYTES: u32 = 0x10E;
+    let (start, boundary) = (Edition::of(config.device).heap_start, config.unprotected_size());
+    [start..boundary, boundary + CARD_HEADER_BYTES..config.ram_size()]
 }
 
 impl Heaps {
-    /// The heaps where the device's ROM puts them.
-    pub(crate) fn new(device: Device) -> Self {
-        const CARD_HEADER_BYTES: u32 = 0x10E;
-        let start = Edition::of(device).heap_start;
-        let boundary = device.unprotected_size();
-        let bounds = [start..boundary, boundary + CARD_HEADER_BYTES..device.ram_size()];
+    pub(crate) fn new(config: &Config) -> Self {
+        let usual_limit = Database::MAX_ENTRY_BYTES as u32;
         Self {
-            arenas: bounds.map(Arena::new),
+            arenas: bounds(config).map(Arena::new),
             spare_handles: Default::default(),
             chunks: BTreeMap::new(),
             handles: BTreeMap::new(),
@@ -82,6 +86,22 @@ impl Heaps {
             mark: 0,
             most_used: 0,
             visited: 0,
+            chunk_limit: if config.extended_memory { config.ram_size() } else { usual_limit },
+            largest_granted: 0,
+            largest_refused: None,
+        }
+    }
+
+    fn footprint(&self, size: u32) -> Option<u32> {
+        (size <= self.chunk_limit).then(|| HEADER_BYTES + size.next_multiple_of(2))
+    }
+
+    /// Records how a guest's request for a chunk of this size has ended.
+    pub(crate) fn note_request(&mut self, size: u32, granted: bool) {
+        if granted {
+            self.largest_granted = self.largest_granted.max(size);
+        } else {
+            self.largest_refused = self.largest_refused.max(Some(size));
         }
     }
 
@@ -181,13 +201,16 @@ impl Heaps {
         size: u32,
         may_move: bool,
     ) -> Result<(), Code> {
-        let needed = footprint(size).ok_or(Code::MemNotEnoughSpace)?;
+        let needed = self.footprint(size).ok_or(Code::MemNotEnoughSpace)?;
         let (heap, old) = (chunk.heap as usize, chunk.extent());
         let end = old.start + needed;
         if end <= old.end || self.arenas[heap].is_free(old.end..end) {
             self.remove(chunk.address);
             let resized = Chunk { size, ..chunk };
             self.arenas[heap].reserve(resized.extent());
+            if chunk.handle.is_some() {
+                self.arenas[heap].touch(resized.extent(), End::Low);
+            }
             self.enter(ram, resized);
             return Ok(());
         }
@@ -205,8 +228,9 @@ impl Heaps {
     /// Moves a chunk to the lowest place, its own included, where it has room for `size` bytes.
     fn relocate(&mut self, ram: &mut Ram, chunk: Chunk, size: u32) -> bool {
         self.remove(chunk.address);
+        let needed = self.footprint(size);
         let arena = &mut self.arenas[chunk.heap as usize];
-        let Some(start) = footprint(size).and_then(|needed| arena.take(needed, End::Low)) else {
+        let Some(start) = needed.and_then(|needed| arena.take(needed, End::Low)) else {
             arena.reserve(chunk.extent());
             self.enter(ram, chunk);
             return false;
@@ -240,7 +264,7 @@ impl Heaps {
     }
 
     fn find_room(&mut self, ram: &mut Ram, heap: Heap, size: u32, from: End) -> Option<Address> {
-        let (index, needed) = (heap as usize, footprint(size)?);
+        let (index, needed) = (heap as usize, self.footprint(size)?);
         let mut start = self.arenas[index].take(needed, from);
         if start.is_none() && heap == Heap::Dynamic && self.arenas[index].free_bytes() >= needed {
             self.compact(ram);

@@ -68,6 +68,7 @@ impl Os {
     pub(crate) fn reset_peaks(&mut self) {
         self.heaps.reset_peak();
         if let Some(task) = &mut self.task {
+            task.deepest = task.depth(self.machine.cpu().lowest_sp());
             task.stack_mark = self.machine.cpu().registers.sp();
             self.machine.cpu_mut().watch_stack(task.stack.start);
         }

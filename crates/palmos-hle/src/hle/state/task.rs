@@ -28,6 +28,8 @@ pub(crate) struct Task {
     pub(crate) stack: Range<Address>,
     /// From where the stack's peak is measured.
     pub(crate) stack_mark: Address,
+    /// The most stack that it used before that mark was set, or that it wanted when it overflowed.
+    pub(crate) deepest: u32,
     /// Its `SysAppInfoType`.
     pub(crate) info: Address,
     /// Its return address.
@@ -36,4 +38,13 @@ pub(crate) struct Task {
     pub(crate) result: Option<u32>,
     /// The chunks to free at the next launch.
     pub(crate) chunks: Vec<Address>,
+}
+
+impl Task {
+    /// The most stack that it has used, if `lowest_sp` is the lowest since the mark.
+    pub(crate) fn depth(&self, lowest_sp: Address) -> u32 {
+        // Any other stack pointer belongs to a stack that the guest has made for itself.
+        let is_own = self.stack.contains(&lowest_sp);
+        self.deepest.max(if is_own { self.stack.end.0 - lowest_sp.0 } else { 0 })
+    }
 }

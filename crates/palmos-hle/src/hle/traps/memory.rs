@@ -63,10 +63,11 @@ pub(super) fn by_handle(os: &mut Os, handle: Address) -> Outcome<&mut Chunk> {
 fn new_chunk(os: &mut Os, heap_id: u16, size: u32, flags: u16) -> Outcome<Address> {
     let (heap, owner, ram) = (heap(heap_id)?, (flags & OWNER_BITS) as u8, os.machine.ram_mut());
     let chunk = match size {
-        0 => None,
+        0 => return Err(Code::MemNotEnoughSpace.into()),
         _ if flags & FIXED != 0 => os.heaps.new_fixed(ram, heap, size, owner),
         _ => os.heaps.new_movable(ram, heap, size, owner),
     };
+    os.heaps.note_request(size, chunk.is_some());
     let chunk = chunk.ok_or(Code::MemNotEnoughSpace)?;
     if flags & (FIXED | LOCKED) == LOCKED {
         lock(os, chunk)?;
@@ -84,7 +85,12 @@ fn change_size(os: &mut Os, chunk: Chunk, size: u32, may_move: bool) -> Outcome 
     if size == 0 {
         return Err(Code::MemInvalidParam.into());
     }
-    Ok(os.heaps.resize(os.machine.ram_mut(), chunk, size, may_move)?)
+    let resized = os.heaps.resize(os.machine.ram_mut(), chunk, size, may_move);
+    // A chunk that may not move is in the way of its neighbours in a heap of any size.
+    if !matches!(resized, Err(Code::MemChunkLocked)) {
+        os.heaps.note_request(size, resized.is_ok());
+    }
+    Ok(resized?)
 }
 
 fn resize_in_place(os: &mut Os, pointer: Address, size: u32) -> Outcome {
