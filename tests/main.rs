@@ -25,6 +25,7 @@ mod schema;
 mod stored;
 mod support;
 mod sweep;
+mod toolchain;
 mod trace;
 mod validation;
 mod what_if;

@@ -15,6 +15,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Anything but STATUS_OK ends the run with an error. */
 typedef uint16_t Status;
 enum { STATUS_OK, STATUS_BAD_PARAMETER, STATUS_OUT_OF_MEMORY, STATUS_FAILED };
@@ -58,6 +62,10 @@ Status guest_release(Context *context, const Parameters *parameters);
  * AEAD's `output` is a buffer of its own, with room for the tag; any other's is the message. */
 Status guest_process_whole(const Parameters *parameters, const uint8_t *message, uint32_t length, uint8_t *output,
                            uint8_t *result);
+
+#ifdef __cplusplus
+}
+#endif
 
 /* States, once in each guest, the size of its context and the most stack that it uses. */
 #define GUEST_NEEDS(context_bytes, stack_bytes) \

@@ -53,9 +53,17 @@ typedef uint32_t uintptr_t;
 #define UINT64_MAX 18446744073709551615ULL
 #define SIZE_MAX ((__SIZE_TYPE__)-1)
 
+#ifndef __cplusplus
 _Static_assert(sizeof(uint16_t) == 2, "uint16_t");
+#endif
+#ifndef __cplusplus
 _Static_assert(sizeof(uint32_t) == 4, "uint32_t");
+#endif
+#ifndef __cplusplus
 _Static_assert(sizeof(uint64_t) == 8, "uint64_t");
+#endif
+#ifndef __cplusplus
 _Static_assert(sizeof(uintptr_t) == sizeof(void *), "uintptr_t");
+#endif
 
 #endif

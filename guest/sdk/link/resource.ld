@@ -5,9 +5,12 @@ INCLUDE optional.ld
 
 SECTIONS
 {
-    .text 0x10000 : { KEEP(*(.text.entry)) *(.text .text.*) }
-    .rodata : ALIGN(2) { *(.rodata .rodata.*) }
-    .data : { *(.data .data.* .bss .bss.* COMMON) }
+    .text 0x10000 : { KEEP(*(.text.entry)) *(.text .text.*) INCLUDE other_code.ld }
+    .rodata : ALIGN(2) { *(.rodata .rodata.*) INCLUDE other_constants.ld }
+    /* The builder refuses an image with any of these three. */
+    .data : { *(.data .data.* .bss .bss.* COMMON) INCLUDE other_variables.ld }
+    .constructors : { INCLUDE constructors.ld }
+    .init : { KEEP(*(.init .fini)) }
     .guest.needs 0 (INFO) : { KEEP(*(.guest.needs)) }
     /DISCARD/ : { *(.comment .note.* .eh_frame) }
 }

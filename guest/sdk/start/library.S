@@ -15,13 +15,9 @@ _start: move.l  6(%sp),-(%sp)
 
         .type   layout, @object
 layout: .long   0x10000, _contents_end - _start, _image_end - _start, dispatch_table - _start
+        .long   _alignment_slack, _constructors - _start, _destructors - _start
         .size   layout, . - layout
-
-/* JSR to an absolute address, which the assembler refuses in position-independent code. */
-#define CALL .word 0x4EB9; .long
 #else
-#define CALL bsr.w
-
 _start: move.l  6(%sp),%a0
         lea     dispatch_table(%pc),%a1
         move.l  %a1,(%a0)+
@@ -44,12 +40,29 @@ library_no_action:
 library_\name:
         .cfi_startproc
         .cfi_undefined %pc /* A debugger's backtrace ends here. */
+#ifdef RELOCATED
+        /* GCC aligns a variable to 4 bytes by assuming that the stack is, and Palm OS's is only even. */
+        move.l  %sp,%a0
+        move.w  %sp,%d0
+        and.w   #2,%d0
+        sub.w   %d0,%sp
+        pea     (%a0)
+        lea     6 + 4 * \arguments(%a0),%a0
+        .rept   \arguments
+        move.l  -(%a0),-(%sp)
+        .endr
+        .cfi_adjust_cfa_offset 4 + 4 * \arguments
+        .word   0x4EB9 /* JSR to an absolute address, which the assembler refuses here */
+        .long   guest_\name
+        move.l  4 * \arguments(%sp),%sp
+#else
         .rept   \arguments
         move.l  2 + 4 * \arguments(%sp),-(%sp)
         .cfi_adjust_cfa_offset 4
         .endr
-        CALL    guest_\name
+        bsr.w   guest_\name
         lea     4 * \arguments(%sp),%sp
+#endif
         .cfi_def_cfa_offset 4
         rts
         .cfi_endproc

@@ -59,8 +59,34 @@ pub(super) const PAPER: &[&str] = &[
 /// How GCC acknowledges `-fdisable-rtl-combine`. No flag silences it.
 pub(super) const DISABLED_PASS_NOTE: &str = "disable pass rtl-combine";
 
-/// For `tuned` guests, the driver, the runtime and test programs.
-pub(super) const FAST: &[&str] = &["-O2", "-fomit-frame-pointer"];
+/// For `tuned` guests, the driver, the runtime and users' code. Palm OS finds the running application
+/// through A5.
+pub(super) const FAST: &[&str] = &["-O2", "-fomit-frame-pointer", "-ffixed-a5"];
+
+/// Clang knows that a 68000 needs aligned words, and has none of GCC's other faults.
+pub(super) const CLANG: &[&str] =
+    &["-m68000", "-ffreestanding", "-fno-jump-tables", "-fno-pic", "-O2", "-ffixed-a5"];
+
+pub(super) const CLANG_TARGET: &str = "--target=m68k-linux-gnu";
+
+/// The runtime cannot unwind a stack or name a type, and there is one thread.
+pub(super) const CXX: &[&str] = &["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"];
+
+/// Shows the alignment of each access, for `unaligned`.
+pub(super) const PRINT_RTL: &str = "-dP";
+
+/// A link that leaves the assembly of the whole program in one file.
+pub(super) const LTO: &[&str] = &[
+    "-flto",
+    "-flto-partition=one",
+    "-save-temps=obj",
+    "-Wl,-plugin-opt=-save-temps",
+    "-nostdlib",
+    "-static",
+];
+
+pub(super) const LINKER: &[&str] =
+    &["--nmagic", "--gc-sections", "--emit-relocs", "--no-warn-rwx-segments", "-z", "noexecstack"];
 
 /// Flags that change no instruction, and so are not recorded.
 pub(super) const HOUSEKEEPING: &[&str] = &[
@@ -83,7 +109,8 @@ pub(super) const HOUSEKEEPING: &[&str] = &[
     "-gdwarf-4",
     "-g1",
     "-gno-column-info",
-    "-gno-inline-points",
-    "-gno-variable-location-views",
     "-gno-record-gcc-switches",
 ];
+
+pub(super) const GCC_HOUSEKEEPING: &[&str] =
+    &["-gno-inline-points", "-gno-variable-location-views"];

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::compiler::Family;
 use super::flags;
+use super::language::Language;
 use crate::catalogue::Variant;
 
 /// What an image is for.
@@ -25,6 +27,15 @@ impl Target {
     }
 }
 
+/// Sources with their own headers or macros, such as a primitive that another one calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    /// Relative to the recipe's root.
+    pub sources: Vec<PathBuf>,
+    /// Preprocessor flags. They come before the recipe's, and the image does not record them.
+    pub flags: Vec<String>,
+}
+
 /// All that decides an image's bytes, apart from the SDK and the compiler.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,15 +46,19 @@ pub struct Recipe {
     pub target: Target,
     /// The folder that `sources` are relative to. It is searched for headers, too.
     pub root: PathBuf,
-    /// C and assembly files.
+    /// Files of any [`Language`].
     pub sources: Vec<PathBuf>,
+    /// Further sources, which need flags of their own.
+    pub parts: Vec<Part>,
+    /// The command of a compiler other than Debian's GCC.
+    pub compiler: Option<String>,
     /// Which set of optimisation flags to use.
     pub variant: Variant,
     /// Whether `int` has 16 bits, as on Palm OS, or 32.
     pub short_int: bool,
     /// Further compiler flags, which come last.
     pub flags: Vec<String>,
-    /// Whether the code is a user's: it may have warnings, and need not align its byte arrays.
+    /// Whether the code is a user's: it may have warnings and any size, and need not align its bytes.
     pub from_user: bool,
     /// The folder with `api.h`, if the sources implement SUPERCOP's interface and not `guest.h`.
     pub supercop_folder: Option<PathBuf>,
@@ -57,6 +72,8 @@ impl Recipe {
             target,
             root: root.to_owned(),
             sources,
+            parts: Vec::new(),
+            compiler: None,
             variant: Variant::Tuned,
             short_int: target.runs_in_storage(),
             flags: Vec::new(),
@@ -66,7 +83,11 @@ impl Recipe {
     }
 
     /// The flags that shape the code. The image records them.
-    pub(super) fn code_flags(&self) -> Vec<&str> {
+    pub(super) fn code_flags(&self, family: Family) -> Vec<&str> {
+        let own = self.flags.iter().map(String::as_str);
+        if family == Family::Clang {
+            return flags::CLANG.iter().copied().chain(own).collect();
+        }
         let mut all = flags::SAFE.to_vec();
         if self.short_int {
             all.extend(flags::SHORT_INT);
@@ -75,7 +96,12 @@ impl Recipe {
             all.extend(flags::POSITION_INDEPENDENT);
         }
         all.extend(if self.variant == Variant::Paper { flags::PAPER } else { flags::FAST });
-        all.extend(self.flags.iter().map(String::as_str));
+        all.extend(own);
         all
+    }
+
+    /// Whether some of the code was compiled elsewhere.
+    pub(super) fn has_compiled_sources(&self) -> bool {
+        self.sources.iter().any(|source| Language::of(source) == Some(Language::Compiled))
     }
 }

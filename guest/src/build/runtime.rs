@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{BuildError, Builder, Recipe, run, sdk, tool};
+use super::tool::{run, tool};
+use super::{BuildError, Builder, Recipe, sdk};
 
 impl Builder {
     /// The archives to link after everything else, in this order.

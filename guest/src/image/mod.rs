@@ -17,7 +17,10 @@ pub(crate) const BUILD_SECTION: &str = ".guest.build";
 pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
 pub(crate) const RELOCATION_SECTION: &str = ".guest.relocations";
 pub(crate) const STACK_SECTION: &str = ".guest.stack";
-pub(crate) const RESOURCE_PREFIX: &str = ".resource.";
+/// Present if the builder compiled all the code, and so split its unaligned accesses.
+pub(crate) const BYTEWISE_SECTION: &str = ".guest.bytewise";
+/// `TRAP #15`, which the number of a Palm OS call follows.
+pub(crate) const SYSTEM_TRAP: u16 = 0x4E4F;
 
 /// Longer names are cut, since any number of symbols may share one.
 const NAME_LIMIT: usize = 200;
@@ -128,9 +131,7 @@ impl Image {
     }
 
     /// What `.text` holds, but for declared data: each address, instruction and first word.
-    pub(crate) fn instructions(&self) -> impl Iterator<Item = (u32, Disassembly, u16)> {
-        /// `TRAP #15`, which the number of a Palm OS call follows.
-        const SYSTEM_TRAP: u16 = 0x4E4F;
+    fn instructions(&self) -> impl Iterator<Item = (u32, Disassembly, u16)> {
         let start = self.elf().section_by_name(".text").map_or(0, |text| text.address());
         let code = self.section(".text").unwrap_or_default();
         let mut tables = self.symbols.iter().filter(|symbol| symbol.is_data).peekable();
@@ -198,7 +199,13 @@ impl Image {
     pub fn copy_bytes(&self) -> Option<u32> {
         self.section(RELOCATION_SECTION)?;
         let ends = self.segments.iter().map(|segment| segment.address.saturating_add(segment.size));
-        Some(ends.max()?.saturating_sub(self.entry()))
+        let slack = self.elf().symbol_by_name("_alignment_slack").map_or(0, |own| own.address());
+        Some(ends.max()?.saturating_sub(self.entry()).saturating_add(slack as u32))
+    }
+
+    /// Whether valid C in it is sure to take no address error, whatever its compiler assumed.
+    pub fn has_no_unaligned_accesses(&self) -> bool {
+        self.section(BYTEWISE_SECTION).is_some()
     }
 
     /// What the `api.h` of a SUPERCOP folder said.
@@ -214,7 +221,7 @@ impl Image {
     pub fn resources(&self) -> Vec<(u16, Vec<u8>)> {
         let elf = self.elf();
         let tables = elf.sections().filter_map(|section| {
-            let id = section.name().ok()?.strip_prefix(RESOURCE_PREFIX)?.parse().ok()?;
+            let id = resource_id(section.name().ok()?)?;
             Some((id, section.data().ok()?.to_vec()))
         });
         let mut tables: Vec<_> = tables.collect();
@@ -288,6 +295,11 @@ impl Image {
             None => place,
         })
     }
+}
+
+/// The id of the resource that a section of this name becomes.
+pub(crate) fn resource_id(section: &str) -> Option<u16> {
+    section.strip_prefix(".resource.")?.parse().ok()
 }
 
 /// The processor that the start of an ELF header names, unless it is a 68000.

@@ -68,6 +68,7 @@ struct Entry {
     globals: bool,
     stack: Option<Scalar>,
     flags: Scalars,
+    cc: Option<Scalar>,
 }
 
 /// The cases of a gate file or, without one, every variant of every built-in guest on both Palms.
@@ -153,6 +154,7 @@ impl Entry {
             globals,
             stack_bytes: optional("stack", &self.stack, values::size)?.map(|bytes| bytes as u32),
             flags: self.flags.0.clone(),
+            compiler: self.cc.clone().map(|command| command.0),
         })
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bench_batch::parallel_map;
-use bench_guest::build::{Builder, Recipe, Target};
+use bench_guest::build::{Builder, Language, Recipe, Target};
 use bench_guest::catalogue::{Computes, Description, Kind, KnownAnswer, Shape, Variant};
 use bench_guest::image::Image;
 use bench_io::text::number::grouped;
@@ -36,6 +36,8 @@ pub struct Source {
     pub globals: bool,
     pub stack_bytes: Option<u32>,
     pub flags: Vec<String>,
+    /// The command of a compiler other than Debian's GCC.
+    pub compiler: Option<String>,
 }
 
 /// As much of a [`Shape`] as was given.
@@ -68,7 +70,11 @@ impl Source {
 
     /// Whether `path` is something to build, rather than something built.
     pub fn accepts(path: &Path) -> bool {
-        is_source_file(path) || path.join("api.h").is_file()
+        match Language::of(path) {
+            // A built guest may have any name.
+            Some(Language::Compiled) => fs::read(path).is_ok_and(|own| Image::parse(&own).is_err()),
+            language => language.is_some() || path.join("api.h").is_file(),
+        }
     }
 
     /// The guest's name: the one given, or one made from the first path.
@@ -146,7 +152,7 @@ impl Source {
         for path in &self.paths {
             let located = self.locate(path);
             if !fs::metadata(&located).map_err(|error| Error::file(&located, error))?.is_dir() {
-                if !is_source_file(path) {
+                if Language::of(path).is_none() {
                     return Err(Error::file(&located, FileProblem::NotSource));
                 }
                 sources.push(path.clone());
@@ -162,6 +168,7 @@ impl Source {
         recipe.variant = if self.paper { Variant::Paper } else { Variant::Tuned };
         recipe.short_int = self.short_int || self.paper;
         recipe.flags = self.flags.clone();
+        recipe.compiler = self.compiler.clone();
         recipe.from_user = true;
         recipe.supercop_folder = supercop_folder;
         Ok(recipe)
@@ -220,11 +227,6 @@ impl Source {
     }
 }
 
-fn is_source_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["c", "S", "s"].iter().any(|known| extension == *known))
-}
-
 /// The names of a folder's sources, without NIST's generator of test vectors.
 fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).map_err(|error| Error::file(folder, error))?;
@@ -232,8 +234,15 @@ fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
         entries.flatten().map(|entry| PathBuf::from(entry.file_name())).collect();
     names.retain(|name| {
         let lower = name.to_string_lossy().to_lowercase();
-        is_source_file(name) && !lower.contains("genkat") && !lower.starts_with('.')
+        Language::of(name).is_some_and(|language| language != Language::Compiled)
+            && !lower.contains("genkat")
+            && !lower.starts_with('.')
     });
+    // Beside a library in C, and without SUPERCOP's rules, C++ is a test or a wrapper.
+    let is = |name: &PathBuf, language| Language::of(name) == Some(language);
+    if names.iter().any(|name| is(name, Language::C)) && !folder.join("api.h").is_file() {
+        names.retain(|name| !is(name, Language::Cxx));
+    }
     names.sort();
     if names.is_empty() {
         return Err(Error::file(folder, FileProblem::NoSources));

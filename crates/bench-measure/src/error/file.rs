@@ -54,9 +54,11 @@ pub enum FileProblem {
     )]
     NoApplicationCode(FourCc),
 
-    #[error("neither C (.c) nor assembly (.S, .s)")]
+    #[error(
+        "not C (.c), C++ (.cpp, .cc, .cxx), assembly (.S, .s), an object (.o) or an archive (.a)"
+    )]
     NotSource,
-    #[error("no .c or .S file here; name the folder with api.h in it")]
+    #[error("no .c, .cpp or .S file here; name the folder with api.h in it")]
     NoSources,
 }
 

@@ -35,6 +35,24 @@ pub struct Crash {
     pub registers: Registers,
     /// The last lines that a program printed or drew.
     pub output: Vec<String>,
+    /// What can have led to it, if it is an address error in code from an ELF file.
+    pub misalignment: Option<Misalignment>,
+}
+
+/// Why compiled code accessed a word at an odd address.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum Misalignment {
+    #[error(
+        "A 68000 cannot access a word at an odd address. The source casts a pointer to a wider \
+         type, or its assembly assumes an even one; use memcpy, or single bytes."
+    )]
+    Source,
+    #[error(
+        "A 68000 cannot access a word at an odd address. If the source is valid C, the compiler is \
+         at fault: GCC for Linux assumes that it can. Give the sources, not objects, to \
+         `bench-runner build`, which turns such accesses into bytes."
+    )]
+    CompilerOrSource,
 }
 
 /// Why the CPU was stopped.
@@ -68,6 +86,7 @@ impl fmt::Display for Crash {
         (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.d(number)))?;
         write!(f, "\n  A0-A7")?;
         (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.a(number)))?;
+        self.misalignment.iter().try_for_each(|cause| write!(f, "\n  {cause}"))?;
         self.output.iter().try_for_each(|line| write!(f, "\n  output: {line:.200}"))
     }
 }

@@ -10,7 +10,7 @@ mod run;
 mod value;
 
 pub use file::FileProblem;
-pub use guest::{Crash, CrashCause, GuestFault, OutputProblem, WrongOutput};
+pub use guest::{Crash, CrashCause, GuestFault, Misalignment, OutputProblem, WrongOutput};
 pub use kinds::{Error, Result};
 pub(crate) use manifest::UnknownStatus;
 pub use manifest::{CallError, ManifestError};

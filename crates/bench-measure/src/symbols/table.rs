@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use bench_guest::image::{Image, SourceLine};
-use emu_core::{Address, Disassembly, disassemble};
-use palmos_hle::{FourCc, System};
+use emu_core::{Address, Disassembly, Exception, disassemble};
+use palmos_hle::{FaultKind, FourCc, System};
 
 use super::trailers;
-use crate::error::{Crash, CrashCause};
+use crate::error::{Crash, CrashCause, Misalignment};
 
 /// A run of loaded code.
 #[derive(Clone, Debug)]
@@ -162,6 +162,7 @@ impl Symbols {
         let code =
             std::iter::successors(fetch(pc), |(address, last)| fetch(*address + last.length()));
         Crash {
+            misalignment: self.misalignment(pc, &cause),
             name: name.to_owned(),
             cause,
             pc,
@@ -170,6 +171,15 @@ impl Symbols {
             registers: system.registers().clone(),
             output: Vec::new(),
         }
+    }
+
+    fn misalignment(&self, pc: Address, cause: &CrashCause) -> Option<Misalignment> {
+        let CrashCause::Fault(fault) = cause else { return None };
+        let FaultKind::Exception(Exception::AddressError(access)) = fault.kind else { return None };
+        let module = self.modules.iter().find(|module| module.holds(pc))?;
+        let (image, _) = module.linked(pc).filter(|_| !access.cycle.program)?;
+        let is_split = image.has_no_unaligned_accesses();
+        Some(if is_split { Misalignment::Source } else { Misalignment::CompilerOrSource })
     }
 }
 

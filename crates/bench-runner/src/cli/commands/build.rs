@@ -17,7 +17,7 @@ use crate::cli::arguments::{FormatArgs, VariantName};
 use crate::cli::error::{Outcome, Result, UsageError};
 use crate::cli::overwrite;
 
-/// Turn C and assembly into a guest, check it, and show its count on a Palm V
+/// Turn C, C++ and assembly into a guest, check it, and show its count on a Palm V
 ///
 /// The sources implement the SDK's guest.h, or are a SUPERCOP or NIST lightweight-cryptography
 /// folder with an api.h. It needs m68k-linux-gnu-gcc.
@@ -27,7 +27,7 @@ use crate::cli::overwrite;
   bench-runner build crypto_aead/ascon128v12/ref -o ascon.elf -- -O3
   bench-runner build kernel.S --program")]
 pub(crate) struct Args {
-    /// Source files, or a folder
+    /// C, C++ and assembly files, objects and archives, or a folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 
@@ -71,6 +71,10 @@ pub(crate) struct Args {
     /// The most stack that a program or a folder may use [default: as much as it takes]
     #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = "Compiler")]
     stack: Option<u64>,
+
+    /// Another GCC or Clang for the 68000 [default: m68k-linux-gnu-gcc]
+    #[arg(long, value_name = "COMMAND", help_heading = "Compiler")]
+    cc: Option<String>,
 
     /// A further flag for the compiler, as after --
     #[arg(
@@ -146,6 +150,7 @@ impl Args {
             globals: self.globals,
             stack_bytes: self.stack.map(|bytes| bytes as u32),
             flags: [&self.flags[..], &self.trailing_flags].concat(),
+            compiler: self.cc.clone(),
             ..Source::new(&self.sources)
         }
     }

@@ -1,0 +1,33 @@
+//! Runs the compiler and the binary utilities.
+
+use std::io;
+use std::process::{Command, Output};
+
+use super::error::BuildError;
+use super::flags;
+
+pub(super) const PREFIX: &str = "m68k-linux-gnu-";
+
+/// One of Debian's cross tools.
+pub(super) fn tool(name: &str) -> Command {
+    Command::new(format!("{PREFIX}{name}"))
+}
+
+pub(super) fn run(command: &mut Command) -> Result<Output, BuildError> {
+    let output = command.output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            BuildError::MissingTool(command.get_program().display().to_string())
+        }
+        _ => error.into(),
+    })?;
+    if !output.status.success() {
+        return Err(BuildError::Tool(diagnostics(&output.stderr).trim_end().into()));
+    }
+    Ok(output)
+}
+
+/// What a tool has to say about the user's code.
+pub(super) fn diagnostics(stderr: &[u8]) -> String {
+    let text = String::from_utf8_lossy(stderr);
+    text.split_inclusive('\n').filter(|line| !line.contains(flags::DISABLED_PASS_NOTE)).collect()
+}
