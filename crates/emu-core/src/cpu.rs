@@ -32,6 +32,9 @@ pub enum Stop {
 
 /// Watches execution without disturbing it.
 pub trait Observer {
+    /// The instruction at the PC is about to be executed.
+    fn starting(&mut self, _registers: &Registers, _backplane: &Backplane) {}
+
     /// The instruction at `address` has ended, or has raised an exception.
     fn instruction(&mut self, address: Address, registers: &Registers, backplane: &Backplane);
 }

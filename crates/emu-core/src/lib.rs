@@ -38,7 +38,8 @@ mod bus;
 mod cpu;
 mod exception;
 mod interpreter;
-mod isa;
+#[doc(hidden)]
+pub mod isa;
 mod registers;
 mod run;
 #[cfg(feature = "translator")]

@@ -31,6 +31,8 @@ mod system;
 mod ticks;
 mod trap;
 
+#[doc(hidden)]
+pub use backend::Access;
 pub use backend::{Event, LoadedResource, MemoryUse, Observer, Peaks, Segment};
 pub use database::{Database, DatabaseError, Entries, Record, Resource};
 pub use error::{BootError, Fault, FaultKind, SetupError};

@@ -17,7 +17,7 @@ pub(crate) use dispatch::Table;
 
 impl Core {
     pub(crate) fn interpret(&mut self) -> Stop {
-        self.interpret_with(|_| {})
+        self.interpret_with(None)
     }
 
     pub(crate) fn interpret_one(&mut self) -> Stop {
@@ -27,13 +27,11 @@ impl Core {
     }
 
     pub(crate) fn interpret_observed(&mut self, observer: &mut dyn Observer) -> Stop {
-        self.interpret_with(|cpu| {
-            observer.instruction(Address(cpu.instruction_address), &cpu.registers, &cpu.backplane);
-        })
+        self.interpret_with(Some(observer))
     }
 
     #[inline(always)]
-    fn interpret_with(&mut self, mut observe: impl FnMut(&Self)) -> Stop {
+    fn interpret_with(&mut self, mut observer: Option<&mut dyn Observer>) -> Stop {
         if std::mem::take(&mut self.trace_pending) {
             return Stop::Exception(Exception::Trace);
         }
@@ -41,8 +39,14 @@ impl Core {
         // Whatever sets T also pauses, so it need not be tested again.
         let tracing = self.registers.trace;
         while !self.stopped && self.backplane.timeline.is_running() {
+            if let Some(observer) = &mut observer {
+                observer.starting(&self.registers, &self.backplane);
+            }
             let stop = self.execute(table);
-            observe(self);
+            if let Some(observer) = &mut observer {
+                let address = Address(self.instruction_address);
+                observer.instruction(address, &self.registers, &self.backplane);
+            }
             match stop {
                 Some(stop) => {
                     self.trace_pending = tracing && stop == Stop::StackLimit;

@@ -3,42 +3,42 @@
 use crate::registers::Flags;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Size {
+pub enum Size {
     Byte = 1,
     Word = 2,
     Long = 4,
 }
 
 impl Size {
-    pub(crate) const fn bytes(self) -> u32 {
+    pub const fn bytes(self) -> u32 {
         self as u32
     }
 
-    pub(crate) const fn bits(self) -> u32 {
+    pub const fn bits(self) -> u32 {
         8 * self.bytes()
     }
 
-    pub(crate) const fn mask(self) -> u32 {
+    pub const fn mask(self) -> u32 {
         u32::MAX >> (32 - self.bits())
     }
 
-    pub(crate) const fn is_negative(self, value: u32) -> bool {
+    pub const fn is_negative(self, value: u32) -> bool {
         value >> (self.bits() - 1) & 1 != 0
     }
 
-    pub(crate) const fn sign_extend(self, value: u32) -> u32 {
+    pub const fn sign_extend(self, value: u32) -> u32 {
         ((value << (32 - self.bits())) as i32 >> (32 - self.bits())) as u32
     }
 
     /// How far `(An)+` and `-(An)` move. The stack pointer stays even.
-    pub(crate) const fn stride(self, register: u8) -> u32 {
+    pub const fn stride(self, register: u8) -> u32 {
         if matches!(self, Self::Byte) && register == 15 { 2 } else { self.bytes() }
     }
 }
 
 /// Where an operand is. Registers are numbered 0 to 15: D0 to D7, then A0 to A7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operand {
+pub enum Operand {
     Register(u8),
     Indirect(u8),
     PostIncrement(u8),
@@ -62,7 +62,7 @@ pub(crate) enum Operand {
 }
 
 impl Operand {
-    pub(crate) fn is_memory(self) -> bool {
+    pub fn is_memory(self) -> bool {
         use Operand::*;
         self.is_pc_relative()
             || matches!(self, Indirect(_) | PostIncrement(_) | PreDecrement(_))
@@ -75,7 +75,7 @@ impl Operand {
 
     /// The number inside a register, quick or relative operand.
     #[inline(always)]
-    pub(crate) fn number(self) -> u8 {
+    pub fn number(self) -> u8 {
         use Operand::*;
         match self {
             Register(n) | Indirect(n) | PostIncrement(n) | PreDecrement(n) => n,
@@ -88,25 +88,25 @@ impl Operand {
 
 /// The extension word of an indexed operand. The 68000 ignores bits 8 to 10.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct IndexWord(pub(crate) u16);
+pub struct IndexWord(pub(crate) u16);
 
 impl IndexWord {
-    pub(crate) fn register(self) -> u8 {
+    pub fn register(self) -> u8 {
         (self.0 >> 12) as u8
     }
 
-    pub(crate) fn size(self) -> Size {
+    pub fn size(self) -> Size {
         if self.0 & 0x0800 != 0 { Size::Long } else { Size::Word }
     }
 
-    pub(crate) fn displacement(self) -> u32 {
+    pub fn displacement(self) -> u32 {
         self.0 as i8 as u32
     }
 }
 
 /// In the order of their four-bit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Condition {
+pub enum Condition {
     True,
     False,
     Hi,
@@ -155,7 +155,7 @@ impl Condition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BinaryOp {
+pub enum BinaryOp {
     Add,
     Sub,
     Cmp,
@@ -166,7 +166,7 @@ pub(crate) enum BinaryOp {
 
 /// The two-operand operations that take in the X flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ExtendedOp {
+pub enum ExtendedOp {
     Addx,
     Subx,
     Abcd,
@@ -174,7 +174,7 @@ pub(crate) enum ExtendedOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum UnaryOp {
+pub enum UnaryOp {
     Clr,
     Neg,
     Negx,
@@ -183,7 +183,7 @@ pub(crate) enum UnaryOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ShiftOp {
+pub enum ShiftOp {
     Asr,
     Asl,
     Lsr,
@@ -195,7 +195,7 @@ pub(crate) enum ShiftOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BitOp {
+pub enum BitOp {
     Btst,
     Bchg,
     Bclr,
@@ -203,13 +203,13 @@ pub(crate) enum BitOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sign {
+pub enum Sign {
     Unsigned,
     Signed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operation {
+pub enum Operation {
     Move,
     Movea,
     Moveq,

@@ -5,22 +5,22 @@ use crate::isa::instruction::{IndexWord, Operand, Operation, Size};
 
 /// An operand and what its extension words say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Argument {
-    pub(crate) operand: Operand,
+pub struct Argument {
+    pub operand: Operand,
     /// The constant, displacement, register mask or address. The PC is already added in.
-    pub(crate) value: u32,
-    pub(crate) index: IndexWord,
+    pub value: u32,
+    pub index: IndexWord,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Statement {
-    pub(crate) address: u32,
-    pub(crate) opcode: u16,
-    pub(crate) length: u32,
-    pub(crate) operation: Operation,
-    pub(crate) size: Size,
-    pub(crate) source: Argument,
-    pub(crate) destination: Argument,
+pub struct Statement {
+    pub address: u32,
+    pub opcode: u16,
+    pub length: u32,
+    pub operation: Operation,
+    pub size: Size,
+    pub source: Argument,
+    pub destination: Argument,
 }
 
 struct Words<'a> {
@@ -65,7 +65,7 @@ impl Words<'_> {
 
 impl Statement {
     /// Decodes the start of `bytes`; `None` if they end too soon.
-    pub(crate) fn read(address: u32, bytes: &[u8]) -> Option<Self> {
+    pub fn read(address: u32, bytes: &[u8]) -> Option<Self> {
         let mut words = Words { start: address, bytes, taken: 0 };
         let opcode = words.word()? as u16;
         let instruction = decode(opcode);
@@ -81,7 +81,7 @@ impl Statement {
     }
 
     /// MOVEM's registers, with D0 in bit 0. For `-(An)` the opcode holds them the other way round.
-    pub(crate) fn register_list(&self) -> u16 {
+    pub fn register_list(&self) -> u16 {
         match self.destination.operand {
             Operand::RegisterList => self.destination.value as u16,
             Operand::PreDecrement(_) => (self.source.value as u16).reverse_bits(),

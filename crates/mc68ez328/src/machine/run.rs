@@ -44,6 +44,14 @@ impl Machine {
         self.drive(deadline, |cpu, _| event_for(cpu.step()).or(Some(Event::Stepped)))
     }
 
+    /// As [`step`](Self::step), showing the instruction to `observer`.
+    pub fn step_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Event {
+        self.drive(deadline, |cpu, _| {
+            let limit = cpu.backplane.timeline.elapsed() + Clocks(1);
+            event_for(cpu.run_observed(limit, observer)).or(Some(Event::Stepped))
+        })
+    }
+
     /// As [`run`](Self::run), but executes nothing: the time counts as idle.
     pub fn idle(&mut self, until: Clocks) -> Event {
         self.drive(until, |cpu, _| wait(cpu, until, true))

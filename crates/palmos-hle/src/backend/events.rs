@@ -1,6 +1,7 @@
 //! How a guest is run, and what the host sees of the run.
 
 use emu_core::{Address, Clocks};
+use mc68ez328::Machine;
 
 use crate::Trap;
 
@@ -31,6 +32,37 @@ pub trait Observer: emu_core::Observer {
 
     /// Servicing an interrupt took `clocks`.
     fn interrupt(&mut self, _clocks: Clocks) {}
+
+    /// For the taint tracker: whether to show it a ROM's own instructions, and to call
+    /// [`os_accessed`](Self::os_accessed).
+    #[doc(hidden)]
+    fn follows_data(&self) -> bool {
+        false
+    }
+
+    /// The HLE has performed a call, which cost `clocks`, and has left `machine` so.
+    #[doc(hidden)]
+    fn os_accessed(&mut self, _: Trap, _clocks: Clocks, _: &[Access], _machine: &Machine) {}
+}
+
+/// What a call of the HLE did with guest memory. Its arguments are among the reads.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read {
+        address: Address,
+        length: u32,
+    },
+    Write {
+        address: Address,
+        length: u32,
+    },
+    /// The memory manager has moved a chunk.
+    Move {
+        from: Address,
+        to: Address,
+        length: u32,
+    },
 }
 
 /// Which of [`System`](crate::System)'s ways to run is in use.

@@ -7,7 +7,7 @@ use emu_core::Clocks;
 use mc68ez328::{Breakdown, Machine};
 
 use crate::{Database, Fault, SetupError};
-pub use events::{Event, Observer};
+pub use events::{Access, Event, Observer};
 pub(crate) use events::{HOST_TRAP, RunMode};
 pub use memory::{LoadedResource, MemoryUse, Peaks, Segment};
 

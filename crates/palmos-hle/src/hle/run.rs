@@ -81,9 +81,16 @@ impl Os {
             self.machine.cpu_mut().jump(sleeper);
             return Ok(None);
         }
+        if matches!(mode, RunMode::Observed(observer) if observer.follows_data()) {
+            self.heaps.journal.open();
+        }
         let trap = self.dispatch(pc)?;
         if let RunMode::Observed(observer) = mode {
-            observer.os_call(pc, trap, self.machine.price(self.call.price.cost));
+            let clocks = self.machine.price(self.call.price.cost);
+            if let Some(accesses) = self.heaps.journal.close() {
+                observer.os_accessed(trap, clocks, &accesses, &self.machine);
+            }
+            observer.os_call(pc, trap, clocks);
         }
         if trap == Trap::TIM_GET_TICKS {
             return Ok(Some(Event::Ticks(self.ticker.ticks)));

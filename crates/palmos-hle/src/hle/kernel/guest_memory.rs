@@ -6,7 +6,7 @@ use mc68ez328::Register;
 use crate::hle::Os;
 use crate::hle::abort::{Abort, Misuse, Outcome};
 use crate::hle::value::{NULL, Value};
-use crate::{Database, FaultKind, charset};
+use crate::{Access, Database, FaultKind, charset};
 
 #[cold]
 fn bad_pointer(address: Address, length: usize) -> Abort {
@@ -27,6 +27,7 @@ fn check_alignment<T: Value>(address: Address) -> Outcome {
 impl Os {
     #[inline]
     pub(crate) fn read(&self, address: Address, length: usize) -> Outcome<&[u8]> {
+        self.heaps.journal.note(Access::Read { address, length: length as u32 });
         match self.machine.bytes(address, length) {
             Some(bytes) if address != NULL => Ok(bytes),
             _ if length == 0 => Ok(&[]),
@@ -40,6 +41,7 @@ impl Os {
         if length == 0 {
             return Ok(&mut []);
         }
+        self.heaps.journal.note(Access::Write { address, length: length as u32 });
         let ram = self.machine.ram_mut();
         let writable = ram.window().writable;
         match ram.edit(address, length) {
@@ -57,6 +59,7 @@ impl Os {
 
     /// Writes into memory that the system allocated, protected or not.
     pub(crate) fn write_own(&mut self, address: Address, bytes: &[u8]) {
+        self.heaps.journal.note(Access::Write { address, length: bytes.len() as u32 });
         self.machine.ram_mut().write(address, bytes).expect("the heaps lie in RAM");
     }
 
@@ -83,7 +86,9 @@ impl Os {
     pub(crate) fn string_within(&self, address: Address, limit: usize) -> Outcome<Vec<u8>> {
         let rest = self.machine.ram().bytes().get(address.0 as usize..);
         let rest = rest.filter(|_| address != NULL).ok_or_else(|| bad_pointer(address, 1))?;
-        Ok(charset::until_zero(&rest[..rest.len().min(limit)]).to_vec())
+        let text = charset::until_zero(&rest[..rest.len().min(limit)]);
+        self.heaps.journal.note(Access::Read { address, length: limit.min(text.len() + 1) as u32 });
+        Ok(text.to_vec())
     }
 
     /// A zero-terminated string, without its zero.

@@ -7,9 +7,10 @@ use emu_core::{Address, Ram};
 use mc68ez328::Config;
 
 use super::arena::{Arena, End};
-use crate::Database;
+use super::journal::Journal;
 use crate::edition::Edition;
 use crate::hle::codes::Code;
+use crate::{Access, Database};
 
 /// What each chunk takes beyond its contents.
 const HEADER_BYTES: u32 = 8;
@@ -60,6 +61,8 @@ pub(crate) struct Heaps {
     most_used: u32,
     /// The chunks that compaction has gone through, and that no call has yet been charged for.
     pub(crate) visited: usize,
+    /// It is kept here because chunks move in the midst of a call's other accesses.
+    pub(crate) journal: Journal,
     /// Palm OS's own, except in extended memory.
     pub(crate) chunk_limit: u32,
     /// The largest of the guest's requests that was granted, and that was not.
@@ -86,6 +89,7 @@ impl Heaps {
             mark: 0,
             most_used: 0,
             visited: 0,
+            journal: Journal::default(),
             chunk_limit: if config.extended_memory { config.ram_size() } else { usual_limit },
             largest_granted: 0,
             largest_refused: None,
@@ -238,6 +242,7 @@ impl Heaps {
         let address = Address(start + HEADER_BYTES);
         let contents = ram.read(chunk.address, chunk.size as usize).map(<[u8]>::to_vec);
         contents.and_then(|bytes| ram.write(address, &bytes)).expect("the heaps lie in RAM");
+        self.journal.note(Access::Move { from: chunk.address, to: address, length: chunk.size });
         self.enter(ram, Chunk { address, size, ..chunk });
         true
     }

@@ -2,6 +2,7 @@
 
 mod arena;
 pub(crate) mod heap;
+mod journal;
 pub(crate) mod libraries;
 pub(crate) mod output;
 pub(crate) mod services;

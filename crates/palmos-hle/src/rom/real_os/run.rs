@@ -49,6 +49,9 @@ impl RealOs {
         match (mode, self.call_stack.needs_steps()) {
             (RunMode::Free, false) => machine.run(deadline),
             (RunMode::Observed(observer), false) => machine.run_observed(deadline, *observer),
+            (RunMode::Observed(observer), true) if observer.follows_data() => {
+                machine.step_observed(deadline, *observer)
+            }
             (RunMode::Observed(observer), true) if self.account == Account::Program => {
                 let now = machine.now();
                 match machine.run_observed(deadline.min(now + Clocks(1)), *observer) {
