@@ -7,6 +7,7 @@ mod calibration;
 mod check;
 mod citation;
 mod conclusions;
+mod constant_time;
 mod debug;
 mod exec;
 mod export;

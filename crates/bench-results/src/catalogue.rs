@@ -31,6 +31,8 @@ struct Entry<'a> {
     verified_by: String,
     #[serde(skip)]
     oracle: Option<&'static str>,
+    #[serde(skip)]
+    tuned_is_constant_time: bool,
 }
 
 /// The result of `list`.
@@ -84,6 +86,7 @@ impl<'a> Entry<'a> {
             options: options.collect(),
             verified_by: references(oracle, algorithm.answers.iter()),
             oracle,
+            tuned_is_constant_time: algorithm.variants() != algorithm.distinct_variants(),
         }
     }
 
@@ -134,9 +137,10 @@ fn wrapped(list: &str) -> String {
 
 fn in_full(entry: &Entry) -> String {
     let length = |bytes| if bytes > 0 { format!("{bytes} bytes") } else { String::new() };
+    let alias = if entry.tuned_is_constant_time { " (the same code as tuned)" } else { "" };
     let facts = [
         ("aliases", entry.aliases.join(", ")),
-        ("variants", entry.variant_names()),
+        ("variants", entry.variant_names() + alias),
         ("papers", entry.papers.join(", ")),
         ("key", length(entry.key_bytes)),
         ("IV", length(entry.iv_bytes)),

@@ -61,7 +61,7 @@ fn one_of<T: Copy + fmt::Display>(choices: &[T], text: &str) -> Result<T, Unknow
 
 /// Whose code runs, and to what end it was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Variant {
     /// Our C, structured as a paper describes, with one set of flags for all.
@@ -71,13 +71,15 @@ pub enum Variant {
     Tuned,
     /// An author's binary, brought by the user.
     Original,
+    /// The fastest that we can write whose cycles do not depend on a secret.
+    ConstantTime,
 }
 
 impl Variant {
     /// As [`str::parse`], with a typed error.
     #[doc(hidden)]
     pub fn from_name(text: &str) -> Result<Self, UnknownChoice> {
-        one_of(&[Self::Paper, Self::Tuned, Self::Original], text)
+        one_of(&[Self::Paper, Self::Tuned, Self::ConstantTime, Self::Original], text)
     }
 }
 
@@ -87,6 +89,7 @@ impl fmt::Display for Variant {
             Self::Paper => "paper",
             Self::Tuned => "tuned",
             Self::Original => "original",
+            Self::ConstantTime => "constant-time",
         })
     }
 }
@@ -105,12 +108,15 @@ impl FromStr for Variant {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImageEntry {
-    /// By default the algorithm's name, with `-tuned` added for that variant.
+    /// By default the algorithm's name, with the variant's added unless that is `paper`.
     #[serde(default)]
     pub name: String,
     /// Which variant it is.
     #[serde(default)]
     pub variant: Variant,
+    /// Whether this `tuned` image is constant-time as it is, and so serves as that variant too.
+    #[serde(default)]
+    pub(crate) constant_time: bool,
     /// The options that select it. Of several images that fit, the most specific is taken.
     #[serde(default)]
     pub when: Options,
@@ -131,6 +137,10 @@ impl ImageEntry {
     /// Its name in `bench-roms`.
     pub fn rom_name(&self) -> String {
         format!("libraries/{}", self.name)
+    }
+
+    fn serves_as(&self, variant: Variant) -> bool {
+        self.variant == variant || (self.constant_time && variant == Variant::ConstantTime)
     }
 }
 
@@ -257,6 +267,15 @@ impl Algorithm {
 
     /// The variants that it has, the default first.
     pub fn variants(&self) -> Vec<Variant> {
+        let mut variants = self.distinct_variants();
+        if self.images.iter().any(|image| image.constant_time) {
+            variants.push(Variant::ConstantTime);
+        }
+        variants
+    }
+
+    /// The same, without a `constant-time` variant that is only the `tuned` one by another name.
+    pub fn distinct_variants(&self) -> Vec<Variant> {
         let mut variants: Vec<_> = self.images.iter().map(|image| image.variant).collect();
         variants.sort();
         variants.dedup();
@@ -270,7 +289,7 @@ impl Algorithm {
 
     /// The image that these options select.
     pub fn image(&self, variant: Variant, options: &Options) -> Option<&ImageEntry> {
-        let fitting = self.images.iter().filter(|image| image.variant == variant);
+        let fitting = self.images.iter().filter(|image| image.serves_as(variant));
         let fitting = fitting.filter(|image| options.satisfy(&image.when));
         fitting.rev().max_by_key(|image| image.when.0.len())
     }

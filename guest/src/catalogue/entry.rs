@@ -102,6 +102,12 @@ pub(super) fn check(algorithm: &Algorithm) -> Result<(), EntryError> {
             return Err(EntryError::OwnPaperFlags(image.name.clone()));
         }
     }
+    let has_own = algorithm.distinct_variants().contains(&Variant::ConstantTime);
+    for image in algorithm.images.iter().filter(|image| image.constant_time) {
+        if image.variant != Variant::Tuned || has_own {
+            return Err(EntryError::MisplacedConstantTime(image.name.clone()));
+        }
+    }
     for answer in &algorithm.answers {
         let ciphertext = if algorithm.kind.is_cipher() { answer.input.len() } else { 0 };
         if answer.output.len() != ciphertext || answer.output.len() + answer.result.len() == 0 {

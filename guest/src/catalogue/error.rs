@@ -58,6 +58,9 @@ pub enum EntryError {
     /// This `paper` image has flags of its own.
     #[error("image '{0}': all paper guests share one set of flags")]
     OwnPaperFlags(String),
+    /// This image has `constant_time`, but is not `tuned`, or that variant has an image of its own.
+    #[error("image '{0}': `constant_time` is for a tuned image, where no other has that variant")]
+    MisplacedConstantTime(String),
     /// A test vector from this source has nothing to compare, or lengths that disagree.
     #[error("an answer from {0} needs a `result`, or an `output` as long as its `input`")]
     BadTestVector(String),

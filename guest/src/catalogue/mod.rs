@@ -178,6 +178,7 @@ mod tests {
     fn mistakes_are_named() {
         for (from, to, expected) in [
             ("sources = [\"a.c\"]", "sauces = []", "sauces"),
+            ("name = \"big\"", "constant_time = true", "for a tuned image"),
             ("order = 1", "order = true", "line 4, column 17"),
             ("when.form = \"big\"", "when.form = \"huge\"", "form=huge"),
             ("default = 4", "default = 9", "'rounds'"),

@@ -34,12 +34,12 @@ pub(super) struct CaseResult {
     pub(super) record: Result<Record, Arc<MeasureError>>,
 }
 
-/// Every variant of every built-in guest, on both Palms.
+/// Every variant of every built-in guest that has code of its own, on both Palms.
 pub(super) fn built_in_cases(limits: Limits) -> Result<Vec<Case>, MeasureError> {
     let mut cases = Vec::new();
     for algorithm in Catalogue::built_in().algorithms() {
         let base = Benchmark::new(Guest::built_in(&algorithm.name)?);
-        for variant in algorithm.variants() {
+        for variant in algorithm.distinct_variants() {
             cases.extend(DEFAULT_DEVICES.map(|device| Case {
                 benchmark: base.clone().variant(variant).device(device),
                 seeds: vec![Benchmark::DEFAULT_SEED],

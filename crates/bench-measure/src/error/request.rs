@@ -69,13 +69,20 @@ pub enum HardwareError {
     DepthWithDisplayOff,
 }
 
+fn instead_of(wanted: Variant, available: &[Variant]) -> String {
+    let names = available.iter().map(Variant::to_string).collect::<Vec<_>>().join(" and ");
+    match wanted {
+        Variant::ConstantTime => {
+            format!("{names}; `bench-runner leakage` tests whether code is constant-time")
+        }
+        _ => names,
+    }
+}
+
 /// Inputs or amounts that do not suit a guest.
 #[derive(Debug, thiserror::Error)]
 pub enum JobError {
-    #[error(
-        "there is no {wanted} variant, only {}",
-        available.iter().map(Variant::to_string).collect::<Vec<_>>().join(" and ")
-    )]
+    #[error("there is no {wanted} variant, only {}", instead_of(*wanted, available))]
     NoVariant { wanted: Variant, available: Vec<Variant> },
     #[error("{options} is refused: {reason}")]
     RefusedOptions { options: Options, reason: String },

@@ -20,9 +20,10 @@ pub(super) fn is_built_in(name: &Path) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum VariantName {
+enum VariantName {
     Paper,
     Tuned,
+    ConstantTime,
 }
 
 /// What `run` measures, and every command that looks into a run.
@@ -44,7 +45,8 @@ pub(crate) struct BenchmarkArgs {
     #[arg(long, value_delimiter = ',', value_parser = values::sizes, conflicts_with = "input")]
     size: Vec<Sizes>,
 
-    /// The paper's structure, or our fastest code [default: paper, where there is one]
+    /// The paper's structure, our fastest code, or our fastest whose time depends on no secret
+    /// [default: paper, where there is one]
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
     variant: Vec<VariantName>,
 
@@ -110,6 +112,7 @@ impl BenchmarkArgs {
                 let variant = variant.map(|name| match name {
                     VariantName::Paper => Variant::Paper,
                     VariantName::Tuned => Variant::Tuned,
+                    VariantName::ConstantTime => Variant::ConstantTime,
                 });
                 for platform in &platforms {
                     all.extend(messages.iter().cloned().map(|message| Benchmark {

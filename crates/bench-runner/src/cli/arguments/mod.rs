@@ -10,7 +10,7 @@ mod platform;
 mod study;
 mod workload;
 
-pub(crate) use benchmark::{BenchmarkArgs, VariantName};
+pub(crate) use benchmark::BenchmarkArgs;
 pub(crate) use ci_format::{CiFormatArgs, Renderings};
 pub(crate) use combinations::only;
 pub(crate) use format::{Format, FormatArgs};

@@ -13,9 +13,16 @@ use bench_replay::with_published_figure;
 use bench_results::measurement;
 use serde::Serialize;
 
-use crate::cli::arguments::{FormatArgs, VariantName};
+use crate::cli::arguments::FormatArgs;
 use crate::cli::error::{Outcome, Result, UsageError};
 use crate::cli::overwrite;
+
+/// The variants that have compiler flags of their own.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum FlagSet {
+    Paper,
+    Tuned,
+}
 
 /// Turn C, C++ and assembly into a guest, check it, and show its count on a Palm V
 ///
@@ -58,7 +65,7 @@ pub(crate) struct Args {
         ignore_case = true,
         help_heading = "Compiler"
     )]
-    variant: VariantName,
+    variant: FlagSet,
 
     /// Give int 16 bits, as Palm OS does, and not 32
     #[arg(long, help_heading = "Compiler")]
@@ -145,7 +152,7 @@ impl Args {
             like: self.computation.like.clone(),
             lengths: PartialShape { kind, key_bytes, iv_bytes, block_bytes, result_bytes },
             answers: self.computation.answers.clone(),
-            paper: matches!(self.variant, VariantName::Paper),
+            paper: matches!(self.variant, FlagSet::Paper),
             short_int: self.short_int,
             globals: self.globals,
             stack_bytes: self.stack.map(|bytes| bytes as u32),

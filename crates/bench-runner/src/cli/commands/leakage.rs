@@ -72,7 +72,10 @@ fn workloads(args: &BenchmarkArgs) -> Result<Vec<Workload>> {
         .collect();
     let mut workloads = Vec::new();
     for benchmark in args.benchmarks_of(&names)? {
-        let mut variants = benchmark.guest.variants();
+        let mut variants = match benchmark.variant {
+            Some(_) => benchmark.guest.variants(),
+            None => benchmark.guest.algorithm.distinct_variants(),
+        };
         variants.retain(|&variant| benchmark.variant.is_none_or(|wanted| wanted == variant));
         workloads
             .extend(variants.into_iter().map(|variant| benchmark.clone().variant(variant).into()));
