@@ -22,9 +22,15 @@ fn list(folder: &Path, prefix: &str, rows: &mut Vec<String>) -> io::Result<()> {
         let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
         if path.is_dir() {
             list(&path, &format!("{name}/"), rows)?;
-        } else if [".h", ".c", ".S", ".ld", ".toml"].iter().any(|kind| name.ends_with(kind)) {
+        } else if is_text(&name) {
             rows.push(format!("({name:?}, include_str!({path:?}))"));
         }
     }
     Ok(())
+}
+
+/// C++'s headers have no extension.
+fn is_text(name: &str) -> bool {
+    [".h", ".c", ".S", ".ld", ".toml"].iter().any(|kind| name.ends_with(kind))
+        || name.starts_with("include/") && !name.contains(['.', '~'])
 }

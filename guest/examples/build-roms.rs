@@ -35,7 +35,8 @@ type Result<T> = std::result::Result<T, Problem>;
 
 const USAGE: &str = "usage: cargo roms [--check] [NAME...]
 
-Builds the images whose names contain a NAME, or all of them.
+Builds the images whose names contain a NAME, or all of them. Without a NAME, or with the
+NAME sdk, it first builds the runtime's archives in guest/sdk/lib.
 With --check, writes nothing, and fails if an image differs from the one in roms/.";
 
 fn main() -> ExitCode {
@@ -57,20 +58,25 @@ fn build(check: bool, names: &[String]) -> Result<Vec<Problem>> {
     let file = |name: &str| images.join(format!("{name}.elf"));
 
     let mut recipes = bench_guest::roms::recipes(guest, &Catalogue::load()?)?;
+    let with_sdk = names.is_empty() || names.iter().any(|name| name == "sdk");
     if !names.is_empty() {
         recipes.retain(|(image, _)| names.iter().any(|name| image.contains(name)));
-        if recipes.is_empty() {
+        if recipes.is_empty() && !with_sdk {
             return Err(Problem::NoSuchImage);
         }
     }
-    let builder = Builder::new()?;
-    let mut problems: Vec<_> = recipes
-        .par_iter()
-        .filter_map(|(name, recipe)| {
-            let problem = update(&builder, recipe, &file(name), check).err()?;
-            Some(Problem::InImage(name.clone(), problem.into()))
-        })
-        .collect();
+    let mut builder = Builder::new()?;
+    let mut problems = Vec::new();
+    if with_sdk {
+        for (name, bytes) in builder.rebuild_runtime()? {
+            let problem = store(&guest.join("sdk/lib").join(name), &bytes, check).err();
+            problems.extend(problem.map(|problem| Problem::InImage(name.into(), problem.into())));
+        }
+    }
+    problems.par_extend(recipes.par_iter().filter_map(|(name, recipe)| {
+        let problem = update(&builder, recipe, &file(name), check).err()?;
+        Some(Problem::InImage(name.clone(), problem.into()))
+    }));
 
     if names.is_empty() {
         for stray in files_under(&images)? {
@@ -88,8 +94,11 @@ fn build(check: bool, names: &[String]) -> Result<Vec<Problem>> {
 }
 
 fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Result<()> {
-    let image = bench_guest::roms::build(builder, recipe)?;
-    if fs::read(file).is_ok_and(|old| old == image.bytes()) {
+    store(file, bench_guest::roms::build(builder, recipe)?.bytes(), check)
+}
+
+fn store(file: &Path, bytes: &[u8], check: bool) -> Result<()> {
+    if fs::read(file).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
     if check {
@@ -97,9 +106,9 @@ fn update(builder: &Builder, recipe: &Recipe, file: &Path, check: bool) -> Resul
     }
     fs::create_dir_all(file.parent().expect("it lies in a folder"))?;
     let partial = file.with_extension("partial");
-    fs::write(&partial, image.bytes())?;
+    fs::write(&partial, bytes)?;
     fs::rename(partial, file)?;
-    println!("wrote {}", recipe.name);
+    println!("wrote {}", file.file_name().unwrap_or_default().display());
     Ok(())
 }
 

@@ -21,6 +21,10 @@ const SINGLE_FILE_FOLDERS: [(&str, Target); 6] = [
     ("programs", Target::Program),
 ];
 
+/// The images that are yardsticks of the emulator, and so must not change with the tuned runtime: the
+/// driver and the program behind the timing model's hash, and the kernels of the speed benchmark.
+const PERIOD_RUNTIME: [&str; 3] = ["applications/", "kernels/", "programs/runtime"];
+
 /// Why the built-in images cannot be listed.
 #[derive(Debug, thiserror::Error)]
 pub enum ListError {
@@ -53,6 +57,9 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> Result<Vec<(String, Recip
             recipe.short_int |= name.ends_with("_int16");
             all.push((format!("{folder}/{name}"), recipe));
         }
+    }
+    for (name, recipe) in &mut all {
+        recipe.period_runtime = PERIOD_RUNTIME.iter().any(|start| name.starts_with(start));
     }
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.dedup();

@@ -43,6 +43,8 @@ pub struct Record {
     pub(crate) image_sha256: String,
     pub(crate) compiler: Option<String>,
     pub flags: Option<String>,
+    /// The first release recorded none.
+    pub(crate) runtime: Option<String>,
 }
 
 impl Record {
@@ -67,6 +69,7 @@ impl Record {
             image_sha256: from.image_sha256,
             compiler: from.compiler,
             flags: from.flags,
+            runtime: from.runtime,
         }
     }
 

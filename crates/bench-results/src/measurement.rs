@@ -130,14 +130,24 @@ fn os_note(run: &Measurement) -> Option<String> {
     real.or_else(|| estimates_note(&run.estimated_costs))
 }
 
+fn printed_note(printed: &str) -> Option<String> {
+    const LINES: usize = 20;
+    let lines = printed.lines().count();
+    let shown: String = printed.lines().take(LINES).map(|line| format!("\n    {line}")).collect();
+    let rest = (lines > LINES).then(|| format!("\n    ... `--format json` has all {lines} lines."));
+    (lines > 0).then(|| format!("The guest printed:{shown}{}", rest.unwrap_or_default()))
+}
+
 fn notes(run: &Measurement) -> Vec<String> {
     let from = &run.provenance;
     let build = from.compiler.as_ref().map(|compiler| format!(" from {compiler}"));
+    let runtime = from.runtime.as_ref().map(|runtime| format!(", runtime {runtime}"));
     let origin = format!(
-        "bench-runner {}; image {:.12}{}; wait states {} in RAM, {} in ROM; seed {}.",
+        "bench-runner {}; image {:.12}{}{}; wait states {} in RAM, {} in ROM; seed {}.",
         from.version,
         from.image_sha256,
         build.unwrap_or_default(),
+        runtime.unwrap_or_default(),
         from.ram_wait_states,
         from.rom_wait_states,
         from.seed
@@ -146,6 +156,7 @@ fn notes(run: &Measurement) -> Vec<String> {
     let result =
         run.result.as_ref().filter(|hex| hex.len() <= 128).map(|hex| format!("Result: {hex}"));
     let notes = [
+        printed_note(&run.printed),
         result,
         Some(verdict(run)),
         misfit_note(run.fits_palm_reason.as_deref()),

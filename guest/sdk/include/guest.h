@@ -11,7 +11,7 @@
 #ifndef GUEST_H
 #define GUEST_H
 
-#include <bits.h>
+#include "bits.h"
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,15 +1,24 @@
-#ifndef LIMITS_H
-#define LIMITS_H
+#pragma once
 
 #define CHAR_BIT 8
 #define SCHAR_MAX 127
 #define SCHAR_MIN (-128)
 #define UCHAR_MAX 255
+#ifdef __CHAR_UNSIGNED__
+#define CHAR_MAX UCHAR_MAX
+#define CHAR_MIN 0
+#else
 #define CHAR_MAX SCHAR_MAX
 #define CHAR_MIN SCHAR_MIN
+#endif
+#define MB_LEN_MAX 1
 #define SHRT_MAX 32767
 #define SHRT_MIN (-SHRT_MAX - 1)
+#if __SIZEOF_INT__ == 2
 #define USHRT_MAX 65535U
+#else
+#define USHRT_MAX 65535
+#endif
 #define INT_MAX __INT_MAX__
 #define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX (INT_MAX * 2U + 1)
@@ -19,5 +28,4 @@
 #define LLONG_MAX 9223372036854775807LL
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define ULLONG_MAX 18446744073709551615ULL
-
-#endif
+#define SSIZE_MAX INT_MAX

@@ -5,7 +5,7 @@
 #ifndef PALMOS_H
 #define PALMOS_H
 
-#include <bits.h>
+#include "bits.h"
 #include <stddef.h>
 
 typedef uint16_t Err;
@@ -153,5 +153,17 @@ INLINE Err EvtResetAutoOffTimer(void) { return CALL_0(d0, 0xA130); }
 /* Its two flags, "until reset" and "emergency", are false. */
 INLINE Err HwrDisplaySleep(void) { return CALL_L(d0, 0xA245, 0); }
 INLINE Err HwrDisplayWake(void) { return CALL_0(d0, 0xA250); }
+
+/* What the C library needs */
+INLINE uint32_t TimGetSeconds(void) { return CALL_0(d0, 0xA0F5); }
+INLINE uint32_t MemPtrSize(void *chunk) { return CALL_L(d0, 0xA016, chunk); }
+INLINE uint8_t SysGetStackInfo(void **first, void **last) { return CALL_LL(d0, 0xA33D, first, last); }
+/* HostControl takes a selector before its arguments. HostFWrite's items are single bytes here. */
+INLINE void *HostLogFile(void) { return CALL_W(a0, 0xA344, 0x0700); }
+INLINE void HostFWrite(const void *bytes, uint32_t count, void *file)
+{
+    SYSTEM_CALL((void)0, 0xA344, PUSH_L(4) PUSH_L(3) "pea 1.w\n\t" PUSH_L(2) "move.w #0x0314,-(%%sp)\n\t", 18, ARG(bytes),
+                ARG(count), ARG(file));
+}
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef RESOURCE_H
 #define RESOURCE_H
 
-#include <guest.h>
-#include <palmos.h>
+#include "guest.h"
+#include "palmos.h"
 
 /* Makes the resources visible until DmCloseDatabase. Null on failure. */
 INLINE DmOpenRef open_own_database(const Parameters *parameters)

@@ -1,22 +1,23 @@
 /* Fixed-width integers. Under -mshort the compiler's own __UINT32_TYPE__ has 16 bits. */
-#ifndef STDINT_H
-#define STDINT_H
+#pragma once
 
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
 typedef unsigned short uint16_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
+__extension__ typedef long long int64_t;
+__extension__ typedef unsigned long long uint64_t;
 
 #if __SIZEOF_INT__ == 2
 typedef long int32_t;
 typedef unsigned long uint32_t;
+#define UINT16_C(n) n##U
 #define INT32_C(n) n##L
 #define UINT32_C(n) n##UL
 #else
 typedef int int32_t;
 typedef unsigned uint32_t;
+#define UINT16_C(n) n
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
 #endif
@@ -35,35 +36,56 @@ typedef uint32_t uintptr_t;
 #define INT8_C(n) n
 #define UINT8_C(n) n
 #define INT16_C(n) n
-#define UINT16_C(n) n##U
 #define INT64_C(n) n##LL
 #define UINT64_C(n) n##ULL
+#define INTMAX_C(n) n##LL
+#define UINTMAX_C(n) n##ULL
 
 #define INT8_MAX 127
 #define INT8_MIN (-128)
 #define UINT8_MAX 255
 #define INT16_MAX 32767
 #define INT16_MIN (-INT16_MAX - 1)
-#define UINT16_MAX 65535U
+#define UINT16_MAX UINT16_C(65535)
 #define INT32_MAX INT32_C(2147483647)
 #define INT32_MIN (-INT32_MAX - 1)
 #define UINT32_MAX UINT32_C(4294967295)
 #define INT64_MAX 9223372036854775807LL
 #define INT64_MIN (-INT64_MAX - 1)
 #define UINT64_MAX 18446744073709551615ULL
-#define SIZE_MAX ((__SIZE_TYPE__)-1)
 
-#ifndef __cplusplus
-_Static_assert(sizeof(uint16_t) == 2, "uint16_t");
-#endif
-#ifndef __cplusplus
-_Static_assert(sizeof(uint32_t) == 4, "uint32_t");
-#endif
-#ifndef __cplusplus
-_Static_assert(sizeof(uint64_t) == 8, "uint64_t");
-#endif
-#ifndef __cplusplus
-_Static_assert(sizeof(uintptr_t) == sizeof(void *), "uintptr_t");
-#endif
+#define INT_LEAST8_MAX INT8_MAX
+#define INT_LEAST8_MIN INT8_MIN
+#define UINT_LEAST8_MAX UINT8_MAX
+#define INT_LEAST16_MAX INT16_MAX
+#define INT_LEAST16_MIN INT16_MIN
+#define UINT_LEAST16_MAX UINT16_MAX
+#define INT_LEAST32_MAX INT32_MAX
+#define INT_LEAST32_MIN INT32_MIN
+#define UINT_LEAST32_MAX UINT32_MAX
+#define INT_LEAST64_MAX INT64_MAX
+#define INT_LEAST64_MIN INT64_MIN
+#define UINT_LEAST64_MAX UINT64_MAX
 
-#endif
+#define INT_FAST8_MAX INT8_MAX
+#define INT_FAST8_MIN INT8_MIN
+#define UINT_FAST8_MAX UINT8_MAX
+#define INT_FAST16_MAX INT16_MAX
+#define INT_FAST16_MIN INT16_MIN
+#define UINT_FAST16_MAX UINT16_MAX
+#define INT_FAST32_MAX INT32_MAX
+#define INT_FAST32_MIN INT32_MIN
+#define UINT_FAST32_MAX UINT32_MAX
+#define INT_FAST64_MAX INT64_MAX
+#define INT_FAST64_MIN INT64_MIN
+#define UINT_FAST64_MAX UINT64_MAX
+
+#define INTPTR_MAX INT32_MAX
+#define INTPTR_MIN INT32_MIN
+#define UINTPTR_MAX UINT32_MAX
+#define INTMAX_MAX INT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define UINTMAX_MAX UINT64_MAX
+#define PTRDIFF_MAX __PTRDIFF_MAX__
+#define PTRDIFF_MIN (-PTRDIFF_MAX - 1)
+#define SIZE_MAX __SIZE_MAX__

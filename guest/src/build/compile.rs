@@ -119,7 +119,8 @@ impl<'a> Compilation<'a> {
         } else {
             command.args(["-iquote", "."]);
         }
-        command.arg("-I").arg(sdk.join("include"));
+        // A user's own folders of headers come first, as they do on a host.
+        command.arg(if recipe.from_user { "-isystem" } else { "-I" }).arg(sdk.join("include"));
         command.args((!recipe.from_user).then_some("-Werror")).args(recipe.code_flags(family));
         command
     }

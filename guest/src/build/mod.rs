@@ -24,6 +24,7 @@ use tempfile::TempDir;
 use crate::catalogue::Description;
 use crate::image::{
     BUILD_SECTION, BYTEWISE_SECTION, DESCRIPTION_SECTION, Image, RELOCATION_SECTION,
+    RUNTIME_SECTION,
 };
 use compile::Compilation;
 use compiler::{Compiler, Family};
@@ -38,7 +39,7 @@ pub struct Builder {
     sdk: TempDir,
     /// It builds the SDK's own code, whichever compiler a recipe names.
     compiler: Compiler,
-    /// Held while a runtime archive is looked for or built.
+    /// Held while a runtime archive is looked for or unpacked.
     runtime_lock: Mutex<()>,
     warnings: Mutex<String>,
 }
@@ -105,7 +106,8 @@ impl Builder {
         verify::check_references(&image, recipe.target)?;
 
         let record = format!("{}\n{}", compiler.name, recipe.code_flags(compiler.family).join(" "));
-        let mut sections = vec![(BUILD_SECTION, record.into_bytes())];
+        let runtime = self.runtime_name(recipe);
+        let mut sections = vec![(BUILD_SECTION, record.into()), (RUNTIME_SECTION, runtime.into())];
         if recipe.from_user && !recipe.has_compiled_sources() {
             sections.push((BYTEWISE_SECTION, vec![1]));
         }
@@ -128,8 +130,7 @@ impl Builder {
             Target::Library => &["start/library.S"],
             Target::RelocatedLibrary => &["start/library.S", "start/relocate.c"],
             Target::Application => &["start/application.c"],
-            Target::Program if guest.from_user => &["start/program.S"],
-            Target::Program => &[],
+            Target::Program => &["start/program.S"],
         };
         let mut start = self.sdk_recipe(guest, files.iter().copied());
         start.flags.push(format!("-DIMAGE_NAME=\"{}\"", guest.name));

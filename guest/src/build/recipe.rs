@@ -54,6 +54,8 @@ pub struct Recipe {
     pub compiler: Option<String>,
     /// Which set of optimisation flags to use.
     pub variant: Variant,
+    /// Whether to link the period runtime, as the `paper` variant does in any case.
+    pub period_runtime: bool,
     /// Whether `int` has 16 bits, as on Palm OS, or 32.
     pub short_int: bool,
     /// Further compiler flags, which come last.
@@ -75,6 +77,7 @@ impl Recipe {
             parts: Vec::new(),
             compiler: None,
             variant: Variant::Tuned,
+            period_runtime: false,
             short_int: target.runs_in_storage(),
             flags: Vec::new(),
             from_user: false,

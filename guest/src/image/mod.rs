@@ -14,6 +14,7 @@ pub use lines::{Lines, SourceLine};
 
 /// The section in which the builder records the compiler and, on a second line, its flags.
 pub(crate) const BUILD_SECTION: &str = ".guest.build";
+pub(crate) const RUNTIME_SECTION: &str = ".guest.runtime";
 pub(crate) const DESCRIPTION_SECTION: &str = ".guest.description";
 pub(crate) const RELOCATION_SECTION: &str = ".guest.relocations";
 pub(crate) const STACK_SECTION: &str = ".guest.stack";
@@ -245,6 +246,11 @@ impl Image {
     /// The compiler and the flags with which the builder made this image.
     pub fn built_with(&self) -> Option<(&str, &str)> {
         str::from_utf8(self.section(BUILD_SECTION)?).ok()?.split_once('\n')
+    }
+
+    /// The name of the runtime that the builder linked. The first release recorded none.
+    pub fn runtime(&self) -> Option<&str> {
+        str::from_utf8(self.section(RUNTIME_SECTION)?).ok()
     }
 
     /// What a guest from `bench-runner build` says about itself.

@@ -103,7 +103,15 @@ fn row(recorded: &Record, now: &Record, limits: Limits) -> Row {
             row.notes.push(format!("the {what} changed from `{recorded}` to `{now}`"));
         }
     }
+    row.notes.extend(runtime_note(recorded.runtime.as_deref(), now.runtime.as_deref()));
     row
+}
+
+/// The first release named no runtime, and had only the one that is now called `period`.
+fn runtime_note(recorded: Option<&str>, now: Option<&str>) -> Option<String> {
+    let [recorded, now] = [recorded, now].map(|name| name.unwrap_or("period"));
+    (normalised(recorded) != normalised(now))
+        .then(|| format!("the runtime changed from `{recorded}` to `{now}`"))
 }
 
 fn emulator_notes(recorded: &Baseline) -> Result<Vec<String>> {

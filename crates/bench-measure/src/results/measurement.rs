@@ -81,6 +81,9 @@ pub struct Measurement {
     pub output_sha256: String,
     /// The OS calls of this run whose cost is an estimate, not a measurement.
     pub estimated_costs: Vec<String>,
+    /// What the guest printed, in all its samples. Under a real ROM, nothing is captured.
+    #[serde(default)]
+    pub printed: String,
     /// A paper's figure for the same work on the same device.
     pub published: Option<Published>,
     /// How the run compares with the real device, if the hardware was changed.
@@ -200,6 +203,10 @@ pub struct Provenance {
     pub compiler: Option<String>,
     /// Its flags.
     pub flags: Option<String>,
+    /// The SDK's runtime in the guest: `period`, or `tuned` and a hash of its code. A guest that the
+    /// first release built, or that was built elsewhere, names none.
+    #[serde(default)]
+    pub runtime: Option<String>,
     /// The clocks added to each bus cycle in RAM.
     pub ram_wait_states: u8,
     /// The clocks added to each bus cycle in flash.

@@ -31,6 +31,7 @@ pub(super) struct Observations {
     pub(super) heap_bytes: u32,
     pub(super) wait_states: WaitStates,
     pub(super) estimated_costs: Vec<&'static str>,
+    pub(super) printed: String,
 }
 
 /// In the memory that the job names. `memory::guest::run` chooses that.
@@ -69,6 +70,7 @@ pub(super) fn run_once(
         heap_bytes: host.heap_bytes,
         wait_states: host.system.machine().wait_states(),
         estimated_costs: host.estimated_costs,
+        printed: host.system.output(),
     })
 }
 

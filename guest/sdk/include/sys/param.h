@@ -1,0 +1,7 @@
+#pragma once
+#include "../endian.h"
+#include "../limits.h"
+#include "types.h"
+
+#define MIN(a, b) (((a) < (b)) ? (a) : (b))
+#define MAX(a, b) (((a) > (b)) ? (a) : (b))
