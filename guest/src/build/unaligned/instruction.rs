@@ -99,7 +99,8 @@ impl<'a> Operand<'a> {
             ("", _) => (None, parts().find(|part| !part.starts_with('%')).unwrap_or("0")),
             _ => (None, before),
         };
-        let (symbol, offset) = match displacement.trim_end_matches(".w").parse() {
+        let displacement = displacement.trim_end_matches(".w").trim_end_matches(".l");
+        let (symbol, offset) = match displacement.parse() {
             Ok(offset) => ("", offset),
             Err(_) => (displacement, 0),
         };

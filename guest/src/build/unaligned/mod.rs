@@ -106,6 +106,15 @@ mod tests {
     }
 
     #[test]
+    fn a_symbol_loses_its_size() {
+        for operand in ["x.0.l", "(x.0).l", "x.0"] {
+            let rtl = "|(insn (mem:HI (symbol_ref:SI (\"x.0\")) [0 S2 A8])";
+            let output = split_unaligned_accesses(&format!("{rtl}\n\tclr.w {operand}\n"));
+            assert_eq!(output, "\tmove.b #0,x.0+0\n\tmove.b #0,x.0+1\n");
+        }
+    }
+
+    #[test]
     fn only_the_doubtful_operand_goes_through_the_stack() {
         assert_eq!(
             split(&[("%a0", 8), ("%a1", 16)], "move.w (%a0)+,(%a1)+; rts"),
