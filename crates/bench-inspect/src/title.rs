@@ -29,7 +29,8 @@ pub(crate) fn title(result: &RunResult, phase: Option<Phase>) -> String {
         phase.map(|phase| {
             if phase == Phase::Setup { "set-up only" } else { "bulk work only" }.into()
         }),
-        (!run.verified).then(|| "output unverified".to_owned()),
+        (!run.output_checked)
+            .then(|| if run.verified { "output not checked" } else { "output unverified" }.into()),
         Some(format!("on {}", device_label(&run.device, run.what_if))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -54,6 +54,15 @@ pub enum VectorFileError {
     UnknownField { line: usize, name: String },
     #[error("line {line} does not hold two hexadecimal digits for each byte")]
     NotHexadecimal { line: usize },
+    #[error("line {line} does not give the message's length as a number of bits")]
+    NotALength { line: usize },
+    #[error("line {line} gives a length of {bits} bits, but its message has {}", 8 * bytes)]
+    MisstatedLength { line: usize, bits: usize, bytes: usize },
+    #[error(
+        "each of its messages ends in a partial byte, and guests take whole bytes; use the \
+         byte-oriented file"
+    )]
+    OnlyPartialBytes,
     #[error(
         "the answer at line {line} has a {field} of {found} bytes, where the guest has {wanted}"
     )]

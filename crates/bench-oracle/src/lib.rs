@@ -17,7 +17,7 @@ mod registry;
 mod symmetric;
 pub mod vector_file;
 
-pub use check::{BackgroundChecker, Checker, Mismatch, Part, compare};
+pub use check::{BackgroundChecker, Checker, Mismatch, Part, compare, compare_from};
 pub use error::{OperandError, VectorFileError};
 pub use model::{Aead, BlockCipher, Hasher, Inputs, Model, Operands, Oracle};
 pub use random::Random;

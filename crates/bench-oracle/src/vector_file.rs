@@ -37,12 +37,17 @@ impl Field {
 /// Each field's text, and its line.
 type Record<'a> = BTreeMap<Field, (&'a str, usize)>;
 
-/// Each vector's source is `file` and the line on which it starts.
-pub fn parse(
-    text: &str,
-    file: &str,
-    algorithm: &Algorithm,
-) -> Result<Vec<KnownAnswer>, VectorFileError> {
+/// What a file holds.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct VectorFile {
+    /// Each one's source is the file's name and the line on which it starts.
+    pub vectors: Vec<KnownAnswer>,
+    /// How many others were left out, because their messages end in a partial byte.
+    pub skipped: usize,
+}
+
+/// Reads the `text` of `file`.
+pub fn parse(text: &str, file: &str, algorithm: &Algorithm) -> Result<VectorFile, VectorFileError> {
     let mut records: Vec<Record> = Vec::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.is_empty() || line.starts_with(['#', '[']) {
@@ -63,7 +68,51 @@ pub fn parse(
     if records.is_empty() {
         return Err(VectorFileError::Empty);
     }
-    records.iter().map(|record| vector(record, file, algorithm)).collect()
+    let total = records.len();
+    let whole = of_whole_bytes(records)?;
+    if whole.is_empty() {
+        return Err(VectorFileError::OnlyPartialBytes);
+    }
+    let vectors = whole.iter().map(|record| vector(record, file, algorithm));
+    Ok(VectorFile { vectors: vectors.collect::<Result<_, _>>()?, skipped: total - whole.len() })
+}
+
+/// A record's `Len`, and the bytes of its message.
+struct Length {
+    stated: usize,
+    bytes: usize,
+    line: usize,
+}
+
+impl Length {
+    fn of(record: &Record) -> Result<Option<Self>, VectorFileError> {
+        let Some(&(text, line)) = record.get(&Field::Bits) else { return Ok(None) };
+        let stated = text.parse().map_err(|_| VectorFileError::NotALength { line })?;
+        let message = record.get(&Field::Input).or(record.get(&Field::Output));
+        let bytes = message.map_or(0, |(digits, _)| digits.replace(' ', "").len().div_ceil(2));
+        Ok(Some(Self { stated, bytes, line }))
+    }
+
+    /// Whether it is right if it counts this many for each byte.
+    fn fits(&self, units: usize) -> bool {
+        self.stated.div_ceil(units) == self.bytes || (self.stated, self.bytes) == (0, 1)
+    }
+}
+
+/// NIST's `Len` counts bits, and a guest takes whole bytes. Some other files count bytes.
+fn of_whole_bytes(records: Vec<Record>) -> Result<Vec<Record>, VectorFileError> {
+    let lengths = records.iter().map(Length::of).collect::<Result<Vec<_>, _>>()?;
+    let misfit = |units| lengths.iter().flatten().find(|length| !length.fits(units));
+    match misfit(8) {
+        None => {}
+        Some(_) if misfit(1).is_none() => return Ok(records),
+        Some(&Length { stated, bytes, line }) => {
+            return Err(VectorFileError::MisstatedLength { line, bits: stated, bytes });
+        }
+    }
+    let is_whole = |length: &Option<Length>| length.as_ref().is_none_or(|it| it.stated % 8 == 0);
+    let whole = records.into_iter().zip(&lengths).filter(|(_, length)| is_whole(length));
+    Ok(whole.map(|(record, _)| record).collect())
 }
 
 fn vector(
@@ -86,7 +135,7 @@ fn vector(
     vector.output = bytes(Field::Output)?;
     vector.result = bytes(Field::Result)?;
     // NIST writes the empty message as one zero byte.
-    if record.get(&Field::Bits).is_some_and(|&(bits, _)| bits == "0") {
+    if record.get(&Field::Bits).is_some_and(|&(bits, _)| bits.parse() == Ok(0)) {
         vector.input.clear();
     }
     if !record.contains_key(&Field::Input) && algorithm.kind == Kind::Stream {
@@ -136,11 +185,33 @@ mod tests {
 
     #[test]
     fn a_tag_is_split_from_its_ciphertext() {
-        let vectors = parse(FILE, "kat", &aead()).unwrap();
+        let vectors = parse(FILE, "kat", &aead()).unwrap().vectors;
         assert_eq!((&*vectors[0].output, &*vectors[0].result), (&[][..], &[0xC1, 0xC2][..]));
         assert_eq!((&*vectors[1].output, &*vectors[1].source), (&[0xFF][..], "kat, line 8"));
         let retyped = FILE.to_lowercase().replace('\n', " \r\n").replace(" = ", "=");
-        assert_eq!(parse(&retyped, "kat", &aead()).unwrap(), vectors);
+        assert_eq!(parse(&retyped, "kat", &aead()).unwrap().vectors, vectors);
+    }
+
+    #[test]
+    fn lengths_in_bits_are_taken_if_they_make_whole_bytes() {
+        let computes = Computes::Other(Shape::new(Kind::Hash, 0, 0, 1));
+        let hash = Description::new("", Default::default(), computes).algorithm().unwrap();
+        let read = |answers: &[(&str, &str)]| {
+            let text = answers.iter().map(|(n, m)| format!("Len = {n}\nMsg = {m}\nMD = 00\n"));
+            let file = parse(&text.collect::<String>(), "kat", &hash).map_err(|e| e.to_string())?;
+            let messages = file.vectors.iter().map(|vector| hex::encode(&vector.input));
+            Ok::<_, String>((messages.collect::<Vec<_>>().join(","), file.skipped))
+        };
+        let nist = [("0", "00"), ("5", "48"), ("8", "cc"), ("9", "0080"), ("16", "41fb")];
+        assert_eq!(read(&nist), Ok((",cc,41fb".into(), 2)));
+        assert_eq!(read(&[("1", "61"), ("3", "616263")]), Ok(("61,616263".into(), 0)));
+        for (answer, words) in [
+            (("5", "48"), "partial byte"),
+            (("24", "61"), "line 1 gives a length of 24 bits"),
+            (("five", "48"), "line 1"),
+        ] {
+            assert!(read(&[answer]).unwrap_err().contains(words), "{answer:?}");
+        }
     }
 
     #[test]

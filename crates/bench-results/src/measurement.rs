@@ -117,10 +117,23 @@ fn speed_rows(run: &Measurement) -> Vec<[String; 3]> {
 pub fn verdict(run: &Measurement) -> String {
     match (&run.defect, &run.verified_by) {
         (Some(defect), _) => format!("KNOWN DEFECT, the output is wrong: {defect}"),
-        (None, Some(by)) => format!("Verified against {by}."),
+        (None, Some(by)) if run.output_checked => {
+            format!("Verified against {by}. This run's own output was checked.")
+        }
+        (None, Some(by)) => {
+            format!("This run's output was not checked: the guest is verified only by {by}.")
+        }
         (None, None) => {
             "UNVERIFIED: no host implementation or known answer covers this output.".into()
         }
+    }
+}
+
+fn output_status(run: &Measurement) -> &'static str {
+    match (run.output_checked, run.verified) {
+        (true, _) => "checked",
+        (false, true) => "not checked",
+        (false, false) => "unverified",
     }
 }
 
@@ -186,7 +199,7 @@ fn grid(results: &[Measurement]) -> (Vec<Vec<String>>, String) {
             run.published.as_ref().map(|published| figure(published.bytes_per_second))
         }),
         ("real Palm", 'l', |run| (!run.fits_palm).then(|| "does not fit".into())),
-        ("output", 'l', |run| (!run.verified).then(|| "unverified".into())),
+        ("output", 'l', |run| Some(output_status(run).into())),
     ];
     let shown: Vec<_> =
         all.iter().filter(|(.., cell)| results.iter().any(|run| cell(run).is_some())).collect();

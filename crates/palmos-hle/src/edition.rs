@@ -3,7 +3,7 @@
 use mc68ez328::Device;
 
 /// A release of Palm OS.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Version {
     V3_3,
     V3_5,

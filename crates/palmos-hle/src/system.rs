@@ -15,6 +15,10 @@ use crate::{Rom, Settings, SetupError};
 pub struct System(Box<dyn Backend>);
 
 impl System {
+    /// What the HLE leaves where the real Palm OS leaves bytes of its own: in a new chunk, and
+    /// below the stack pointer after an interrupt.
+    pub const RUBBISH: u8 = crate::backend::RUBBISH;
+
     /// A device with nothing installed, whose system calls the HLE answers.
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         Ok(Self(Box::new(Os::for_applications(settings)?)))
@@ -120,7 +124,13 @@ impl System {
 
     /// Measures [`peaks`](Self::peaks) from the present stack pointer and use of the heap.
     pub fn reset_peaks(&mut self) {
-        self.0.reset_peaks();
+        self.0.reset_heap_peak();
+        self.0.reset_stack_peak();
+    }
+
+    /// As [`reset_peaks`](Self::reset_peaks), for the stack alone.
+    pub fn reset_stack_peak(&mut self) {
+        self.0.reset_stack_peak();
     }
 
     /// The most stack and heap used.

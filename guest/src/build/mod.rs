@@ -4,6 +4,7 @@ mod compile;
 mod compiler;
 mod error;
 mod flags;
+mod host;
 mod language;
 mod link;
 mod opcodes;
@@ -29,6 +30,7 @@ use crate::image::{
 use compile::Compilation;
 use compiler::{Compiler, Family};
 pub use error::{BuildError, Defect, SectionProblem};
+pub use host::{HostBuildError, HostProgram};
 pub use language::Language;
 pub use recipe::{Part, Recipe, Target};
 use tool::{run, tool};

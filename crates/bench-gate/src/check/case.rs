@@ -32,6 +32,8 @@ pub(super) struct CaseResult {
     pub(super) name: String,
     pub(super) limits: Limits,
     pub(super) record: Result<Record, Arc<MeasureError>>,
+    /// `None` without a record.
+    pub(super) output_checked: Option<bool>,
 }
 
 /// Every variant of every built-in guest that has code of its own, on both Palms.
@@ -63,7 +65,9 @@ impl Case {
         let jobs = jobs.collect::<Result<Vec<_>, _>>().map_err(Error::BadCase)?;
         let runs: Result<Vec<_>, _> = jobs.iter().map(|job| measure(job, monitor, None)).collect();
         let name = ResultName::of_job(&jobs[0]).full();
+        let output_checked =
+            runs.as_ref().ok().map(|runs| runs.iter().all(|run| run.output_checked));
         let record = runs.map(|runs| Record::of(name.clone(), &runs)).map_err(Arc::new);
-        Ok(CaseResult { name, limits: self.limits, record })
+        Ok(CaseResult { name, limits: self.limits, record, output_checked })
     }
 }

@@ -66,6 +66,8 @@ struct Entry {
     result_bytes: Option<u16>,
     short_int: bool,
     globals: bool,
+    #[serde(alias = "check-on-host")]
+    check_on_host: bool,
     stack: Option<Scalar>,
     flags: Scalars,
     cc: Option<Scalar>,
@@ -152,6 +154,7 @@ impl Entry {
             paper: self.variant()? == Some(Variant::Paper),
             short_int,
             globals,
+            check_on_host: self.check_on_host,
             stack_bytes: optional("stack", &self.stack, values::size)?.map(|bytes| bytes as u32),
             flags: self.flags.0.clone(),
             compiler: self.cc.clone().map(|command| command.0),

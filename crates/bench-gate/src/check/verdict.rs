@@ -41,9 +41,12 @@ impl GateRun {
     pub fn changes_from(&self, old: Option<&Baseline>) -> Comparison {
         let records =
             self.0.iter().filter_map(|result| Some((result, result.record.as_ref().ok()?)));
-        let rows = records.map(|(result, now)| match old.and_then(|old| old.find(&now.name)) {
-            Some(recorded) if recorded.seeds == now.seeds => row(recorded, now, result.limits),
-            _ => Row::measured(now.name.clone(), now.metrics()),
+        let rows = records.map(|(result, now)| {
+            let row = match old.and_then(|old| old.find(&now.name)) {
+                Some(recorded) if recorded.seeds == now.seeds => row(recorded, now, result.limits),
+                _ => Row::measured(now.name.clone(), now.metrics()),
+            };
+            Row { output_checked: result.output_checked, ..row }
         });
         Comparison { results: rows.collect(), notes: Vec::new() }
     }
@@ -51,17 +54,18 @@ impl GateRun {
     /// The verdict. A status of at least `failing` fails the gate.
     pub fn against(&self, baseline: &Baseline, failing: Status) -> Result<Comparison> {
         let with_note = |row: Row, note: &str| Row { notes: vec![note.to_owned()], ..row };
-        let rows = self.0.iter().map(|CaseResult { name, limits, record }| {
+        let rows = self.0.iter().map(|CaseResult { name, limits, record, output_checked }| {
             let recorded = baseline.find(name);
             let alone =
                 |after| Row::new(name.clone(), recorded.map(Record::metrics), after, *limits);
             let error = |note: &str| with_note(Row { status: Status::Error, ..alone(None) }, note);
-            match (recorded, record) {
+            let row = match (recorded, record) {
                 (_, Err(problem)) => error(&problem.to_string()),
                 (None, Ok(now)) => with_note(alone(Some(now.metrics())), NOT_RECORDED),
                 (Some(recorded), Ok(now)) if recorded.seeds != now.seeds => error(OTHER_SEEDS),
                 (Some(recorded), Ok(now)) => row(recorded, now, *limits),
-            }
+            };
+            Row { output_checked: *output_checked, ..row }
         });
         let is_gone = |record: &&Record| {
             self.0.iter().all(|result| normalised(&result.name) != normalised(&record.name))

@@ -63,6 +63,8 @@ pub(crate) struct Row {
     pub(crate) before: Option<Metrics>,
     /// The figures now, or the second file's.
     pub(crate) after: Option<Metrics>,
+    /// Whether the output behind `after` was compared with one that the host computed, if known.
+    pub(crate) output_checked: Option<bool>,
     /// Explanations.
     pub(crate) notes: Vec<String>,
     #[serde(skip)]
@@ -82,6 +84,7 @@ impl Row {
             failed: false,
             before,
             after,
+            output_checked: None,
             notes: vec![],
             limits,
         };
@@ -136,6 +139,7 @@ impl Comparison {
     pub fn of_runs(runs: &[Measurement], note: fn(&Measurement) -> Option<String>) -> Self {
         let rows = runs.iter().map(|run| Row {
             notes: Vec::from_iter(note(run)),
+            output_checked: Some(run.output_checked),
             ..Row::measured(ResultName::of(run).full(), Metrics::of(run))
         });
         Self { results: rows.collect(), notes: Vec::new() }

@@ -90,6 +90,16 @@ fn summary(rows: &[Row]) -> String {
     )
 }
 
+fn unchecked_outputs(rows: &[Row]) -> Option<String> {
+    let mut unchecked = rows.iter().filter(|row| row.output_checked == Some(false));
+    let first = &unchecked.next()?.name;
+    let others = match unchecked.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    Some(format!("The output of {first}{others} was not checked against a host implementation."))
+}
+
 /// The comparison as a table, with its notes.
 pub fn document(comparison: &Comparison, title: &str, layout: Layout) -> Document {
     let rows = &comparison.results;
@@ -131,7 +141,8 @@ pub fn document(comparison: &Comparison, title: &str, layout: Layout) -> Documen
     let findings =
         Some(findings.collect::<Vec<_>>()).filter(|all| !all.is_empty()).map(Block::Findings);
     // What bears on every row comes before the rows.
-    let general = comparison.notes.iter().cloned().map(Block::Paragraph);
+    let general = comparison.notes.iter().cloned().chain(unchecked_outputs(rows));
+    let general = general.map(Block::Paragraph);
     Document {
         title: title.to_owned(),
         blocks: general.chain([overview]).chain(findings).collect(),

@@ -26,6 +26,9 @@ fn test_case(row: &Row, general_notes: &[String]) -> TestCase {
 
     let mut case = TestCase::new(markup_safe(&row.name), TestCaseStatus::success());
     case.set_classname(SUITE);
+    if let Some(checked) = row.output_checked {
+        case.add_property(("output_checked", if checked { "true" } else { "false" }));
+    }
     if row.failed {
         case.status = TestCaseStatus::non_success(match row.status {
             Status::Missing | Status::Error => NonSuccessKind::Error,

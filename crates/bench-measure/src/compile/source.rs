@@ -2,15 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bench_batch::parallel_map;
-use bench_guest::build::{Builder, Language, Recipe, Target};
+use bench_guest::build::{Builder, HostProgram, Language, Recipe, Target};
 use bench_guest::catalogue::{Computes, Description, Kind, KnownAnswer, Shape, Variant};
 use bench_guest::image::Image;
 use bench_io::text::number::grouped;
+use bench_oracle::vector_file::VectorFile;
 
 use super::vector_files;
-use crate::error::{Error, FileProblem, Result, SourceError};
+use crate::error::{Error, FileProblem, Result, RunError, SourceError};
 use crate::guest::{Guest, find_algorithm};
 use crate::run::vectors;
 
@@ -36,6 +38,8 @@ pub struct Source {
     pub globals: bool,
     pub stack_bytes: Option<u32>,
     pub flags: Vec<String>,
+    /// Whether to compile it for the host as well, where each run must give the same output.
+    pub check_on_host: bool,
     /// The command of a compiler other than Debian's GCC.
     pub compiler: Option<String>,
 }
@@ -55,6 +59,16 @@ pub struct PartialShape {
 pub struct Compiled {
     pub image: Image,
     pub warnings: String,
+    on_host: Option<Arc<HostProgram>>,
+}
+
+impl Compiled {
+    /// The guest, unless it is a program.
+    pub fn into_guest(self) -> Result<Guest> {
+        let mut guest = Guest::from_image(self.image)?;
+        guest.on_host = self.on_host;
+        Ok(guest)
+    }
 }
 
 impl Source {
@@ -65,7 +79,7 @@ impl Source {
 
     /// Compiles it, and checks it against any file of test vectors in its folder.
     pub fn build(&self) -> Result<Guest> {
-        Guest::from_image(self.build_guest()?.image)
+        self.build_guest()?.into_guest()
     }
 
     /// Whether `path` is something to build, rather than something built.
@@ -103,7 +117,7 @@ impl Source {
         if let Some(bytes) = self.stack_bytes {
             image = builder.state_stack(&image, bytes).map_err(Error::run)?;
         }
-        Ok(Compiled { image, warnings: builder.take_warnings() })
+        Ok(Compiled { image, warnings: builder.take_warnings(), on_host: None })
     }
 
     /// As [`build`](Self::build), for a caller that wants the ELF file and the warnings.
@@ -139,7 +153,11 @@ impl Source {
             |description: &Description| builder.describe(&bare, description).map_err(Error::run);
         let guest = Guest::from_image(describe(&description)?)?;
         description.answers = self.check_vectors(&guest, &recipe)?;
-        Ok(Compiled { image: describe(&description)?, warnings: builder.take_warnings() })
+        let on_host = self.check_on_host.then(|| builder.build_for_host(&recipe)).transpose();
+        let on_host = on_host
+            .map_err(|error| RunError::OnHost { guest: self.name(), problem: error.into() })?;
+        let (image, on_host) = (describe(&description)?, on_host.map(Arc::new));
+        Ok(Compiled { image, warnings: builder.take_warnings(), on_host })
     }
 
     fn locate(&self, path: &Path) -> PathBuf {
@@ -210,7 +228,7 @@ impl Source {
             (None, None) => None,
         };
         let Some(file) = file else { return Ok(Vec::new()) };
-        let mut all = vector_files::read(&file, algorithm)?;
+        let VectorFile { vectors: mut all, skipped } = vector_files::read(&file, algorithm)?;
         all.retain(|vector| !vector.output.is_empty() || !vector.result.is_empty());
 
         let check = |vector: &KnownAnswer| vectors::check_vector(guest, recipe.variant, vector);
@@ -219,7 +237,12 @@ impl Source {
         parallel_map(&all, None, check).into_iter().collect::<Result<()>>()?;
 
         let name = file.file_name().unwrap_or_default().display();
-        let source = format!("{name} (all {} passed when it was built)", grouped(all.len() as u64));
+        let skipped = match skipped {
+            0 => String::new(),
+            count => format!("; skipped {} with a partial byte", grouped(count as u64)),
+        };
+        let passed = grouped(all.len() as u64);
+        let source = format!("{name} (all {passed} passed when it was built{skipped})");
         let step = all.len().div_ceil(KEPT_VECTORS).max(1);
         let mut kept: Vec<_> = all.iter().step_by(step).cloned().collect();
         kept.iter_mut().for_each(|vector| vector.source.clone_from(&source));

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bench_guest::catalogue::{Algorithm, Kind, KnownAnswer};
+use bench_guest::catalogue::{Algorithm, Kind};
 use bench_io::files;
-use bench_oracle::vector_file;
+use bench_oracle::vector_file::{self, VectorFile};
 
 use crate::error::{Error, Result, SourceError};
 
@@ -34,8 +34,7 @@ pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
-/// Each vector's source is the file's name and the line on which it starts.
-pub(super) fn read(path: &Path, algorithm: &Algorithm) -> Result<Vec<KnownAnswer>> {
+pub(super) fn read(path: &Path, algorithm: &Algorithm) -> Result<VectorFile> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     vector_file::parse(&files::read_text(path)?, &name, algorithm)
         .map_err(|problem| Error::file(path, problem))

@@ -1,7 +1,7 @@
 //! The driver's parameter block, laid out as `guest/driver/script.h` says.
 
 use bench_guest::catalogue::Kind;
-use palmos_hle::Database;
+use palmos_hle::{Database, System};
 
 use crate::error::{Error, MemoryError, RequestError, Result, ScriptError};
 use crate::guest::{Argument, Buffer, Call, Section, Slot};
@@ -24,6 +24,8 @@ const CHUNK_LIMIT: u32 = Database::MAX_ENTRY_BYTES as u32;
 /// as empty and at `FAR_ANCHOR`, and every pointer to it has the rest of the distance added.
 const FAR_START: u32 = 1 << 16;
 const FAR_ANCHOR: u16 = 2;
+/// Lies between them, so that an overrun shows.
+const FAR_GAP: u32 = 16;
 
 /// The slots of every script. A library's own follow.
 const SLOTS: [Slot; 7] =
@@ -39,6 +41,8 @@ pub(crate) struct Script {
     pub(crate) lengths: Vec<(u32, Slot)>,
     /// The longs that hold a returned pointer, each with that pointer's index.
     pub(crate) returned: Vec<(u32, usize)>,
+    /// The bytes of each buffer, without any that only pad it.
+    pub(crate) sizes: Vec<(Slot, u32)>,
     /// In the script's order.
     calls: Vec<Call>,
     steps_offset: usize,
@@ -74,10 +78,19 @@ impl Script {
         let misalignment = u32::from(job.options().word("alignment") == "odd");
         let buffers = buffers(job, &calls, piece_bytes + misalignment);
         let steps_offset = HEADER_BYTES + BUFFER_BYTES * buffers.len();
-        let (bytes, lengths, returned) = Default::default();
+        let (bytes, lengths, returned, sizes) = Default::default();
         let far = far_buffers(job, &buffers)?;
-        let script =
-            Self { bytes, piece_bytes, lengths, returned, calls, steps_offset, misalignment, far };
+        let script = Self {
+            bytes,
+            piece_bytes,
+            lengths,
+            returned,
+            sizes,
+            calls,
+            steps_offset,
+            misalignment,
+            far,
+        };
 
         let mut encoder = Encoder { job, script, fixups: Vec::new() };
         encoder.encode(&buffers, bundle_offset).map_err(|problem| RequestError::Script {
@@ -119,12 +132,12 @@ fn far_buffers(job: &Job, buffers: &[Contents]) -> Result<Vec<Option<(u32, u32)>
     }
     let is_input = |contents: &&Contents| matches!(contents, Contents::Bytes(..));
     let input_bytes: u32 = buffers.iter().filter(is_input).map(Contents::size).sum();
-    let mut end = FAR_START;
+    let mut end = FAR_START + FAR_GAP;
     let place = |contents: &Contents| {
         let (start, size) = (end, contents.size());
         let is_far =
             size > CHUNK_LIMIT || is_input(&contents) && input_bytes > CHUNK_LIMIT - NEAR_RESERVE;
-        end += if is_far { size.next_multiple_of(4) } else { 0 };
+        end += if is_far { size.next_multiple_of(4) + FAR_GAP } else { 0 };
         is_far.then_some((start, size))
     };
     Ok(buffers.iter().map(place).collect())
@@ -196,10 +209,17 @@ impl Encoder<'_> {
         self.script.bytes.resize(fixups_offset + room, 0);
 
         let mut table = Vec::new();
-        for (index, contents) in buffers.iter().enumerate() {
+        let slots = SLOTS.into_iter().chain((0..).map(Slot::Own));
+        for ((index, contents), slot) in buffers.iter().enumerate().zip(slots) {
             let is_far = self.script.far[index].is_some();
             let [size, offset] = if is_far { [0, FAR_ANCHOR] } else { self.buffer(contents)? };
             table.extend([0, 0, size, offset]);
+            let used = match contents {
+                Contents::Record(_) => size.into(),
+                _ if slot == Slot::Message => self.script.piece_bytes,
+                _ => contents.size(),
+            };
+            self.script.sizes.push((slot, used));
         }
         if self.offset() > CHUNK_LIMIT as usize {
             return Err(ScriptError::InputsTooLarge { limit: CHUNK_LIMIT });
@@ -210,7 +230,7 @@ impl Encoder<'_> {
         self.script.bytes[fixups_offset..][..fixups.len()].copy_from_slice(&fixups);
         for (contents, place) in buffers.iter().zip(&self.script.far) {
             let Some((start, size)) = *place else { continue };
-            self.script.bytes.resize(start as usize, 0);
+            self.script.bytes.resize(start as usize, System::RUBBISH);
             if let Contents::Bytes(first, _) = contents {
                 self.script.bytes.extend(*first);
             }

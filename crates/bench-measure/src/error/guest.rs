@@ -7,6 +7,8 @@ use bench_oracle::Mismatch;
 use emu_core::{Address, Disassembly, Registers};
 use palmos_hle::Fault;
 
+use super::misconduct::Misconduct;
+
 /// A guest that could not go on.
 #[derive(Debug, thiserror::Error)]
 pub enum GuestFault {
@@ -30,6 +32,8 @@ pub struct Crash {
     pub pc: Address,
     /// The function and line of `pc`, as far as they are known.
     pub place: Option<String>,
+    /// The places from which that function was reached, the innermost first, where they are known.
+    pub callers: Vec<String>,
     /// The instructions from `pc` on.
     pub code: Vec<(Address, Disassembly)>,
     pub registers: Registers,
@@ -72,12 +76,15 @@ pub enum CrashCause {
     StackExhausted { needed: u32, given: u32, most: u32 },
     #[error("TRAP #13 belongs to the driver")]
     ReservedTrap,
+    #[error("{call} {misconduct}")]
+    Misconduct { call: String, misconduct: Misconduct },
 }
 
 impl fmt::Display for Crash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}\n  at PC {}", self.name, self.cause, self.pc)?;
         self.place.iter().try_for_each(|place| write!(f, ", in {place}"))?;
+        self.callers.iter().try_for_each(|place| write!(f, "\n  called from {place}"))?;
         for (address, instruction) in &self.code {
             let marker = if *address == self.pc { '>' } else { ' ' };
             write!(f, "\n  {marker} {address}  {instruction}")?;
@@ -95,12 +102,30 @@ impl fmt::Display for Crash {
 #[derive(Debug, thiserror::Error)]
 pub enum WrongOutput {
     #[error(
-        "{guest} gives a wrong result, so it gets no timing: {problem}{}",
+        "{guest} gives a wrong result, so it gets no timing: {problem}{}{mode}",
         oracle.map(|oracle| format!(" (checked against {oracle})")).unwrap_or_default()
     )]
-    Run { guest: String, problem: OutputProblem, oracle: Option<&'static str> },
-    #[error("{guest} fails a known answer from {origin}, so it gets no timing: {mismatch}")]
-    TestVector { guest: String, origin: String, mismatch: Mismatch },
+    Run { guest: String, problem: OutputProblem, oracle: Option<&'static str>, mode: ModeHint },
+    #[error("{guest} fails a known answer from {origin}, so it gets no timing: {mismatch}{mode}")]
+    TestVector { guest: String, origin: String, mismatch: Mismatch, mode: ModeHint },
+    #[error(
+        "{guest} gives a wrong result, so it gets no timing: {mismatch} (checked against the same \
+         source on the host)\nThe source may depend on the byte order, on the width of int, long \
+         or a pointer, or on memory that it never set"
+    )]
+    OnHost { guest: String, mismatch: Mismatch },
+}
+
+/// The mode of a wrong output, if the guest may simply lack it.
+#[derive(Debug)]
+pub struct ModeHint(pub(crate) Option<String>);
+
+impl fmt::Display for ModeHint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(mode) = &self.0 else { return Ok(()) };
+        write!(f, "\nThat is in the mode {mode}. If the guest has only ECB, ")?;
+        write!(f, "leave out --mode, and any known answer with an IV")
+    }
 }
 
 /// How the output of a measured run is wrong.

@@ -55,6 +55,12 @@ impl Error {
         Self::Run(cause.into())
     }
 
+    /// Whether a guest has broken a rule of its calls.
+    pub(crate) fn is_misconduct(&self) -> bool {
+        matches!(self, Self::Fault(GuestFault::Crash(crash))
+            if matches!(crash.cause, CrashCause::Misconduct { .. }))
+    }
+
     /// A failure to write to a stream. A reader that has left is no fault of ours.
     pub fn writing(error: io::Error) -> Self {
         match error.kind() {

@@ -5,16 +5,20 @@ mod guest;
 mod kinds;
 mod manifest;
 mod memory;
+mod misconduct;
 mod request;
 mod run;
 mod value;
 
 pub use file::FileProblem;
-pub use guest::{Crash, CrashCause, GuestFault, Misalignment, OutputProblem, WrongOutput};
+pub use guest::{
+    Crash, CrashCause, GuestFault, Misalignment, ModeHint, OutputProblem, WrongOutput,
+};
 pub use kinds::{Error, Result};
 pub(crate) use manifest::UnknownStatus;
 pub use manifest::{CallError, ManifestError};
 pub use memory::{MemoryError, Misfit};
+pub use misconduct::{ChangedRegister, Misconduct, Trespass};
 pub use request::{HardwareError, JobError, RequestError, ScriptError, SourceError};
-pub use run::{CallStatus, GuestImageError, RunError, StartError};
+pub use run::{CallStatus, GuestImageError, HostError, RunError, StartError};
 pub use value::{MessageTooLong, UnknownBenchmark, ValueError};

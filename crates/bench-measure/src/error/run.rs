@@ -1,8 +1,10 @@
 //! Work that could not be set up or carried out.
 
 use std::io;
+use std::process::ExitStatus;
+use std::time::Duration;
 
-use bench_guest::build::BuildError;
+use bench_guest::build::{BuildError, HostBuildError};
 use bench_guest::catalogue::DescriptionError;
 use bench_guest::image::ImageError;
 use mc68ez328::Device;
@@ -36,6 +38,8 @@ pub enum RunError {
     DriverGaveUp { guest: String, result: u32 },
     #[error("{guest}: {call} returned {status}")]
     CallFailed { guest: String, call: String, status: CallStatus },
+    #[error("--check-on-host cannot check {guest}: {problem}")]
+    OnHost { guest: String, problem: HostError },
     #[error("the calibration drew no results, but:\n{screen}")]
     NoCalibrationResults { screen: String },
 
@@ -62,6 +66,21 @@ pub enum CallStatus {
     Failed,
     #[error("the error 0x{0:04X}")]
     Other(u16),
+}
+
+/// Why a guest's source gave no output on the host.
+#[derive(Debug, thiserror::Error)]
+pub enum HostError {
+    #[error(transparent)]
+    Build(#[from] HostBuildError),
+    #[error("on the host, a call returned {0}")]
+    CallFailed(CallStatus),
+    #[error("on the host, it ended before its output ({0})")]
+    Ended(ExitStatus),
+    #[error("on the host, it gave no output for {} seconds", .0.as_secs())]
+    TimedOut(Duration),
+    #[error("it could not be run on the host: {0}")]
+    Io(#[from] io::Error),
 }
 
 /// Why an ELF file is not a guest.

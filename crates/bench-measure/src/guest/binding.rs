@@ -22,6 +22,8 @@ pub struct Binding {
     pub(crate) buffers: Vec<Buffer>,
     /// The size of every piece of the message, if the library takes just one.
     pub(crate) piece_bytes: Option<u32>,
+    /// Whether the message is a constant input, rather than worked on in place.
+    pub(crate) keeps_message: bool,
     /// The most stack that the library may use, or 0 if it does not say.
     pub stack_bytes: u32,
     /// Why this job's output is known to be wrong. It is then timed unchecked, and marked.

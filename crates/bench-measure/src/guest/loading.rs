@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use bench_guest::build::HostProgram;
 use bench_guest::catalogue::{Algorithm, Computes, Variant};
 use bench_guest::image::Image;
 use bench_io::files;
@@ -19,6 +20,8 @@ use crate::error::{Error, GuestImageError, Result};
 pub struct Guest {
     pub algorithm: Arc<Algorithm>,
     pub oracle: Option<&'static Oracle>,
+    /// Its own source, compiled for the host, to compare each run's output with.
+    pub on_host: Option<Arc<HostProgram>>,
     library: Library,
 }
 
@@ -38,7 +41,12 @@ impl Guest {
     pub fn built_in(name: &str) -> Result<Self> {
         let algorithm = find_algorithm(name)?;
         let oracle = Oracle::find(&algorithm.name);
-        Ok(Self { algorithm: Arc::new(algorithm.clone()), oracle, library: Library::BuiltIn })
+        Ok(Self {
+            algorithm: Arc::new(algorithm.clone()),
+            oracle,
+            on_host: None,
+            library: Library::BuiltIn,
+        })
     }
 
     /// A guest that `bench-runner build` made, or a period library that has a built-in manifest.
@@ -71,12 +79,17 @@ impl Guest {
             algorithm.title = format!("{} from {}", algorithm.title, description.name);
         }
         let library = Library::Compiled { name: description.name, image: Arc::new(image) };
-        Ok(Self { algorithm: Arc::new(algorithm), oracle, library })
+        Ok(Self { algorithm: Arc::new(algorithm), oracle, on_host: None, library })
     }
 
     fn of_foreign(library: Arc<ManifestLibrary>, algorithm: Algorithm) -> Self {
         let oracle = Oracle::find(&algorithm.name).filter(|_| library.follows_catalogue());
-        Self { algorithm: Arc::new(algorithm), oracle, library: Library::Foreign(library) }
+        Self {
+            algorithm: Arc::new(algorithm),
+            oracle,
+            on_host: None,
+            library: Library::Foreign(library),
+        }
     }
 
     /// As on the command line: a name in the catalogue, or else a file.
@@ -106,6 +119,10 @@ impl Guest {
     /// Its name in results.
     pub fn name(&self) -> &str {
         &self.algorithm.name
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.library, Library::BuiltIn)
     }
 
     /// The variants that it has, the default first.

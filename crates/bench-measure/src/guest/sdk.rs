@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bench_guest::catalogue::{Kind, OPTION_SLOTS};
+use bench_guest::catalogue::{Algorithm, Kind, OPTION_SLOTS, Options};
 use bench_guest::image::Image;
 use palmos_hle::{Database, FourCc};
 use sha2::{Digest, Sha256};
@@ -48,6 +48,8 @@ pub(super) fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<B
         calls: calls(&image, request),
         buffers: vec![Buffer::Zeroed(needs.context_bytes), Buffer::Record(parameters(request))],
         piece_bytes: None,
+        keeps_message: is_whole_aead
+            || request.algorithm.kind == Kind::Hash && image.supercop_shape().is_some(),
         stack_bytes: needs.stack_bytes,
         defect: None,
         code: Code {
@@ -68,15 +70,21 @@ fn database(name: &str, image: &Image) -> Database {
     image.resources().into_iter().fold(database, add_table)
 }
 
-/// `Parameters` in `guest.h`.
-fn parameters(request: &Request) -> Vec<Argument> {
+/// `Parameters.option` in `guest.h`.
+pub(crate) fn option_slots(algorithm: &Algorithm, options: &Options) -> [u32; OPTION_SLOTS] {
     let mut slots = [0; OPTION_SLOTS];
-    for (name, value) in &request.inputs.options.0 {
-        let spec = &request.algorithm.options[name];
+    for (name, value) in &options.0 {
+        let spec = &algorithm.options[name];
         if let Some(slot) = spec.slot {
             slots[usize::from(slot)] = spec.encode(value);
         }
     }
+    slots
+}
+
+/// `Parameters` in `guest.h`.
+fn parameters(request: &Request) -> Vec<Argument> {
+    let slots = option_slots(request.algorithm, &request.inputs.options);
     let texts = [Slot::Key, Slot::Iv, Slot::Extra].map(|slot| [Pointer(slot), Length(slot)]);
     let rest = [Word(request.inputs.options.decrypt().into()), Reference];
     texts.into_iter().flatten().chain(slots.map(Long)).chain(rest).collect()

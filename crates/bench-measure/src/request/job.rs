@@ -6,7 +6,7 @@ use bench_oracle::{Inputs, Model, Oracle, Random};
 use super::benchmark::Benchmark;
 use super::message::Message;
 use crate::device::Platform;
-use crate::error::{JobError, MessageTooLong, RequestError, Result};
+use crate::error::{JobError, MessageTooLong, ModeHint, RequestError, Result};
 use crate::guest::{ALGORITHM_OPTION, Binding, Code, Guest, Request};
 
 const SAMPLE_LIMIT: u32 = 10_000;
@@ -21,7 +21,7 @@ pub struct Job {
     pub(crate) binding: Binding,
     /// What to check the output against.
     pub oracle: Option<&'static Oracle>,
-    /// One for all samples or, where operands are drawn, one for each.
+    /// One for all samples or, for an operation, one for each.
     pub inputs: Vec<Inputs>,
     /// An operation's right result for each of `inputs`.
     pub results: Vec<Vec<u8>>,
@@ -89,8 +89,10 @@ impl Job {
         let inputs = Inputs::of_vector(vector, options);
         let (algorithm, message_bytes) = (&*guest.algorithm, message.len() as u32);
         let request = Request { algorithm, variant, inputs: &inputs, message_bytes };
+        let mut without_host = guest.clone();
+        without_host.on_host = None;
         Ok(Self {
-            guest: guest.clone(),
+            guest: without_host,
             variant,
             changed_options: algorithm.changes(&inputs.options),
             binding: guest.bind(&request)?,
@@ -113,6 +115,12 @@ impl Job {
 
     pub(crate) fn options(&self) -> &Options {
         &self.inputs[0].options
+    }
+
+    pub(crate) fn mode_hint(&self) -> ModeHint {
+        let mode = self.options().word("mode");
+        let may_be_lacking = !self.guest.is_built_in() && !matches!(mode, "" | "ecb");
+        ModeHint(may_be_lacking.then(|| mode.to_owned()))
     }
 
     pub(crate) fn message_bytes(&self) -> u32 {
@@ -177,20 +185,24 @@ fn inputs(
     options: Options,
 ) -> Result<(Vec<Inputs>, Vec<Vec<u8>>), JobError> {
     let algorithm: &Algorithm = &benchmark.guest.algorithm;
-    let draw = |purpose, length: u32| Random::new(benchmark.seed, purpose).bytes(length as usize);
-    let complete = |key, extra| -> Result<Inputs, JobError> {
+    let [mut keys, mut ivs, mut extras] =
+        ["key", "iv", "extra"].map(|purpose| Random::new(benchmark.seed, purpose));
+    let mut complete = |key, extra| -> Result<Inputs, JobError> {
         Ok(Inputs {
             key: given_or("key", &benchmark.key, key)?,
-            iv: given_or("IV", &benchmark.iv, draw("iv", algorithm.iv_bytes))?,
+            iv: given_or("IV", &benchmark.iv, ivs.bytes(algorithm.iv_bytes as usize))?,
             extra: given_or("extra input", &benchmark.extra, extra)?,
             options: options.clone(),
         })
     };
     let model = benchmark.guest.oracle.map(|oracle| oracle.model);
     let Some(Model::Operation { operands, result }) = model else {
-        let key = draw("key", algorithm.key_length(&options));
-        let extra = draw("extra", options.number("associated-bytes"));
-        return Ok((vec![complete(key, extra)?], Vec::new()));
+        let draws = if algorithm.kind == Kind::Operation { benchmark.samples } else { 1 };
+        let inputs = (0..draws).map(|_| {
+            let key = keys.bytes(algorithm.key_length(&options) as usize);
+            complete(key, extras.bytes(options.number("associated-bytes") as usize))
+        });
+        return Ok((inputs.collect::<Result<_, _>>()?, Vec::new()));
     };
     let mut random = Random::new(benchmark.seed, "operands");
     let samples = (0..benchmark.samples).map(|_| {

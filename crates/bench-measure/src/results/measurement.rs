@@ -56,7 +56,7 @@ pub struct Measurement {
     pub bulk_cycles: u64,
     /// `cycles` by cause.
     pub breakdown: Breakdown,
-    /// The most stack that the library used.
+    /// The most stack that the library's timed calls used.
     pub stack_bytes: u32,
     /// Its context, and the most that it allocated.
     pub heap_bytes: u32,
@@ -69,8 +69,12 @@ pub struct Measurement {
     pub fits_palm_reason: Option<String>,
     /// Numbers that the guest reports about itself, such as a cache's capacity.
     pub figures: BTreeMap<String, u32>,
-    /// Whether the output was checked. A wrong output gives no measurement at all.
+    /// Whether the guest passed its known answers, and this run's output equals a host
+    /// implementation's where there is one. A wrong output gives no measurement at all.
     pub verified: bool,
+    /// Whether this run's own output was compared with one that the host computed.
+    #[serde(default)]
+    pub output_checked: bool,
     /// What it was checked against.
     pub verified_by: Option<String>,
     /// Why the library's output is known to be wrong, where it was timed all the same.

@@ -8,10 +8,12 @@ use sha2::Digest;
 
 use super::monitor::{Monitor, NoMonitor};
 use super::{memory, samples, vectors};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::guest::Buffer;
 use crate::request::{Benchmark, Job};
 use crate::results::{Measurement, Provenance, WhatIf};
+
+const SAME_SOURCE: &str = "the same source compiled for the host, which shares its mistakes";
 
 impl Benchmark {
     /// Measures the guest and checks its output. A wrong output is an error.
@@ -39,7 +41,11 @@ pub fn measure(
     output: Option<&mut dyn Write>,
 ) -> Result<Measurement> {
     // The test vectors come second, so that a monitor can watch a broken guest go wrong.
-    let (seen, misfit) = memory::guest::run(job, monitor, output)?;
+    let outcome = memory::guest::run(job, monitor, output);
+    if matches!(&outcome, Ok(_) | Err(Error::Fault(_) | Error::WrongOutput(_))) {
+        check_buffers_without_rom(job)?;
+    }
+    let (seen, misfit) = outcome?;
     let vectors = if job.binding.defect.is_none() { vectors::check(job, false)? } else { vec![] };
     let verified_by = verified_by(job, vectors);
 
@@ -88,6 +94,7 @@ pub fn measure(
         fits_palm_reason: misfit.map(|misfit| misfit.to_string()),
         figures: algorithm.figures.iter().cloned().zip(seen.outputs.figures).collect(),
         verified: verified_by.is_some(),
+        output_checked: job.oracle.is_some() || job.guest.on_host.is_some(),
         verified_by,
         defect: job.binding.defect.clone(),
         result: seen.outputs.result.map(hex::encode),
@@ -111,6 +118,17 @@ pub fn measure(
     })
 }
 
+/// Only the HLE guards the buffers, so a job under a ROM runs there too, as far as it can.
+fn check_buffers_without_rom(job: &Job) -> Result<()> {
+    if job.platform.rom.is_none() {
+        return Ok(());
+    }
+    let mut twin = job.clone();
+    twin.platform.rom = None;
+    let outcome = memory::guest::run(&twin, &mut NoMonitor, None);
+    outcome.err().filter(Error::is_misconduct).map_or(Ok(()), Err)
+}
+
 fn real_cycles(job: &Job) -> Result<u64> {
     let (seen, _) = memory::guest::run(
         &Job { platform: job.platform.real(), ..job.clone() },
@@ -123,7 +141,9 @@ fn real_cycles(job: &Job) -> Result<u64> {
 fn verified_by(job: &Job, mut vectors: Vec<&KnownAnswer>) -> Option<String> {
     vectors.retain(|vector| job.oracle.is_some() || vectors::vouches_for(vector, job));
     let references = references(job.oracle.map(|oracle| oracle.by), vectors.into_iter());
-    Some(references).filter(|text| !text.is_empty())
+    let on_host = job.guest.on_host.as_ref().map(|_| SAME_SOURCE);
+    let all = [Some(&*references).filter(|text| !text.is_empty()), on_host];
+    Some(all.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }
 
 /// `RustCrypto's rc4; 2 known answers from RFC 6229`, or nothing if there is neither.

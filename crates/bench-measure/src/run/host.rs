@@ -5,13 +5,15 @@ use std::io::Write;
 use bench_guest::catalogue::Kind;
 use emu_core::{Address, Clocks};
 use mc68ez328::WaitStates;
-use palmos_hle::{Event, FourCc, System};
+use palmos_hle::{Event, FaultKind, FourCc, System};
 
+use super::conduct::{Inquest, Referee, Snapshot};
 use super::monitor::{Milestone, Monitor};
 use super::samples::Counters;
+use super::stack::StackUse;
 use super::transfer::{Outputs, Transfer};
 use crate::driver::{DRIVER_IMAGE, DriverEvent, Installation, Script, driver_failure};
-use crate::error::{CallStatus, CrashCause, Error, GuestFault, Result, RunError};
+use crate::error::{CallStatus, Crash, CrashCause, Error, GuestFault, Result, RunError};
 use crate::guest::{Call, Code, Phase, Section};
 use crate::request::Job;
 use crate::symbols::{Module, Symbols};
@@ -20,6 +22,8 @@ use crate::symbols::{Module, Symbols};
 const CALL_CYCLES: u64 = 1_000_000_000;
 const CYCLES_A_BYTE: u64 = 1_000_000;
 const OPERATION_CYCLES: u64 = 200_000_000_000;
+
+const DRIVER: &str = "driver";
 
 /// What one run of the driver showed.
 #[derive(Debug)]
@@ -58,6 +62,9 @@ pub(super) fn run_once(
         timer: None,
         samples: Vec::new(),
         stack: StackUse::default(),
+        referee: Referee::default(),
+        host_calls: 0,
+        entered_at: 0,
         heap_bytes: 0,
         estimated_costs: Vec::new(),
     };
@@ -66,7 +73,7 @@ pub(super) fn run_once(
     Ok(Observations {
         samples: host.samples,
         outputs: host.transfer.into_outputs()?,
-        stack_bytes: host.stack.deepest,
+        stack_bytes: host.stack.timed_bytes,
         heap_bytes: host.heap_bytes,
         wait_states: host.system.machine().wait_states(),
         estimated_costs: host.estimated_costs,
@@ -80,15 +87,6 @@ fn most_reports(job: &Job, script: &Script) -> u64 {
     let factors =
         [job.samples.into(), job.calls.into(), pieces, 2 * job.binding.calls.len() as u64 + 5];
     factors.into_iter().fold(1, u64::saturating_mul)
-}
-
-#[derive(Default)]
-struct StackUse {
-    /// The stack pointer when the system's peaks were reset.
-    mark: u32,
-    /// Its lowest value on entering the library.
-    at_entry: u32,
-    deepest: u32,
 }
 
 struct Host<'a, 'w> {
@@ -111,6 +109,10 @@ struct Host<'a, 'w> {
     timer: Option<Counters>,
     samples: Vec<Counters>,
     stack: StackUse,
+    referee: Referee<'a>,
+    /// How many have been served, now and when the latest call was entered.
+    host_calls: u64,
+    entered_at: u64,
     heap_bytes: u32,
     estimated_costs: Vec<&'static str>,
 }
@@ -122,7 +124,10 @@ impl<'a> Host<'a, '_> {
             let (since, limit) = total.unwrap_or(self.allowance);
             let deadline = since + Clocks(limit);
             match self.monitor.advance(&mut self.system, deadline).ok_or(Error::Stopped)? {
-                Ok(Event::HostCall) => self.serve_host_call()?,
+                Ok(Event::HostCall) => {
+                    self.serve_host_call()?;
+                    self.host_calls += 1;
+                }
                 Ok(Event::Ticks(ticks)) if self.timer_is_due => self.read_timer(ticks),
                 Ok(Event::Exited(0)) if self.samples.len() == self.job.samples as usize => {
                     return Ok(());
@@ -165,8 +170,9 @@ impl<'a> Host<'a, '_> {
             DriverEvent::Ready => {
                 self.transfer.base = Address(value);
                 self.system.reset_peaks();
-                let mark = self.system.registers().sp().0;
-                self.stack = StackUse { mark, at_entry: mark, deepest: 0 };
+                self.stack = StackUse::new(&self.system);
+                let script = &self.installation.script;
+                self.referee = Referee::new(self.job, script, Address(value), &mut self.system);
                 self.announce_symbols();
             }
             DriverEvent::Sample if self.samples.len() < self.job.samples as usize => {
@@ -187,9 +193,12 @@ impl<'a> Host<'a, '_> {
         let call = self.installation.script.call_at(step.0.wrapping_sub(self.transfer.base.0));
         let call = call.ok_or_else(|| self.transfer.driver_corrupted())?;
         let length = self.transfer.before(call, &mut self.system)?;
-        self.stack.at_entry = self.stack.at_entry.min(self.system.registers().sp().0);
+        self.entered_at = self.host_calls + 1;
+        let alone = self.referee.prepare(self.job, &mut self.system);
+        self.stack.enter(call, alone, &mut self.system);
         self.call = Some((call, self.system.now()));
         self.monitor.mark(Milestone::Entering(call), &mut self.system);
+        self.referee.enter(call, length, &self.system);
         Ok(match self.job.guest.algorithm.kind {
             Kind::Operation => OPERATION_CYCLES,
             _ => CALL_CYCLES + CYCLES_A_BYTE * u64::from(length),
@@ -204,6 +213,8 @@ impl<'a> Host<'a, '_> {
             *phase += (self.system.now() - since).0;
         }
         self.check_memory(call)?;
+        self.check_conduct(call)?;
+        self.referee.leave(&mut self.system);
         if status & call.status_mask != 0 {
             return Err(self.call_failed(call, status & call.status_mask));
         }
@@ -213,16 +224,42 @@ impl<'a> Host<'a, '_> {
     }
 
     fn check_memory(&mut self, call: &Call) -> Result<()> {
-        let peaks = self.system.peaks();
-        let lowest = self.stack.mark.saturating_sub(peaks.stack_bytes);
-        self.stack.deepest = self.stack.at_entry.saturating_sub(lowest);
-        self.heap_bytes = peaks.heap_bytes;
-        let (used, stated) = (self.stack.deepest, self.job.binding.stack_bytes);
+        self.heap_bytes = self.system.peaks().heap_bytes;
+        let (used, stated) = (self.stack.leave(&self.system), self.job.binding.stack_bytes);
         if used > stated {
             let (guest, call) = (self.job.guest.name().to_owned(), call.name.clone());
             return Err(GuestFault::StackOverflow { guest, call, used, stated }.into());
         }
         Ok(())
+    }
+
+    fn check_conduct(&mut self, call: &Call) -> Result<()> {
+        if !self.referee.suspects(self.stack.lowest(&self.system), &self.system) {
+            return Ok(());
+        }
+        let crash = self.investigate(call, None).or_else(|| {
+            let cause = self.referee.breach(&self.system, &call.name)?;
+            let (pc, symbols) = (self.system.registers().pc(), self.symbols());
+            let has_returned = symbols.module_at(pc)?.name == DRIVER;
+            has_returned.then(|| symbols.crash(&self.system, self.job.guest.name(), pc, cause))
+        });
+        crash.map_or(Ok(()), |crash| Err(crash.into()))
+    }
+
+    /// Runs the job again as far as this call, to find the instruction that broke a rule.
+    fn investigate(&mut self, call: &Call, fault: Option<&FaultKind>) -> Option<Crash> {
+        let mut snapshot = Snapshot::new(&self.referee, self.entered_at..=self.host_calls);
+        run_once(self.job, &mut snapshot, None).err()?;
+        let symbols = self.symbols();
+        let inquest = Inquest {
+            guest: self.job.guest.name(),
+            call: &call.name,
+            start: snapshot.system?,
+            end: self.system.now(),
+            driver: symbols.modules.iter().rfind(|module| module.name == DRIVER)?.clone(),
+            symbols,
+        };
+        self.referee.rule(&inquest, &self.system, fault)
     }
 
     fn read_timer(&mut self, ticks: u32) {
@@ -269,13 +306,25 @@ impl<'a> Host<'a, '_> {
             }
             None => Some(Module::of_code(&database.name, library?, image)),
         });
-        let modules =
-            [library, driver.map(|start| Module::of_code("driver", start, &DRIVER_IMAGE))];
+        let modules = [library, driver.map(|start| Module::of_code(DRIVER, start, &DRIVER_IMAGE))];
         Symbols::new(&self.system, modules.into_iter().flatten().collect())
     }
 
-    fn crash(&self, pc: Address, cause: CrashCause) -> Error {
-        self.symbols().crash(&self.system, self.job.guest.name(), pc, cause).into()
+    /// A crash may only be the late result of a broken rule, which is then reported instead.
+    fn crash(&mut self, pc: Address, cause: CrashCause) -> Error {
+        let symbols = self.symbols();
+        let is_in_guest = symbols.module_at(pc).is_some_and(|module| module.name != DRIVER);
+        let (is_plain, fault) = match &cause {
+            CrashCause::Fault(fault) => {
+                (matches!(fault.kind, FaultKind::StackOverflow { .. }), Some(&fault.kind))
+            }
+            _ => (is_in_guest, None),
+        };
+        let call = self.call.filter(|_| !is_plain);
+        let earlier = call.and_then(|(call, _)| self.investigate(call, fault));
+        earlier
+            .unwrap_or_else(|| symbols.crash(&self.system, self.job.guest.name(), pc, cause))
+            .into()
     }
 
     fn call_failed(&self, call: &Call, status: u16) -> Error {

@@ -1,12 +1,15 @@
 //! Runs a benchmark or a program to its end, and checks what it gives.
 
 mod benchmark;
+mod conduct;
 mod fingerprint;
 mod host;
 mod memory;
 mod monitor;
+mod on_host;
 mod program;
 mod samples;
+mod stack;
 mod transfer;
 pub mod vectors;
 mod workload;

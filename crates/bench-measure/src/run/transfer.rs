@@ -3,11 +3,12 @@
 use std::io::{Read, Write};
 
 use bench_guest::catalogue::Kind;
-use bench_oracle::{BackgroundChecker, Checker, Inputs, Part, compare};
+use bench_oracle::{BackgroundChecker, Checker, Inputs, Part, compare, compare_from};
 use emu_core::Address;
 use palmos_hle::System;
 use sha2::{Digest, Sha256};
 
+use super::on_host::HostRun;
 use crate::driver::Script;
 use crate::error::{Error, GuestFault, OutputProblem, Result, RunError, WrongOutput};
 use crate::guest::{Call, Returns, Slot};
@@ -44,12 +45,26 @@ pub(super) struct Transfer<'a, 'w> {
     bytes_done: u64,
     sink: Option<&'w mut dyn Write>,
     outputs: Outputs,
+    /// It is started when the guest gives its first output.
+    on_host: Option<HostRun>,
 }
 
 impl<'a, 'w> Transfer<'a, 'w> {
     pub(super) fn new(job: &'a Job, script: &'a Script, sink: Option<&'w mut dyn Write>) -> Self {
         let (base, sample, stream, piece, finished, bytes_done, outputs) = Default::default();
-        Self { job, script, base, sample, stream, piece, finished, bytes_done, sink, outputs }
+        Self {
+            job,
+            script,
+            base,
+            sample,
+            stream,
+            piece,
+            finished,
+            bytes_done,
+            sink,
+            outputs,
+            on_host: None,
+        }
     }
 
     fn inputs(&self) -> &'a Inputs {
@@ -162,6 +177,7 @@ impl<'a, 'w> Transfer<'a, 'w> {
         let checked =
             stream.checker.map(|checker| checker.piece(&mut self.piece, output)).transpose();
         stream.checker = checked.map_err(|problem| self.wrong_output(problem))?;
+        self.compare_with_host(Part::Output, output, output.len(), self.bytes_done)?;
         self.record(output)?;
         self.bytes_done += self.piece.len() as u64;
         if stream.left == 0 && self.job.result_bytes == 0 {
@@ -185,10 +201,35 @@ impl<'a, 'w> Transfer<'a, 'w> {
             (None, None) => Ok(()),
         };
         verdict.map_err(|problem| self.wrong_output(problem))?;
+        self.compare_with_host(Part::Result, result, self.job.result_bytes as usize, 0)?;
         self.record(result)?;
         self.outputs.result.get_or_insert_with(|| result.to_vec());
         self.finished += 1;
         Ok(())
+    }
+
+    /// The host gives `room` bytes, which start with those `found`. `done` bytes came before them.
+    fn compare_with_host(
+        &mut self,
+        part: Part,
+        found: &[u8],
+        room: usize,
+        done: u64,
+    ) -> Result<()> {
+        let job = self.job;
+        let Some(program) = &job.guest.on_host else { return Ok(()) };
+        let guest = || job.guest.name().to_owned();
+        let failed = |problem| RunError::OnHost { guest: guest(), problem };
+        let mut run = match self.on_host.take() {
+            Some(run) => run,
+            None => HostRun::start(program, job, self.script.piece_bytes)
+                .map_err(|error| failed(error.into()))?,
+        };
+        let expected = run.take(room).map_err(failed)?;
+        self.on_host = Some(run);
+        let start = done % job.message.length().max(1);
+        compare_from(start, part, found, &expected[..found.len()])
+            .map_err(|mismatch| WrongOutput::OnHost { guest: guest(), mismatch }.into())
     }
 
     fn record(&mut self, output: &[u8]) -> Result<()> {
@@ -251,6 +292,7 @@ impl<'a, 'w> Transfer<'a, 'w> {
     fn wrong_output(&self, problem: impl Into<OutputProblem>) -> Error {
         let (guest, oracle) =
             (self.job.guest.name().to_owned(), self.job.oracle.map(|oracle| oracle.by));
-        WrongOutput::Run { guest, problem: problem.into(), oracle }.into()
+        WrongOutput::Run { guest, problem: problem.into(), oracle, mode: self.job.mode_hint() }
+            .into()
     }
 }

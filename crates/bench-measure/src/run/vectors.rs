@@ -26,7 +26,9 @@ pub(crate) fn check(job: &Job, include_slow: bool) -> Result<Vec<&KnownAnswer>> 
 
     let mut checked = Vec::new();
     for (vector, options) in job.guest.algorithm.answers_for(job.variant, job.options()) {
-        if vector.slow && !include_slow {
+        // Code from elsewhere need not have any mode but the one that is asked for.
+        let is_other_mode = options.word("mode") != job.options().word("mode");
+        if vector.slow && !include_slow || is_other_mode && !job.guest.is_built_in() {
             continue;
         }
         let identity = (job.binding.code.sha256.clone(), vector.clone(), options.clone());
@@ -66,6 +68,6 @@ fn check_one(trial: &Job, vector: &KnownAnswer) -> Result<()> {
     let text = if trial.options().decrypt() { &vector.input } else { &vector.output };
     compare(Part::Output, &found, &[&text[..], &vector.result].concat()).map_err(|mismatch| {
         let (guest, origin) = (trial.guest.name().to_owned(), vector.source.clone());
-        WrongOutput::TestVector { guest, origin, mismatch }.into()
+        WrongOutput::TestVector { guest, origin, mismatch, mode: trial.mode_hint() }.into()
     })
 }

@@ -38,7 +38,7 @@ impl Module {
         Self { name: name.to_owned(), start, size, image, routines: Vec::new() }
     }
 
-    fn holds(&self, address: Address) -> bool {
+    pub(crate) fn holds(&self, address: Address) -> bool {
         address.0.wrapping_sub(self.start.0) < self.size
     }
 
@@ -167,6 +167,7 @@ impl Symbols {
             cause,
             pc,
             place: self.describe(pc),
+            callers: Vec::new(),
             code: code.take(INSTRUCTIONS_SHOWN).collect(),
             registers: system.registers().clone(),
             output: Vec::new(),

@@ -35,12 +35,7 @@ pub fn compare(part: Part, found: &[u8], expected: &[u8]) -> Result<(), Mismatch
 }
 
 /// Compares the piece of a `part` that begins at byte `start`.
-pub(super) fn compare_from(
-    start: u64,
-    part: Part,
-    found: &[u8],
-    expected: &[u8],
-) -> Result<(), Mismatch> {
+pub fn compare_from(start: u64, part: Part, found: &[u8], expected: &[u8]) -> Result<(), Mismatch> {
     if found == expected {
         return Ok(());
     }

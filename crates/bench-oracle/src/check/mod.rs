@@ -6,4 +6,4 @@ mod mismatch;
 
 pub use background::BackgroundChecker;
 pub use checker::Checker;
-pub use mismatch::{Mismatch, Part, compare};
+pub use mismatch::{Mismatch, Part, compare, compare_from};

@@ -32,6 +32,12 @@ impl Source {
         self
     }
 
+    /// Has it compiled with the host's `cc` as well. Each run must then give the same output there.
+    pub fn check_on_host(mut self) -> Self {
+        self.0.check_on_host = true;
+        self
+    }
+
     /// Compiles it, and checks it against any file of test vectors in its folder.
     pub fn build(&self) -> Result<Guest> {
         self.0.build().map(Guest).map_err(released)

@@ -57,6 +57,8 @@ pub(super) enum UsageError {
     SeveralCombinations(&'static str),
     #[error("--like goes with a source file or folder")]
     LikeWithoutSource,
+    #[error("--check-on-host needs the source of {0}; name its source file or folder")]
+    HostCheckWithoutSource(String),
     #[error("--manifest goes with a library in a PRC file")]
     ManifestWithoutLibrary,
     #[error(

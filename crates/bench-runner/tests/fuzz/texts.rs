@@ -14,7 +14,7 @@ use bench_io::formats::json_file::{self, Results};
 use bench_measure::guest::Guest;
 use bench_measure::request::Benchmark;
 use bench_measure::run::{NoMonitor, vectors};
-use bench_oracle::vector_file;
+use bench_oracle::vector_file::{self, VectorFile};
 use bench_replay::analysis::ReplayPlan;
 use bench_replay::paper::{PaperId, RunSpec};
 use bench_replay::simulation::{Originals, Record, simulate};
@@ -184,7 +184,9 @@ pub(super) fn answers(case: &mut Case) -> bool {
     let (name, sample) = pick(&mut case.random, &ANSWER_FILES);
     let (guest, text) =
         (Guest::built_in(name).unwrap(), mutate::text(&mut case.random, sample, WORDS));
-    let Ok(all) = vector_file::parse(&text, "kat.txt", &guest.algorithm) else {
+    let Ok(VectorFile { vectors: all, .. }) =
+        vector_file::parse(&text, "kat.txt", &guest.algorithm)
+    else {
         return false;
     };
     all.iter().all(|vector| vectors::check_vector(&guest, Variant::Paper, vector).is_ok())

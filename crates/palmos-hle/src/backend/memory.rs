@@ -4,6 +4,8 @@ use emu_core::Address;
 
 use crate::FourCc;
 
+pub(crate) const RUBBISH: u8 = 0xA5;
+
 /// A part of a bare program.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment<'a> {

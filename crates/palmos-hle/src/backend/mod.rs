@@ -9,6 +9,7 @@ use mc68ez328::{Breakdown, Machine};
 use crate::{Database, Fault, SetupError};
 pub use events::{Access, Event, Observer};
 pub(crate) use events::{HOST_TRAP, RunMode};
+pub(crate) use memory::RUBBISH;
 pub use memory::{LoadedResource, MemoryUse, Peaks, Segment};
 
 /// What differs between a real Palm OS and the HLE. The methods are those of
@@ -23,7 +24,8 @@ pub(crate) trait Backend: Send + Sync {
     fn resume(&mut self, deadline: Clocks, mode: RunMode) -> Result<Event, Fault>;
     fn instructions(&self) -> u64;
     fn resources(&self) -> Vec<LoadedResource>;
-    fn reset_peaks(&mut self);
+    fn reset_heap_peak(&mut self);
+    fn reset_stack_peak(&mut self);
     fn peaks(&self) -> Peaks;
     fn estimated_costs(&self) -> Vec<&'static str>;
     fn output(&self) -> String;

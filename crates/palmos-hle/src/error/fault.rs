@@ -43,6 +43,18 @@ pub enum FaultKind {
         /// The stack's size.
         stack_bytes: u32,
     },
+    /// A chunk header of the dynamic heap has been overwritten, at this address.
+    #[error(
+        "the heap is damaged: a chunk header was overwritten at {0}; look for a write outside an \
+         allocated chunk"
+    )]
+    HeapDamaged(Address),
+    /// An interrupt or a system call came while the stack pointer held this odd address.
+    #[error(
+        "the stack pointer is odd ({0}) at an interrupt or a system call, which halts the CPU with \
+         a double fault"
+    )]
+    OddStackPointer(Address),
     /// A system call that the HLE lacks.
     #[error(
         "the system call {name}(0x{word:04X}) is not emulated",

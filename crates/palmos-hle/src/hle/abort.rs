@@ -59,12 +59,24 @@ pub(crate) enum Misuse {
     UnknownHandle(Address),
     #[error("the chunk is already locked {0} times")]
     TooManyLocks(u8),
+    #[error("the chunk is under-locked: it is not locked")]
+    NotLocked,
+    #[error("the record is already busy")]
+    RecordBusy,
     #[error("{count} bytes at offset {offset} do not fit a chunk of {size}")]
     OutsideChunk { count: u32, offset: u32, size: u32 },
     #[error("{0} is no open database")]
     DatabaseNotOpen(Address),
     #[error("the resource 'data' 0 {0}")]
     Globals(#[from] UnpackError),
+
+    #[error(
+        "A5 is {0}, which does not lead to the application's record; Palm OS owns A5 and the long \
+         that it points to, so rebuild the guest, or compile it with -ffixed-a5"
+    )]
+    ChangedA5(Address),
+    #[error("the vector of TRAP #15 has been overwritten with {0}, perhaps through a null pointer")]
+    LostDispatcher(Address),
 
     #[error("no library has the reference number {0}")]
     UnknownLibrary(u16),

@@ -57,8 +57,12 @@ impl Backend for Os {
         loaded.collect()
     }
 
-    fn reset_peaks(&mut self) {
-        Os::reset_peaks(self);
+    fn reset_heap_peak(&mut self) {
+        self.heaps.reset_peak();
+    }
+
+    fn reset_stack_peak(&mut self) {
+        Os::reset_stack_peak(self);
     }
 
     fn peaks(&self) -> Peaks {

@@ -9,13 +9,18 @@ use mc68ez328::Cost;
 use super::abort::{Abort, Misuse, Outcome};
 use super::costs::Term;
 use super::kernel::abi::Handler;
+use super::kernel::strictness;
 use super::{Os, stubs, traps};
+use crate::edition::Version;
 use crate::{FaultKind, Trap};
+
+const RUBBISH: u32 = 0xDEAD_BEEF;
 
 #[derive(Clone, Copy)]
 struct Slot {
     handler: Handler,
     sets_last_error: bool,
+    reads_a5_since: Option<Version>,
 }
 
 static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
@@ -23,7 +28,8 @@ static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
     let mut slots = vec![None; Trap::SYSTEM_CALLS];
     for &(name, handler) in traps::ALL.iter().copied().flatten() {
         let sets_last_error = name.starts_with("Dm") && name != "DmGetLastErr";
-        slots[numbers[name].index()] = Some(Slot { handler, sets_last_error });
+        let reads_a5_since = strictness::reads_a5_since(name);
+        slots[numbers[name].index()] = Some(Slot { handler, sets_last_error, reads_a5_since });
     }
     slots
 });
@@ -64,10 +70,12 @@ impl Os {
     #[inline]
     fn enter_by_trap(&mut self, trap: Trap, return_address: Address) -> Outcome {
         (self.call.next_argument, self.call.resume_at) = (self.sp(), return_address);
+        self.check_trap()?;
         if let Some(function) = trap.library_function() {
             self.charge_instead(Term::LibraryDispatch);
             let function = traps::library_function(self, function)?;
             self.spoil_scratch_registers();
+            self.registers().set_d(2, RUBBISH);
             self.call_guest(function, return_address)
         } else if let Some(&patch) = self.patches.get(&trap) {
             self.charge_instead(Term::SystemDispatch);
@@ -79,8 +87,7 @@ impl Os {
 
     /// As the real dispatcher does, so that code which passes values in them fails here too.
     fn spoil_scratch_registers(&mut self) {
-        const RUBBISH: u32 = 0xDEAD_BEEF;
-        (0..3).for_each(|number| self.registers().set_d(number, RUBBISH));
+        (0..2).for_each(|number| self.registers().set_d(number, RUBBISH));
         (0..2).for_each(|number| self.registers().set_a(number, RUBBISH));
     }
 
@@ -106,6 +113,10 @@ impl Os {
         let Some(slot) = &SLOTS[trap.index()] else {
             return Err(FaultKind::UnknownTrap(trap).into());
         };
+        slot.reads_a5_since.map_or(Ok(()), |since| self.check_a5(since))?;
+        if self.runs_application() {
+            self.spoil_scratch_registers();
+        }
         self.call.price = self.costs.call(trap);
         let outcome = (slot.handler)(self);
         if self.heaps.visited > 0 {

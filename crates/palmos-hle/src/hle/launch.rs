@@ -140,6 +140,7 @@ impl Os {
         let entry = traps::lock(self, code).map_err(|_| SetupError::InUse(name.to_owned()))?;
 
         self.start_task(entry, id, stack..stack + (stack_bytes & !1), record);
+        self.registers().set_a(5, record.0);
         for (field, value) in
             [(info::PARAMETERS, block), (info::CODE, code), (info::DATABASE, reference)]
         {
@@ -207,7 +208,8 @@ impl Os {
             result: None,
             chunks,
         });
-        self.reset_peaks();
+        self.heaps.reset_peak();
+        self.reset_stack_peak();
         self.restart_phase();
     }
 }

@@ -48,6 +48,7 @@ impl Os {
             Stop::Exception(Exception::Trap(SYSTEM_TRAP)) => self.system_trap(pc, mode),
             Stop::Exception(exception) if self.guest_handles(exception) => self.enter(exception),
             Stop::Exception(Exception::Trap(HOST_TRAP)) => {
+                self.check_heap()?;
                 self.pass_over(pc);
                 Ok(Some(Event::HostCall))
             }
@@ -66,9 +67,10 @@ impl Os {
 
     #[inline]
     fn system_trap(&mut self, pc: Address, mode: &mut RunMode) -> Handled {
-        if let Some(task) = self.task.as_mut().filter(|task| task.exit == pc) {
+        if self.task().exit == pc {
+            self.check_heap()?;
             let result = self.machine.cpu().registers.d(0);
-            task.result = Some(result);
+            self.task.iter_mut().for_each(|task| task.result = Some(result));
             self.uncounted_instructions += 1;
             return Ok(Some(Event::Exited(result)));
         }
@@ -137,6 +139,7 @@ impl Os {
         if sources.other {
             return Err(FaultKind::Exception(Exception::Interrupt(level)));
         }
+        self.use_interrupt_stack()?;
         let cost = self.ticker.service(sources);
         self.machine.charge_interrupt(cost);
         if let RunMode::Observed(observer) = mode

@@ -165,8 +165,7 @@ fn a_busy_record_is_not_handed_out_again() {
     let mut guest = Guest::on(Device::PalmV);
     let (_, open) = create(&mut guest, false);
     call!(guest, DmNewRecord(open, guest.place(&[0, 0]), 8_u32));
-    assert_eq!(call!(guest, DmGetRecord(open, 0_u16)).pointer, NULL);
-    assert_eq!(guest.last_error(), 0x020F);
+    assert_fault(try_call!(guest, DmGetRecord(open, 0_u16)), "already busy");
 }
 
 #[test]

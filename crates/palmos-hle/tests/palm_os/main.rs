@@ -15,5 +15,6 @@ mod programs;
 mod real_rom;
 mod rom_files;
 mod services;
+mod strictness;
 mod text;
 mod timing;

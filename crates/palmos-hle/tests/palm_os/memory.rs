@@ -156,7 +156,6 @@ fn misuse_is_named() {
     );
     assert_fault(try_call!(guest.clone(), MemMove(chunk, chunk, 1_u32 << 30)), "outside memory");
     assert_fault(try_call!(guest.clone(), MemHandleLock(chunk)), "not the handle");
-    assert_eq!(call!(guest, MemHandleUnlock(handle)).word, 0x0104);
     for _ in 0..14 {
         call!(guest, MemHandleLock(handle));
     }

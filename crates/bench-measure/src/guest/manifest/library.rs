@@ -114,6 +114,7 @@ impl ManifestLibrary {
                 .map(|size| Buffer::Zeroed(size.get().into()))
                 .collect(),
             piece_bytes: manifest.piece_bytes.map(|bytes| bytes.get().into()),
+            keeps_message: false,
             stack_bytes: manifest.stack_bytes.into(),
             defect: defect.map(|defect| defect.because.clone()),
         })

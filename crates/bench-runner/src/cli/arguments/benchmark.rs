@@ -41,6 +41,10 @@ pub(crate) struct BenchmarkArgs {
     #[arg(long, value_name = "NAME")]
     like: Option<String>,
 
+    /// For a source: also compile it for the host, which must give the same output
+    #[arg(long)]
+    check_on_host: bool,
+
     /// The message's length, or a sweep such as 16..4KB; a KB is 1,024 bytes [default: 2KB]
     #[arg(long, value_delimiter = ',', value_parser = values::sizes, conflicts_with = "input")]
     size: Vec<Sizes>,
@@ -156,6 +160,7 @@ impl BenchmarkArgs {
             ("--manifest", self.manifest.is_some()),
             ("--rom", self.rom.is_some()),
             ("--like", self.like.is_some()),
+            ("--check-on-host", self.check_on_host),
             ("--samples", self.samples != 1),
             ("--calls", self.calls != 1),
         ];
@@ -176,10 +181,19 @@ impl BenchmarkArgs {
             return Err(UsageError::LikeWithoutSource.into());
         }
         let guests = names.iter().map(|name| match is_source(name) {
-            true => Source { like: self.like.clone(), ..Source::new([name]) }.build(),
+            true => Source {
+                like: self.like.clone(),
+                check_on_host: self.check_on_host,
+                ..Source::new([name])
+            }
+            .build(),
             false => Guest::named(name, self.manifest.as_deref()),
         });
         let guests = guests.collect::<Result<Vec<_>, _>>()?;
+        let is_unchecked = |guest: &&Guest| guest.oracle.is_none() && guest.on_host.is_none();
+        if let Some(guest) = guests.iter().find(is_unchecked).filter(|_| self.check_on_host) {
+            return Err(UsageError::HostCheckWithoutSource(guest.name().to_owned()).into());
+        }
         // Two builds of one source are told apart by their files.
         let distinct = guests.iter().zip(names).map(|(guest, name)| {
             let is_shared = guests.iter().filter(|other| other.name() == guest.name()).count() > 1;

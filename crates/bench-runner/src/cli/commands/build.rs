@@ -6,7 +6,6 @@ use bench_guest::catalogue::Kind;
 use bench_io::files;
 use bench_io::text::note;
 use bench_measure::compile::{PartialShape, Source};
-use bench_measure::guest::Guest;
 use bench_measure::request::{Benchmark, values};
 use bench_measure::results::Measurement;
 use bench_replay::with_published_figure;
@@ -107,6 +106,10 @@ struct Computation {
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
 
+    /// Also compile the sources for the host, which must give the same output in the trial run
+    #[arg(long)]
+    check_on_host: bool,
+
     /// stream, block, hash, aead or operation [default: from the functions that it has]
     #[arg(long)]
     kind: Option<Kind>,
@@ -152,6 +155,7 @@ impl Args {
             like: self.computation.like.clone(),
             lengths: PartialShape { kind, key_bytes, iv_bytes, block_bytes, result_bytes },
             answers: self.computation.answers.clone(),
+            check_on_host: self.computation.check_on_host,
             paper: matches!(self.variant, FlagSet::Paper),
             short_int: self.short_int,
             globals: self.globals,
@@ -175,7 +179,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         note(built.warnings.trim_end());
     }
     let image = built.image.bytes().to_vec();
-    let trial = || Benchmark::new(Guest::from_image(built.image)?).run();
+    let trial = || Benchmark::new(built.into_guest()?).run();
     let trial = (!args.program).then(trial).transpose();
     // A guest that fails is kept to be traced and debugged, but replaces none that works.
     let path = if trial.is_ok() { path } else { path.with_extension("failed.elf") };

@@ -72,7 +72,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
 
 fn show(args: &Args, results: &[Measurement]) -> Result<()> {
     let runs = Runs::new(results);
-    let warning = |run: &Measurement| (!run.verified).then(|| measurement::verdict(run));
+    let warning = |run: &Measurement| (!run.output_checked).then(|| measurement::verdict(run));
     args.format.write(&Renderings {
         table: runs.text(),
         json: json_file::to_string(&runs),

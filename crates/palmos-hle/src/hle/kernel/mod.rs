@@ -4,3 +4,4 @@ pub(crate) mod abi;
 mod call;
 mod guest_memory;
 mod storage;
+pub(super) mod strictness;

@@ -7,13 +7,12 @@ use emu_core::{Address, Ram};
 use mc68ez328::Config;
 
 use super::arena::{Arena, End};
+use super::headers::{HEADER_BYTES, Headers};
 use super::journal::Journal;
 use crate::edition::Edition;
 use crate::hle::codes::Code;
 use crate::{Access, Database};
 
-/// What each chunk takes beyond its contents.
-const HEADER_BYTES: u32 = 8;
 /// Handles are made this many at a time.
 const HANDLES_PER_TABLE: u32 = 32;
 
@@ -40,7 +39,7 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    fn extent(&self) -> Range<u32> {
+    pub(crate) fn extent(&self) -> Range<u32> {
         self.address.0 - HEADER_BYTES..self.address.0 + self.size.next_multiple_of(2)
     }
 
@@ -55,6 +54,7 @@ pub(crate) struct Heaps {
     spare_handles: [Vec<Address>; 2],
     chunks: BTreeMap<Address, Chunk>,
     handles: BTreeMap<Address, Address>,
+    pub(crate) headers: Headers,
     /// The sizes of the dynamic heap's chunks: now, at the mark, and at most since.
     used: u32,
     mark: u32,
@@ -85,6 +85,7 @@ impl Heaps {
             spare_handles: Default::default(),
             chunks: BTreeMap::new(),
             handles: BTreeMap::new(),
+            headers: Headers::default(),
             used: 0,
             mark: 0,
             most_used: 0,
@@ -127,7 +128,9 @@ impl Heaps {
 
     /// Takes memory for good. It is no chunk, so that no guest can free it.
     pub(crate) fn set_aside(&mut self, heap: Heap, size: u32) -> Option<Address> {
-        self.arenas[heap as usize].take(size, End::High).map(Address)
+        let start = self.arenas[heap as usize].take(size, End::High)?;
+        self.headers.forget(start..start + size);
+        Some(Address(start))
     }
 
     pub(crate) fn by_pointer(&mut self, pointer: Address) -> Option<&mut Chunk> {
@@ -285,6 +288,7 @@ impl Heaps {
             self.handles.insert(handle, chunk.address);
         }
         if chunk.heap == Heap::Dynamic {
+            self.headers.write(ram, chunk.extent());
             self.used += chunk.size;
             self.most_used = self.most_used.max(self.used);
         }

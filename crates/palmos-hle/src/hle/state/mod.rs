@@ -1,6 +1,7 @@
 //! All that the HLE knows. It lives on the host, where a guest cannot damage it.
 
 mod arena;
+mod headers;
 pub(crate) mod heap;
 mod journal;
 pub(crate) mod libraries;
@@ -66,8 +67,7 @@ impl Os {
         self.estimated.clear();
     }
 
-    pub(crate) fn reset_peaks(&mut self) {
-        self.heaps.reset_peak();
+    pub(crate) fn reset_stack_peak(&mut self) {
         if let Some(task) = &mut self.task {
             task.deepest = task.depth(self.machine.cpu().lowest_sp());
             task.stack_mark = self.machine.cpu().registers.sp();

@@ -81,6 +81,7 @@ fn start_up(os: &mut Os, info_out: Address, old_a5_out: Address, globals_out: Ad
 }
 
 fn exit(os: &mut Os, _info: Address, old_a5: u32) -> Outcome {
+    os.check_heap()?;
     os.heaps.free_application_chunks();
     os.close_application_databases();
     replace_a5(os, old_a5);

@@ -69,6 +69,8 @@ fn new_chunk(os: &mut Os, heap_id: u16, size: u32, flags: u16) -> Outcome<Addres
     };
     os.heaps.note_request(size, chunk.is_some());
     let chunk = chunk.ok_or(Code::MemNotEnoughSpace)?;
+    let address = if flags & FIXED != 0 { chunk } else { address_of(os, chunk)? };
+    os.spoil(address, size.next_multiple_of(2));
     if flags & (FIXED | LOCKED) == LOCKED {
         lock(os, chunk)?;
     }
@@ -76,7 +78,8 @@ fn new_chunk(os: &mut Os, heap_id: u16, size: u32, flags: u16) -> Outcome<Addres
 }
 
 pub(super) fn free(os: &mut Os, pointer: Address) -> Outcome {
-    by_pointer(os, pointer)?;
+    let chunk = *by_pointer(os, pointer)?;
+    os.check_chunk(&chunk)?;
     os.heaps.free(pointer);
     Ok(())
 }
@@ -85,6 +88,7 @@ fn change_size(os: &mut Os, chunk: Chunk, size: u32, may_move: bool) -> Outcome 
     if size == 0 {
         return Err(Code::MemInvalidParam.into());
     }
+    os.check_chunk(&chunk)?;
     let resized = os.heaps.resize(os.machine.ram_mut(), chunk, size, may_move);
     // A chunk that may not move is in the way of its neighbours in a heap of any size.
     if !matches!(resized, Err(Code::MemChunkLocked)) {
@@ -119,7 +123,7 @@ pub(in crate::hle) fn lock(os: &mut Os, handle: Address) -> Outcome<Address> {
 
 pub(super) fn unlock(chunk: &mut Chunk) -> Outcome {
     if chunk.handle.is_some() {
-        chunk.locks = chunk.locks.checked_sub(1).ok_or(Code::MemChunkNotLocked)?;
+        chunk.locks = chunk.locks.checked_sub(1).ok_or(Misuse::NotLocked)?;
     }
     Ok(())
 }

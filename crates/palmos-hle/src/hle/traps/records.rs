@@ -93,7 +93,7 @@ fn attach(
 fn get(os: &mut Os, database: Address, index: u16) -> Outcome<Address> {
     let record = live(os, database, index)?;
     if record.attributes & BUSY != 0 {
-        return Err(Code::DmRecordBusy.into());
+        return Err(Misuse::RecordBusy.into());
     }
     record.attributes |= BUSY;
     Ok(record.handle)

@@ -130,8 +130,11 @@ impl Backend for RealOs {
         loaded.collect()
     }
 
-    fn reset_peaks(&mut self) {
+    fn reset_heap_peak(&mut self) {
         self.heap.reset_peak();
+    }
+
+    fn reset_stack_peak(&mut self) {
         if let (Some(application), Account::Program) = (&mut self.application, self.account) {
             application.stack_mark = self.handheld.machine.cpu().registers.sp();
             application.lowest_sp = application.stack_mark;
