@@ -14,6 +14,9 @@ use crate::error::{Misconduct, Trespass};
 use crate::guest::{Binding, Buffer, Call, Slot};
 
 const CHUNK_HEADER_BYTES: u32 = 8;
+/// How far a period library may write past a buffer, as Wong's do when they close. Palm OS survives
+/// zeros there, and the HLE's check of the heap reports anything that it would not.
+const LEEWAY: u32 = 2;
 /// Between the vectors and the dynamic heap, on every device.
 const SYSTEM_GLOBALS: Range<u32> = 0x100..0x15B0;
 /// The least that the driver has on the stack above a call's arguments.
@@ -109,7 +112,8 @@ impl<'a> Guards<'a> {
         self.grants.extend(self.buffers.iter().map(|buffer| grant(binding, call, length, buffer)));
         self.grants.sort_unstable_by_key(|grant| grant.bytes.start);
         // A GLib's record lies there, and is the GLib's to change.
-        let frame_bytes = if follows_guest_h(binding) { DRIVER_FRAME_BYTES } else { 0 };
+        let is_own = follows_guest_h(binding);
+        let frame_bytes = if is_own { DRIVER_FRAME_BYTES } else { 0 };
         self.driver_frame = convention.arguments_end..convention.arguments_end + frame_bytes;
         self.below_stack = 0..0;
 
@@ -117,9 +121,10 @@ impl<'a> Guards<'a> {
         for area in self.chunks.iter().chain([&self.driver_frame, &SYSTEM_GLOBALS]) {
             let mut start = area.start;
             for Grant { bytes, .. } in self.grants.iter().filter(|grant| grant.is_writable) {
-                if (start..area.end).contains(&bytes.start) {
+                let end = if is_own { bytes.end } else { bytes.end.next_multiple_of(2) + LEEWAY };
+                if bytes.start < area.end && end > start {
                     self.fences.push(start..bytes.start);
-                    start = bytes.end;
+                    start = end;
                 }
             }
             self.fences.push(start..area.end);
