@@ -249,3 +249,25 @@ fn gdb_debugs_a_relocated_library_by_its_source() {
     ]);
     assert_eq!(stub.result(), scratch.result("run arc4"));
 }
+
+#[test]
+fn a_debugger_break_is_a_stop_from_which_one_can_go_on() {
+    let scratch = crate::steps::with_typist();
+    // trap #8; trap #0; trap #8; moveq #5,d0; rts
+    scratch.write("breaks.elf", elf(&[0x4E48, 0x4E40, 0x4E48, 0x7005, 0x4E75]));
+    scratch.run("exec breaks.elf").fails(1, &["debugger break (TRAP #8)", "0x00004000"]);
+    let stub = Stub::start(&scratch, "breaks.elf");
+    let mut gdb = stub.connect();
+    for pc in [0x4002, 0x4004] {
+        assert_eq!((gdb.ask("c"), gdb.pc()), ("S05".into(), pc));
+    }
+    assert_eq!(gdb.ask("D"), "OK");
+    assert_eq!(stub.result()["d0"], 5);
+
+    let stub = Stub::start(&scratch, "typist.prc --rom toy.rom --do type\t?.");
+    let mut gdb = stub.connect();
+    assert_eq!(gdb.ask("c"), "S05");
+    assert!(gdb.monitor("where").starts_with("HandleEvent+0x"));
+    assert!(gdb.ask("c").starts_with('W'));
+    assert_eq!(stub.result()["output"], "Ready\n?");
+}

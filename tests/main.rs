@@ -24,6 +24,7 @@ mod replay;
 mod rom;
 mod run;
 mod schema;
+mod steps;
 mod stored;
 mod support;
 mod sweep;

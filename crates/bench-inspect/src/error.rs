@@ -10,6 +10,7 @@ use bench_io::text::Suggestion;
 use bench_measure::error::{Error as MeasureError, StartError};
 use emu_core::OutsideRam;
 use gdbstub::stub::GdbStubError;
+use palmos_hle::BootError;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,13 +46,8 @@ pub enum Error {
     Rom(FileError<StartError>),
     #[error(transparent)]
     Install(StartError),
-    #[error(
-        "the display is off, so there is no screenshot: the device has not yet started, or has \
-         gone to sleep; change --seconds"
-    )]
-    DisplayOff,
     #[error(transparent)]
-    Png(#[from] png::EncodingError),
+    Launch(BootError),
 }
 
 impl Error {
@@ -78,6 +74,11 @@ pub enum SelectionError {
     NoVariableNamed,
     #[error("the program has no variable called '{name}'{hint}")]
     UnknownVariable { name: String, hint: Suggestion },
+    #[error(
+        "an application's secret is the text that it is given: add --rom FILE and --do 'type TEXT', \
+         with letters or digits, and leave out --vary"
+    )]
+    NothingTyped,
     #[error("{0} is larger than the limit of 1 MB")]
     VariableTooLarge(String),
 }
@@ -104,27 +105,4 @@ pub enum ConnectionError {
     Io(#[from] io::Error),
     #[error("{0}")]
     Protocol(GdbStubError<Infallible, io::Error>),
-}
-
-/// A step of `boot --do` that cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[error("in '{step}': {problem}")]
-pub struct StepsError {
-    pub step: String,
-    pub problem: StepError,
-}
-
-/// What is wrong with a step.
-#[derive(Debug, thiserror::Error)]
-pub enum StepError {
-    #[error("a step is tap, press, wait or send{0}")]
-    UnknownVerb(Suggestion),
-    #[error("write X,Y with X from 0 to 159 and Y from 0 to 219")]
-    Point,
-    #[error("the keys are {}", known.join(", "))]
-    Key { known: Vec<&'static str> },
-    #[error("write 0 to {longest} seconds, such as 2.5")]
-    Seconds { longest: f64 },
-    #[error(transparent)]
-    File(#[from] FileError),
 }

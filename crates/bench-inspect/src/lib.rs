@@ -13,6 +13,4 @@ pub mod profile;
 mod title;
 pub mod trace;
 
-pub use error::{
-    ConnectionError, Error, Result, SecretError, SelectionError, StepError, StepsError,
-};
+pub use error::{ConnectionError, Error, Result, SecretError, SelectionError};

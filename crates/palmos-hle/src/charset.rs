@@ -17,8 +17,8 @@ pub(crate) fn decode_printable(bytes: &[u8]) -> String {
     decode(bytes).replace(char::is_control, " ")
 }
 
-/// `None` if a character has no code.
-pub(crate) fn encode(text: &str) -> Option<Vec<u8>> {
+/// Text in Palm's Latin character set, or `None` if a character has no code there.
+pub fn encode(text: &str) -> Option<Vec<u8>> {
     let code = |character: char| match BLOCK.iter().position(|&other| other == character) {
         Some(index) => Some(BLOCK_START + index as u8),
         None => u8::try_from(character).ok(),

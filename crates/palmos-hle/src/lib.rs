@@ -33,7 +33,10 @@ mod trap;
 
 #[doc(hidden)]
 pub use backend::Access;
-pub use backend::{Event, LoadedResource, MemoryUse, Observer, Peaks, Segment};
+pub use backend::{
+    Action, Event, LoadedResource, MemoryUse, Observer, OsWork, OsWorkKind, Peaks, Segment,
+};
+pub use charset::encode as encode_text;
 pub use database::{Database, DatabaseError, Entries, Record, Resource};
 pub use error::{BootError, Fault, FaultKind, SetupError};
 pub use four_cc::{BadFourCc, FourCc};

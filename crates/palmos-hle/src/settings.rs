@@ -22,6 +22,9 @@ pub struct Settings {
     pub seconds_since_input: u32,
     /// The size of a bare program's stack, or `None` for 32 KB.
     pub program_stack_bytes: Option<u32>,
+    /// Under a ROM, an observer is shown the instructions of system calls too, and a step enters
+    /// them. It changes no count.
+    pub opens_os_calls: bool,
 }
 
 impl Settings {

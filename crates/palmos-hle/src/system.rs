@@ -1,6 +1,7 @@
 //! A device with Palm OS on it, as the host sees it.
 
 use std::fmt;
+use std::time::Duration;
 
 use emu_core::{Address, Clocks, OutsideRam, Registers};
 use mc68ez328::{Breakdown, Machine};
@@ -8,7 +9,7 @@ use mc68ez328::{Breakdown, Machine};
 use crate::backend::{Backend, RunMode};
 use crate::hle::Os;
 use crate::rom::RealOs;
-use crate::{Database, Event, Fault, LoadedResource, MemoryUse, Observer, Peaks, Segment};
+use crate::{Action, Database, Event, Fault, LoadedResource, MemoryUse, Observer, Peaks, Segment};
 use crate::{Rom, Settings, SetupError};
 
 /// A device with Palm OS on it. The same calls give the same counts on any host.
@@ -25,8 +26,7 @@ impl System {
     }
 
     /// A device that runs the real Palm OS, and has reached its launcher. System calls and
-    /// interrupts are executed, and so take their time on every device. Text goes to the screen,
-    /// not to [`output`](Self::output).
+    /// interrupts are executed, and so take their time on every device.
     pub fn with_rom(settings: Settings, rom: &Rom) -> Result<Self, SetupError> {
         Ok(Self(Box::new(RealOs::new(settings, rom)?)))
     }
@@ -75,6 +75,17 @@ impl System {
     /// As [`run`](Self::run), for one instruction or system call.
     pub fn step(&mut self, deadline: Clocks) -> Result<Event, Fault> {
         self.0.resume(deadline, RunMode::Step)
+    }
+
+    /// Under a ROM, starts an action, and says whether it is done already. If not, the runs that
+    /// follow carry it out, and one returns [`Event::ActionEnded`] within `limit` of emulated time.
+    pub fn start(&mut self, action: Action, limit: Duration) -> Result<bool, SetupError> {
+        self.0.start(action, limit)
+    }
+
+    /// Shows `observer` the time so far of any call or interrupt that is in progress.
+    pub fn show_unfinished(&mut self, observer: &mut dyn Observer) {
+        self.0.show_unfinished(observer);
     }
 
     /// The time so far. Booting a ROM, and the host's own calls to it, take none.

@@ -6,11 +6,12 @@ use std::time::Duration;
 use bench_io::files::FileError;
 use bench_io::text::number::grouped;
 use bench_measure::device::{RomFile, read_database};
-use mc68ez328::{Device, Picture};
-use palmos_hle::{BootError, Handheld};
+use bench_measure::request::{Interaction, Step};
+use bench_measure::run::{ActionEnd, Operated, Operator};
+use mc68ez328::{Device, Machine, Picture};
+use palmos_hle::{Action, BootError, Handheld};
 use serde::Serialize;
 
-use super::steps::Step;
 use crate::error::{Error, Result};
 
 /// What to boot, and what to do with it.
@@ -21,7 +22,9 @@ pub struct BootRequest<'a> {
     pub install: &'a [PathBuf],
     /// Whether to tap through Setup before the steps.
     pub finishes_setup: bool,
-    pub steps: Vec<Step>,
+    pub interaction: Interaction,
+    /// How long it runs after the last step.
+    pub duration: Duration,
 }
 
 /// A device after its last step.
@@ -30,7 +33,6 @@ pub struct Booted {
     pub summary: BootSummary,
     /// All that it sent to its serial port.
     pub serial: Vec<u8>,
-    screen: Option<Picture>,
 }
 
 /// What a boot came to. The fields are those of `--format json`.
@@ -44,6 +46,8 @@ pub struct BootSummary {
     cycles: u64,
     instructions: u64,
     serial_bytes: usize,
+    /// The text that was drawn after Setup.
+    output: String,
 }
 
 impl BootRequest<'_> {
@@ -64,9 +68,15 @@ impl BootRequest<'_> {
         if finishes_setup {
             handheld.finish_setup().map_err(failed)?;
         }
-        let serial = self.take_steps(&mut handheld).map_err(failed)?;
+        let mut worked = Worked { handheld, serial: Vec::new(), explain: &failed };
+        let mut operator = Operator::new(self.interaction.step_limit);
+        // The first application needs time to draw itself before it is worked.
+        let first = Step::Wait(Duration::from_secs(if finishes_setup { 2 } else { 0 }));
+        let last = Step::Wait(self.duration);
+        let mut steps = [&first].into_iter().chain(&self.interaction.steps).chain([&last]);
+        steps.try_for_each(|step| operator.take(step, &mut worked))?;
 
-        let (machine, screen) = (handheld.machine(), handheld.machine().screen());
+        let (machine, screen) = (worked.handheld.machine(), worked.handheld.machine().screen());
         // Setup notices a ROM that runs blind on the wrong board. Without it, only the dark screen
         // tells.
         if !finishes_setup
@@ -77,32 +87,19 @@ impl BootRequest<'_> {
         }
         let summary = BootSummary {
             device: device.name(),
-            os_rom_sha256: file.sha256,
+            os_rom_sha256: file.sha256.clone(),
             reached_launcher: finishes_setup,
             display_on: screen.is_some(),
             clock_hz: machine.clock().0,
             cycles: machine.now().0,
             instructions: machine.instructions(),
-            serial_bytes: serial.len(),
+            serial_bytes: worked.serial.len(),
+            output: worked.output(),
         };
-        Ok(Booted { summary, serial, screen })
-    }
-
-    /// Returns what the device sent to its serial port meanwhile.
-    fn take_steps(&self, handheld: &mut Handheld) -> Result<Vec<u8>, BootError> {
-        // The first application needs time to draw itself before it is worked.
-        let first = Step::Wait(Duration::from_secs(if self.finishes_setup { 2 } else { 0 }));
-        let mut serial = Vec::new();
-        for step in [&first].into_iter().chain(&self.steps) {
-            match step {
-                Step::Tap(point) => handheld.tap(*point)?,
-                Step::Press(key) => handheld.press(*key)?,
-                Step::Wait(duration) => handheld.wait(*duration)?,
-                Step::Send(bytes) => handheld.machine_mut().send_serial(bytes),
-            }
-            serial.extend(handheld.machine_mut().receive_serial());
+        if let Some(path) = &self.interaction.screenshot {
+            operator.save_screen(path, &mut worked)?;
         }
-        Ok(serial)
+        Ok(Booted { summary, serial: worked.serial })
     }
 }
 
@@ -124,16 +121,37 @@ impl BootSummary {
     }
 }
 
-impl Booted {
-    /// The screen as a PNG file.
-    pub fn screenshot(&self) -> Result<Vec<u8>> {
-        let picture = self.screen.as_ref().ok_or(Error::DisplayOff)?;
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(picture.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(bytes)
+/// A device that keeps what it sends to its serial port.
+struct Worked<'a> {
+    handheld: Handheld,
+    serial: Vec<u8>,
+    explain: &'a dyn Fn(BootError) -> Error,
+}
+
+impl Operated for Worked<'_> {
+    type Error = Error;
+
+    fn machine(&mut self) -> &mut Machine {
+        self.handheld.machine_mut()
+    }
+
+    fn output(&self) -> String {
+        self.handheld.output()
+    }
+
+    fn perform(&mut self, action: Action, limit: Duration) -> Result<ActionEnd> {
+        let is_done = self.handheld.perform(action, limit).map_err(|error| match error {
+            BootError::UnknownApplication { .. } => Error::Launch(error),
+            _ => (self.explain)(error),
+        })?;
+        self.serial.extend(self.handheld.machine_mut().receive_serial());
+        Ok(if is_done { ActionEnd::Done } else { ActionEnd::TimeUp })
+    }
+
+    fn screen_at_rest(&self, limit: Duration) -> Option<Picture> {
+        let mut copy = self.handheld.clone();
+        // The device itself will meet any failure in its turn.
+        copy.perform(Action::AwaitRest { polling: limit }, limit).ok();
+        copy.machine().screen()
     }
 }

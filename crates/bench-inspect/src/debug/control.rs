@@ -83,7 +83,7 @@ impl Control {
             (_, Some((watchpoint, _))) => {
                 Some(Stop::Watch { tid: (), kind: watchpoint.kind, addr: watchpoint.bytes.start })
             }
-            (Event::Deadline, _) => None,
+            (Event::Deadline | Event::ActionEnded { .. }, _) => None,
             _ if self.is_stepping => Some(Stop::DoneStep),
             _ => self.breakpoints.contains(&system.registers().pc().0).then_some(Stop::SwBreak(())),
         };

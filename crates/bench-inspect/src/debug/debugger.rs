@@ -7,7 +7,7 @@ use bench_measure::symbols::Symbols;
 use emu_core::Clocks;
 use gdbstub::common::Signal;
 use gdbstub::stub::SingleThreadStopReason as Stop;
-use palmos_hle::{Event, Fault, System};
+use palmos_hle::{Event, Fault, FaultKind, System};
 
 use super::control::signal_for;
 use super::link::{GdbLink, Reply};
@@ -91,7 +91,7 @@ impl Debugger<'_> {
         deadline: Clocks,
     ) -> Result<Result<Event, Fault>> {
         self.serve(system)?;
-        let Some(session) = &mut self.session else { return Ok(system.run(deadline)) };
+        let Some(session) = &mut self.session else { return Ok(run_past_breaks(system, deadline)) };
         let fault = match session.debuggee.control.run(system, deadline) {
             Ok((Event::Deadline, _)) if system.now() >= deadline => {
                 session.stop = Some(Stop::Signal(Signal::SIGXCPU));
@@ -100,6 +100,12 @@ impl Debugger<'_> {
             Ok((event, stop)) => {
                 session.stop = stop;
                 return Ok(Ok(event));
+            }
+            Err(Fault { pc, kind: FaultKind::DebuggerBreak(number), .. }) => {
+                (self.tell)(&format!("stopped by a debugger break (TRAP #{number}) at {pc}"));
+                system.machine_mut().cpu_mut().jump(pc + 2);
+                session.stop = Some(Stop::Signal(Signal::SIGTRAP));
+                return Ok(Ok(Event::Stepped));
             }
             Err(fault) => fault,
         };
@@ -110,6 +116,17 @@ impl Debugger<'_> {
             Err(error) if !error.is_stopped() => Err(error),
             _ => Ok(Err(fault)),
         }
+    }
+}
+
+/// Once GDB has detached, the run is to finish.
+fn run_past_breaks(system: &mut System, deadline: Clocks) -> Result<Event, Fault> {
+    match system.run(deadline) {
+        Err(Fault { pc, kind: FaultKind::DebuggerBreak(_), .. }) => {
+            system.machine_mut().cpu_mut().jump(pc + 2);
+            Ok(Event::Stepped)
+        }
+        outcome => outcome,
     }
 }
 
@@ -124,6 +141,9 @@ impl Monitor for Debugger<'_> {
     fn mark(&mut self, mark: Milestone, system: &mut System) {
         match (mark, &mut self.session) {
             (Milestone::Loaded(_), _) if self.loads_to_come > 1 => self.loads_to_come -= 1,
+            (Milestone::Loaded(symbols), Some(session)) => {
+                session.debuggee.symbols = symbols.clone()
+            }
             (Milestone::Loaded(symbols), _) => self.error = self.attach(symbols, system).err(),
             (Milestone::TimerStarted, Some(session)) => {
                 session.debuggee.timer = Some((system.now(), None))

@@ -27,12 +27,12 @@ use crate::error::Result;
 const HELP: &str =
     "monitor cycles   the cycles since the timer started, and since the last time of asking
 monitor where    the PC, by the names that bench-runner knows
-monitor symbols  the addresses of the functions that CodeWarrior has named";
+monitor symbols  the addresses of the functions that have MacsBug names";
 
 pub(super) struct Debuggee {
     /// The real system only within [`with_system`](Self::with_system): the stub cannot borrow it.
     system: System,
-    symbols: Symbols,
+    pub(super) symbols: Symbols,
     pub(super) control: Control,
     /// When the last sample's timer started, and when it stopped.
     pub(super) timer: Option<(Clocks, Option<Clocks>)>,

@@ -5,8 +5,8 @@ use std::fmt;
 use bench_guest::catalogue::Kind;
 use bench_guest::image::Symbol;
 use bench_io::text::suggestion;
-use bench_measure::request::{Benchmark, Job, Message};
-use bench_measure::run::{Program, Workload};
+use bench_measure::request::{Benchmark, Job, Message, PalmText, Step};
+use bench_measure::run::{Invocation, Program, Workload};
 use bench_oracle::Random;
 use emu_core::Address;
 
@@ -24,6 +24,8 @@ pub(super) enum Varied {
     Inputs,
     /// A program's variable.
     Symbol(Symbol),
+    /// The letters and digits of an application's `type` steps.
+    Typed,
 }
 
 /// Secret `n` is what `--seed` plus `n` draws. Where one was given, that is secret 0.
@@ -44,7 +46,10 @@ impl Secrets {
                     SelectionError::Secret { guest: benchmark.guest.name().to_owned(), problem }
                 })
             }
-            Workload::Program(program, _) => of_program(program, vary),
+            Workload::Program(invocation) if invocation.program.is_application() => {
+                of_application(invocation, vary)
+            }
+            Workload::Program(invocation) => of_program(&invocation.program, vary),
         };
         Ok(Self { workload, seed, varied: varied?, count })
     }
@@ -65,7 +70,8 @@ impl Secrets {
                 benchmark.seed = seed;
                 Job::new(benchmark)?.inputs.swap_remove(0).key
             }
-            (Workload::Program(..), _) => unreachable!("a program's secret is a symbol"),
+            (Workload::Program(invocation), Varied::Typed) => vary_typed(invocation, number, seed),
+            _ => unreachable!("the secret was chosen for the workload"),
         };
         Ok(Trial { workload, secret: Secret { number, seed, bytes }, address })
     }
@@ -86,6 +92,38 @@ fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec
     source.open(seed)?.read_exact(&mut bytes).map_err(Error::Message)?;
     benchmark.message = Message::Bytes(bytes[..].into());
     Ok(bytes)
+}
+
+/// Digits stay digits, and letters keep their case.
+fn vary_typed(invocation: &mut Invocation, number: u32, seed: u64) -> Vec<u8> {
+    let (mut random, mut secret) = (Random::new(seed, "key"), Vec::new());
+    if number > 0 {
+        *invocation = invocation.without_screenshots();
+    }
+    let mut another = |typed: char| {
+        let (first, count) = match typed {
+            '0'..='9' if number > 0 => (b'0', 10),
+            'a'..='z' if number > 0 => (b'a', 26),
+            'A'..='Z' if number > 0 => (b'A', 26),
+            _ => return typed,
+        };
+        char::from(first + random.bytes(1)[0] % count)
+    };
+    for step in &mut invocation.interaction.steps {
+        if let Step::Type(text) = step {
+            let varied = PalmText::new(text.as_str().chars().map(&mut another).collect());
+            *text = varied.expect("only ASCII has changed");
+            secret.extend(text.bytes());
+        }
+    }
+    secret
+}
+
+fn of_application(invocation: &Invocation, vary: Option<&str>) -> Result<Varied, SelectionError> {
+    let can_vary = |step: &Step| matches!(step, Step::Type(text) if text.bytes().iter().any(u8::is_ascii_alphanumeric));
+    let is_meant = vary.is_none_or(|name| name.trim().eq_ignore_ascii_case("typed"));
+    let has_secret = is_meant && invocation.interaction.steps.iter().any(can_vary);
+    has_secret.then_some(Varied::Typed).ok_or(SelectionError::NothingTyped)
 }
 
 fn of_benchmark(
@@ -136,6 +174,7 @@ impl fmt::Display for Varied {
             Self::Key => "key",
             Self::Message => "message",
             Self::Inputs => "inputs",
+            Self::Typed => "typed text",
             Self::Symbol(symbol) => &symbol.name,
         })
     }

@@ -86,9 +86,14 @@ impl Calls {
     }
 
     /// A call has left its return address at `level`.
-    pub(super) fn call(&mut self, site: Address, function: FunctionId, level: Address) {
+    pub(super) fn call(
+        &mut self,
+        site: impl Into<Option<Address>>,
+        function: FunctionId,
+        level: Address,
+    ) {
         self.unwind(level + 1);
-        self.push(Some(site), function, level);
+        self.push(site.into(), function, level);
     }
 
     /// Control has reached `function` without a call.

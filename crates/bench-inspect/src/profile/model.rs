@@ -22,7 +22,8 @@ pub struct Profile {
     pub(crate) breakdown: Breakdown,
     /// Their `self_cycles` add up to `cycles`.
     pub(crate) functions: Vec<Function>,
-    /// This and the next two each add up to the breakdown's execution and wait states.
+    /// This and the next two each add up to the breakdown's execution and wait states, and to
+    /// more if OS calls were opened.
     pub lines: Vec<Line>,
     pub types: Vec<InstructionType>,
     /// By address.

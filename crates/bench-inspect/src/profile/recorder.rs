@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bench_measure::instrument::{CodeMap, Probe, Retired, Site, Sites};
 use bench_measure::symbols::Symbols;
 use emu_core::{Address, Flow};
-use palmos_hle::{System, Trap};
+use palmos_hle::{OsWork, OsWorkKind, System, Trap};
 
 use super::calls::{Calls, FunctionId};
 use super::model::Kind;
@@ -26,6 +26,8 @@ pub(super) struct Callee {
     pub(super) name: String,
     pub(super) kind: Kind,
     pub(super) module: Option<String>,
+    /// An OS call's own time, without the code that it calls back.
+    pub(super) os_cycles: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,9 @@ enum Identity {
     Code(Address),
     /// `None` for the way into any library.
     OsCall(Option<Trap>),
+    /// The way into the routine of any system call that is opened.
+    Dispatch,
+    Kernel,
 }
 
 /// How control has just been passed on.
@@ -41,6 +46,10 @@ enum Arrival {
     Start,
     /// With the return address here.
     Call(Address),
+    /// As a call, but from within an OS call.
+    Callback(Address),
+    /// As a call, at the routine of this trap.
+    Routine(Address, Trap),
     Library,
     Other,
 }
@@ -92,7 +101,10 @@ impl Recorder {
 
         self.calls.advance(self.now);
         match self.arrival {
-            Arrival::Call(level) => self.calls.call(self.previous, function, level),
+            Arrival::Call(level) | Arrival::Routine(level, _) => {
+                self.calls.call(self.previous, function, level);
+            }
+            Arrival::Callback(level) => self.calls.call(None, function, level),
             Arrival::Start => self.calls.jump(None, function),
             _ if self.settled == Some(function) => {}
             Arrival::Library | Arrival::Other => self.calls.jump(Some(self.previous), function),
@@ -131,7 +143,56 @@ impl Recorder {
             (None, _) => address,
         };
         let (name, module) = (symbols.place(start), module.map(|module| module.name.clone()));
-        self.identify(Identity::Code(start), || Callee { name, kind: Kind::Code, module })
+        let name = match self.arrival {
+            Arrival::Routine(_, trap) if label.is_none() => trap.name().map_or(name, str::to_owned),
+            _ => name,
+        };
+        self.identify(Identity::Code(start), || Callee {
+            name,
+            kind: Kind::Code,
+            module,
+            os_cycles: 0,
+        })
+    }
+
+    /// The row for `clocks` that are spent outside the instructions that are shown.
+    fn charge_os(&mut self, identity: Identity, clocks: u64) -> FunctionId {
+        let function = self.identify(identity, || {
+            let name = match identity {
+                Identity::OsCall(Some(trap)) => format!("[{trap}]"),
+                Identity::Dispatch => "[system call]".into(),
+                Identity::Kernel => "[kernel]".into(),
+                _ => "[library call]".into(),
+            };
+            Callee { name, kind: Kind::OsCall, module: None, os_cycles: 0 }
+        });
+        self.callees[function].os_cycles += clocks;
+        self.calls.advance(self.now);
+        self.now += clocks;
+        function
+    }
+
+    /// A call that may run guest code has a frame of its own, from its first stretch to its last.
+    fn follow_os_call(&mut self, work: OsWork) {
+        let system_call = work.trap.library_function().is_none().then_some(work.trap);
+        let function = self.charge_os(Identity::OsCall(system_call), work.clocks.0);
+        self.calls.unwind(work.level);
+        if !work.is_resumed || self.calls.current() != Some(function) {
+            self.calls.call((!work.is_resumed).then_some(work.caller), function, work.level);
+        }
+        self.calls.advance(self.now);
+        match work.kind {
+            OsWorkKind::CalledBack => self.arrival = Arrival::Callback(work.sp),
+            OsWorkKind::Returned => {
+                // A long jump leaves further frames.
+                self.calls.unwind(work.sp.max(work.level + 1));
+                let enters_code = work.sp == work.level;
+                self.arrival = if enters_code { Arrival::Library } else { Arrival::Other };
+                self.previous = work.caller;
+            }
+            _ => {}
+        }
+        self.settled = self.calls.current().filter(|_| self.arrival == Arrival::Other);
     }
 
     fn identify(&mut self, identity: Identity, describe: impl FnOnce() -> Callee) -> FunctionId {
@@ -150,6 +211,8 @@ impl Recorder {
 impl Probe for Recorder {
     fn loaded(&mut self, symbols: &Symbols, system: &mut System) {
         self.code = CodeMap::new(symbols, system);
+        // An application that is launched later is no callee of the one before it.
+        self.end(system);
     }
 
     fn end(&mut self, _: &mut System) {
@@ -173,19 +236,30 @@ impl Probe for Recorder {
 
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64) {
         let system_call = trap.library_function().is_none().then_some(trap);
-        let function = self.identify(Identity::OsCall(system_call), || Callee {
-            name: format!(
-                "[{}]",
-                system_call.map_or("library call".into(), |trap| trap.to_string())
-            ),
-            kind: Kind::OsCall,
-            module: None,
-        });
-        self.calls.advance(self.now);
+        let function = self.charge_os(Identity::OsCall(system_call), clocks);
         self.calls.leaf(caller, function, clocks);
-        self.now += clocks;
         if system_call.is_none() {
             (self.settled, self.arrival) = (None, Arrival::Library);
+        }
+    }
+
+    fn os_work(&mut self, work: OsWork) {
+        let OsWork { caller, trap, clocks, .. } = work;
+        match work.kind {
+            OsWorkKind::Dispatched => {
+                let is_library = trap.library_function().is_some();
+                let identity = if is_library { Identity::OsCall(None) } else { Identity::Dispatch };
+                let function = self.charge_os(identity, clocks.0);
+                self.calls.leaf(caller, function, clocks.0);
+                if work.sp == work.level {
+                    (self.settled, self.arrival) = (None, Arrival::Routine(work.level, trap));
+                }
+            }
+            OsWorkKind::Kernel => {
+                let function = self.charge_os(Identity::Kernel, clocks.0);
+                self.calls.leaf(self.previous, function, clocks.0);
+            }
+            _ => self.follow_os_call(work),
         }
     }
 

@@ -75,7 +75,7 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
         kind: callee.kind,
         module: callee.module.clone(),
         calls: tally.calls,
-        self_cycles: if callee.kind == Kind::Code { self_cycles } else { tally.cycles },
+        self_cycles: self_cycles + callee.os_cycles,
         inclusive_cycles: tally.cycles,
     });
     let system = system_time(interrupts, &breakdown);

@@ -11,7 +11,7 @@ use bench_measure::instrument::{CodeMap, Probe, Retired, run_instrumented};
 use bench_measure::run::{NoMonitor, Workload};
 use bench_measure::symbols::Symbols;
 use emu_core::{Address, Backplane, Direction, Registers, Width};
-use palmos_hle::{System, Trap};
+use palmos_hle::{OsWork, OsWorkKind, System, Trap};
 
 use super::model::{BusCycle, Entry, EntryKind, Sink};
 use super::writer::TraceWriter;
@@ -167,6 +167,16 @@ impl Probe for Tracer<'_> {
 
     fn os_call(&mut self, _: Address, trap: Trap, clocks: u64) {
         self.pass(clocks, self.selection.os, |_| EntryKind::OsCall { name: trap.to_string() });
+    }
+
+    fn os_work(&mut self, work: OsWork) {
+        let name = |_: &Self| match work.kind {
+            OsWorkKind::Kernel => "kernel".to_owned(),
+            _ => work.trap.to_string(),
+        };
+        self.pass(work.clocks.0, self.selection.os, |tracer| EntryKind::OsCall {
+            name: name(tracer),
+        });
     }
 
     fn interrupt(&mut self, clocks: u64) {

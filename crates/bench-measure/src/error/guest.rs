@@ -5,7 +5,7 @@ use std::fmt;
 use bench_io::text::number::{grouped, size};
 use bench_oracle::Mismatch;
 use emu_core::{Address, Disassembly, Registers};
-use palmos_hle::Fault;
+use palmos_hle::{Fault, FaultKind};
 
 use super::misconduct::Misconduct;
 
@@ -41,6 +41,24 @@ pub struct Crash {
     pub output: Vec<String>,
     /// What can have led to it, if it is an address error in code from an ELF file.
     pub misalignment: Option<Misalignment>,
+    /// Whether it could run under a ROM, as an ELF program cannot.
+    pub can_use_rom: bool,
+}
+
+impl Crash {
+    /// Whether it has made a call that the HLE lacks, and that a ROM would answer.
+    pub fn needs_rom(&self) -> bool {
+        let is_lacking =
+            matches!(self.cause, CrashCause::Fault(Fault { kind: FaultKind::UnknownTrap(_), .. }));
+        is_lacking && self.can_use_rom
+    }
+}
+
+/// The end of what a program showed before it failed.
+pub(crate) fn last_lines(output: &str) -> Vec<String> {
+    const LINES: usize = 5;
+    let skipped = output.lines().count().saturating_sub(LINES);
+    output.lines().skip(skipped).map(str::to_owned).collect()
 }
 
 /// Why compiled code accessed a word at an odd address.

@@ -8,9 +8,11 @@ mod memory;
 mod misconduct;
 mod request;
 mod run;
+mod step;
 mod value;
 
 pub use file::FileProblem;
+pub(crate) use guest::last_lines;
 pub use guest::{
     Crash, CrashCause, GuestFault, Misalignment, ModeHint, OutputProblem, WrongOutput,
 };
@@ -21,4 +23,5 @@ pub use memory::{MemoryError, Misfit};
 pub use misconduct::{ChangedRegister, Misconduct, Trespass};
 pub use request::{HardwareError, JobError, RequestError, ScriptError, SourceError};
 pub use run::{CallStatus, GuestImageError, HostError, RunError, StartError};
+pub use step::{StepError, StepFailure, StepProblem, StepsError};
 pub use value::{MessageTooLong, UnknownBenchmark, ValueError};

@@ -45,6 +45,15 @@ pub enum RequestError {
     Source(#[from] SourceError),
     #[error("a program has no phases; leave out --phase")]
     PhaseOfProgram,
+    #[error(
+        "{0} is an ELF program, which runs without Palm OS's screen and ROM; --rom, --do and \
+         --screenshot go with a PRC application"
+    )]
+    RomForProgram(String),
+    #[error("only the real Palm OS has a screen and takes steps; add --rom FILE")]
+    StepsWithoutRom,
+    #[error("there is no step {step}: --do gives {count}, counted from 1")]
+    NoSuchStep { step: usize, count: usize },
     #[error("a real Palm has no what-if hardware; leave out those flags")]
     ExportOfWhatIf,
     #[error("this manifest passes on pointers that the library returns, which an export cannot do")]

@@ -11,6 +11,7 @@ use mc68ez328::Device;
 use palmos_hle::{BootError, DatabaseError, SetupError};
 
 use super::memory::MemoryError;
+use super::step::StepFailure;
 
 /// Why a sound request could not be set up or carried out.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +43,11 @@ pub enum RunError {
     OnHost { guest: String, problem: HostError },
     #[error("the calibration drew no results, but:\n{screen}")]
     NoCalibrationResults { screen: String },
+
+    #[error(transparent)]
+    Step(Box<StepFailure>),
+    #[error("{program} ended before step {step}")]
+    EndedBeforeStep { program: String, step: usize },
 
     #[error("the input could not be read: {0}")]
     Input(io::Error),

@@ -3,7 +3,7 @@
 
 use emu_core::{Address, Backplane, Clocks, Registers};
 use mc68ez328::Breakdown;
-use palmos_hle::{Event, Fault, System, Trap};
+use palmos_hle::{Event, Fault, OsWork, System, Trap};
 
 use crate::error::{RequestError, Result};
 use crate::guest::{Phase, Section};
@@ -26,7 +26,8 @@ pub struct Retired<'a> {
 
 /// What is told of each instruction, OS call and interrupt while the timer runs.
 pub trait Probe {
-    /// The code is in place. It may be said again, but not after the first instruction.
+    /// The code is in place. It may be said again before the first instruction, and as another
+    /// application is launched.
     fn loaded(&mut self, symbols: &Symbols, system: &mut System);
 
     /// The timer has started, or the phase has begun, perhaps not for the first time.
@@ -37,6 +38,11 @@ pub trait Probe {
     fn instruction(&mut self, step: Retired);
 
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64);
+
+    /// Under a ROM, a call may come in several stretches.
+    fn os_work(&mut self, work: OsWork) {
+        self.os_call(work.caller, work.trap, work.clocks.0);
+    }
 
     fn interrupt(&mut self, _clocks: u64) {}
 
@@ -83,6 +89,7 @@ enum PendingEvent {
     Raised(Address, Registers),
     /// If it is a `TimGetTicks`, its time comes after the mark that it causes.
     OsCall(Address, Trap, u64),
+    OsWork(OsWork),
     Interrupt(u64),
 }
 
@@ -102,12 +109,23 @@ struct Instrumenter<'a, P> {
 
 impl<P: Probe> Instrumenter<'_, P> {
     fn open(&mut self, system: &mut System) {
+        self.catch_up(system);
         self.probe.begin(system);
         self.opened =
             Some(Totals { breakdown: system.breakdown(), instructions: system.instructions() });
     }
 
+    /// A step of `--do` may begin or end in the middle of an OS call.
+    fn catch_up(&mut self, system: &mut System) {
+        let held = self.pending.len();
+        system.show_unfinished(self);
+        if self.pending.len() > held {
+            self.release(self.pending.len(), backplane(system));
+        }
+    }
+
     fn close(&mut self, system: &mut System) {
+        self.catch_up(system);
         if let Some(start) = self.opened.take() {
             self.probe.end(system);
             self.totals.breakdown = self.totals.breakdown + (system.breakdown() - start.breakdown);
@@ -126,6 +144,7 @@ impl<P: Probe> Instrumenter<'_, P> {
                 PendingEvent::OsCall(caller, trap, clocks) => {
                     self.probe.os_call(caller, trap, clocks)
                 }
+                PendingEvent::OsWork(work) => self.probe.os_work(work),
                 PendingEvent::Interrupt(clocks) => self.probe.interrupt(clocks),
             }
         }
@@ -159,6 +178,11 @@ impl<P: Probe> palmos_hle::Observer for Instrumenter<'_, P> {
         self.pending.push(PendingEvent::OsCall(caller, trap, clocks.0));
     }
 
+    fn os_work(&mut self, work: OsWork) {
+        self.accounted += work.clocks.0;
+        self.pending.push(PendingEvent::OsWork(work));
+    }
+
     fn interrupt(&mut self, clocks: Clocks) {
         self.accounted += clocks.0;
         self.pending.push(PendingEvent::Interrupt(clocks.0));
@@ -179,9 +203,9 @@ impl<P: Probe> Monitor for Instrumenter<'_, P> {
                 self.pending.pop_if(|last| matches!(last, PendingEvent::Raised(..)));
                 None
             }
-            Ok(Event::Ticks(_)) => {
-                self.pending.iter().rposition(|event| matches!(event, PendingEvent::OsCall(..)))
-            }
+            Ok(Event::Ticks(_)) => self.pending.iter().rposition(|event| {
+                matches!(event, PendingEvent::OsCall(..) | PendingEvent::OsWork(_))
+            }),
             _ => None,
         };
         self.release(kept.unwrap_or(self.pending.len()), backplane(system));

@@ -5,7 +5,7 @@ mod measurement;
 mod name;
 mod what_if;
 
-pub use execution::Execution;
+pub use execution::{Execution, Span, TakenStep};
 pub use measurement::{
     Breakdown, Measurement, Provenance, Published, Sample, cycles_per_call, named_parts,
     published_speed,

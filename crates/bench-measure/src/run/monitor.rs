@@ -11,7 +11,8 @@ use crate::symbols::Symbols;
 /// A point in a run. A program has the first three only, around all of its work.
 #[derive(Clone, Copy, Debug)]
 pub enum Milestone<'a> {
-    /// The code is in place. It comes before any instruction, and again once the library is open.
+    /// The code is in place. It comes before any instruction, and again once the library is open
+    /// or another application has been launched.
     Loaded(&'a Symbols),
     /// Exactly the time from here to the next mark of the timer is a sample's `cycles`.
     TimerStarted,

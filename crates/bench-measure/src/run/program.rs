@@ -1,21 +1,17 @@
-//! An ELF program or a PRC application, run to its end.
+//! An ELF program or a PRC application, and how it is put on a device.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bench_guest::image::{Image, Symbol};
 use bench_io::files;
-use emu_core::{Address, Clocks};
-use palmos_hle::{Database, Entries, Event, FourCc, Segment, System};
+use emu_core::Address;
+use palmos_hle::{Database, Entries, FourCc, Segment, System};
 use sha2::{Digest, Sha256};
 
-use super::memory;
-use super::monitor::{Milestone, Monitor, NoMonitor};
-use super::samples::Counters;
 use crate::device::Platform;
-use crate::error::{Crash, CrashCause, Error, FileProblem, Result, StartError};
-use crate::results::{Execution, WhatIf};
-use crate::symbols::{Module, Symbols};
+use crate::error::{Error, FileProblem, Result, StartError};
+use crate::symbols::Module;
 
 /// What `exec` runs.
 #[derive(Clone, Debug)]
@@ -53,72 +49,28 @@ impl Program {
         }
     }
 
-    /// Runs it on a fresh device until it returns.
-    pub fn execute(&self, platform: &Platform, monitor: &mut dyn Monitor) -> Result<Execution> {
-        let run_once = |platform: &_, monitor: &mut dyn Monitor| self.run_once(platform, monitor);
-        let (mut execution, misfit) = match &self.contents {
-            Contents::Elf(image) => {
-                let name = self.path.display().to_string();
-                memory::program::run(&name, image, platform, monitor, run_once)?
-            }
-            Contents::Application(_) => (run_once(platform, monitor)?, None),
-        };
-        execution.fits_palm = misfit.is_none();
-        execution.fits_palm_reason = misfit.map(|misfit| misfit.to_string());
-        if let Some(hardware) = platform.what_if {
-            let real = self.execute(&platform.real(), &mut NoMonitor)?;
-            execution.what_if = Some(WhatIf::comparing(hardware, real.cycles, execution.cycles));
+    /// Whether it is a PRC application, and not an ELF program.
+    pub fn is_application(&self) -> bool {
+        matches!(self.contents, Contents::Application(_))
+    }
+
+    pub(super) fn image(&self) -> Option<&Arc<Image>> {
+        match &self.contents {
+            Contents::Elf(image) => Some(image),
+            Contents::Application(_) => None,
         }
-        Ok(execution)
     }
 
-    fn run_once(&self, platform: &Platform, monitor: &mut dyn Monitor) -> Result<Execution> {
-        let (mut system, modules) = self.start(platform)?;
-        let symbols = Symbols::new(&system, modules);
-        monitor.mark(Milestone::Loaded(&symbols), &mut system);
-        monitor.mark(Milestone::TimerStarted, &mut system);
-
-        let start = Counters::of(&system, 0);
-        let limit = platform.max_cycles.unwrap_or(Self::DEFAULT_MAX_CYCLES);
-        let deadline = system.now() + Clocks(limit);
-        let d0 = loop {
-            let (pc, cause) = match monitor.advance(&mut system, deadline).ok_or(Error::Stopped)? {
-                Ok(Event::Exited(d0)) => break d0,
-                Ok(Event::Deadline) if system.now() >= deadline => {
-                    (system.registers().pc(), CrashCause::CycleLimit(limit))
-                }
-                Ok(_) => continue,
-                Err(fault) => (fault.pc, CrashCause::Fault(fault)),
-            };
-            let crash = symbols.crash(&system, &self.path.display().to_string(), pc, cause);
-            return Err(Crash { output: last_lines(&system.output()), ..crash }.into());
-        };
-        monitor.mark(Milestone::TimerStopped, &mut system);
-
-        let Counters { breakdown, instructions, .. } = Counters::of(&system, 0).since(&start);
-        let machine = &platform.settings.machine;
-        Ok(Execution {
-            what_if: None,
-            program: self.path.display().to_string(),
-            device: machine.device.name().to_owned(),
-            clock_hz: machine.clock.0,
-            cycles: breakdown.total(),
-            instructions,
-            seconds: breakdown.total() as f64 / f64::from(machine.clock.0),
-            d0,
-            output: system.output(),
-            breakdown,
-            stack_bytes: system.peaks().stack_bytes,
-            heap_bytes: system.peaks().heap_bytes,
-            fits_palm: true,
-            fits_palm_reason: None,
-            estimated_costs: system.estimated_costs().into_iter().map(String::from).collect(),
-            image_sha256: self.sha256.clone(),
-            version: bench_io::VERSION.to_owned(),
-        })
+    pub(super) fn name(&self) -> String {
+        self.path.display().to_string()
     }
 
-    fn start(&self, platform: &Platform) -> Result<(System, Vec<Module>)> {
+    pub(super) fn sha256(&self) -> &str {
+        &self.sha256
+    }
+
+    /// A fresh device, about to run its first instruction.
+    pub(super) fn start(&self, platform: &Platform) -> Result<(System, Vec<Module>)> {
         let image = match &self.contents {
             Contents::Application(application) => {
                 return Ok((platform.launch(application, &[], None)?, Vec::new()));
@@ -145,13 +97,6 @@ impl Program {
         });
         Ok((system, modules.collect()))
     }
-}
-
-/// The end of what a program showed before it failed.
-fn last_lines(output: &str) -> Vec<String> {
-    const LINES: usize = 5;
-    let skipped = output.lines().count().saturating_sub(LINES);
-    output.lines().skip(skipped).map(str::to_owned).collect()
 }
 
 impl Contents {

@@ -1,8 +1,7 @@
 //! What a profiler, a tracer or a debugger looks into: anything that `run` or `exec` takes.
 
+use super::invocation::Invocation;
 use super::monitor::Monitor;
-use super::program::Program;
-use crate::device::Platform;
 use crate::error::Result;
 use crate::request::Benchmark;
 use crate::results::{Execution, Measurement};
@@ -11,7 +10,7 @@ use crate::results::{Execution, Measurement};
 #[derive(Clone, Debug)]
 pub enum Workload {
     Benchmark(Box<Benchmark>),
-    Program(Box<Program>, Platform),
+    Program(Box<Invocation>),
 }
 
 /// What `run` or `exec` would report.
@@ -27,6 +26,12 @@ impl From<Benchmark> for Workload {
     }
 }
 
+impl From<Invocation> for Workload {
+    fn from(invocation: Invocation) -> Self {
+        Self::Program(Box::new(invocation))
+    }
+}
+
 impl Workload {
     /// Runs it as `run` or `exec` would.
     pub fn run(&self, monitor: &mut dyn Monitor) -> Result<RunResult> {
@@ -34,8 +39,8 @@ impl Workload {
             Self::Benchmark(benchmark) => {
                 RunResult::Measured(Box::new(benchmark.run_with(monitor, None)?))
             }
-            Self::Program(program, platform) => {
-                RunResult::Executed(Box::new(program.execute(platform, monitor)?))
+            Self::Program(invocation) => {
+                RunResult::Executed(Box::new(invocation.execute(monitor)?))
             }
         })
     }
@@ -44,7 +49,7 @@ impl Workload {
     pub fn ram_size(&self) -> u32 {
         let platform = match self {
             Self::Benchmark(benchmark) => &benchmark.platform,
-            Self::Program(_, platform) => platform,
+            Self::Program(invocation) => &invocation.platform,
         };
         platform.extended().settings.machine.ram_size()
     }

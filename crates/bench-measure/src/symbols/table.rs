@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bench_guest::image::{Image, SourceLine};
 use emu_core::{Address, Disassembly, Exception, disassemble};
+use mc68ez328::FLASH_BASE;
 use palmos_hle::{FaultKind, FourCc, System};
 
 use super::trailers;
@@ -17,7 +18,7 @@ pub struct Module {
     pub size: u32,
     /// Its symbols and lines, and the link address of `start`.
     pub image: Option<(Arc<Image>, u32)>,
-    /// The functions that the code itself names, where there is no image.
+    /// The functions that the code itself names, where there is no image. They are in order.
     pub routines: Vec<trailers::Routine>,
 }
 
@@ -50,7 +51,9 @@ impl Module {
             return Some(Label { name: &symbol.name, start, is_function: symbol.size > 0 });
         }
         let offset = address.0 - self.start.0;
-        let routine = self.routines.iter().find(|routine| routine.offsets.contains(&offset))?;
+        let index = self.routines.partition_point(|routine| routine.offsets.end <= offset);
+        let routine =
+            self.routines.get(index).filter(|routine| routine.offsets.contains(&offset))?;
         let start = self.start + routine.offsets.start;
         Some(Label { name: &routine.name, start, is_function: true })
     }
@@ -96,6 +99,14 @@ impl Symbols {
                 ),
                 _ => Vec::new(),
             },
+        }));
+        let flash = system.machine().flash();
+        modules.extend((!flash.is_empty()).then(|| Module {
+            name: "ROM".to_owned(),
+            start: FLASH_BASE,
+            size: flash.len() as u32,
+            image: None,
+            routines: trailers::routines(flash),
         }));
         Self { modules }
     }
@@ -171,6 +182,7 @@ impl Symbols {
             code: code.take(INSTRUCTIONS_SHOWN).collect(),
             registers: system.registers().clone(),
             output: Vec::new(),
+            can_use_rom: true,
         }
     }
 

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use bench_batch::BatchError;
 use bench_io::files::FileError;
 use bench_io::text::number::counted;
-use bench_measure::error::Error as MeasureError;
+use bench_measure::error::{Error as MeasureError, GuestFault};
 
 pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -67,6 +67,8 @@ pub(super) enum UsageError {
     MessageForOperation(String),
     #[error("{} is a program, and takes no {flag}", program.display())]
     FlagForProgram { program: PathBuf, flag: &'static str },
+    #[error("{0} goes with a PRC application")]
+    FlagForApplications(&'static str),
     #[error("--calibration takes no {0}")]
     FlagForCalibration(&'static str),
 
@@ -104,6 +106,11 @@ impl Error {
     /// Whether whoever was watching or reading has had enough, which is no failure.
     pub(super) fn is_stopped(&self) -> bool {
         matches!(self.measuring_cause(), Some(MeasureError::Stopped))
+    }
+
+    /// Whether the HLE lacks a call that a ROM would answer.
+    pub(super) fn needs_rom(&self) -> bool {
+        matches!(self.measuring_cause(), Some(MeasureError::Fault(GuestFault::Crash(crash))) if crash.needs_rom())
     }
 
     /// 2 for a mistake on the command line, and otherwise 1.

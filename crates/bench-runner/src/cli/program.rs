@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use bench_io::text::note;
 use clap::{CommandFactory, Parser};
 
 use super::commands::Command;
@@ -23,14 +24,33 @@ Exit codes: 0 success, 1 error, 2 usage, 3 regression or leak found.";
 
 /// The `bench-runner` program.
 pub fn main() -> ExitCode {
-    match Cli::parse_from(join_units(std::env::args_os())).command.execute(Cli::command) {
+    let arguments = join_units(std::env::args_os());
+    match Cli::parse_from(&arguments).command.execute(Cli::command) {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) if error.is_stopped() => ExitCode::SUCCESS,
         Err(error) => {
             report_error(&error);
+            if let Some(command) = error.needs_rom().then(|| with_rom(&arguments)).flatten() {
+                note(&format!(
+                    "The real Palm OS has this call. With a dump of your Palm's ROM, run:\n  {command}"
+                ));
+            }
             error.exit_code()
         }
     }
+}
+
+/// The same command line with `--rom`, quoted for a shell, if the command takes that flag.
+fn with_rom(arguments: &[OsString]) -> Option<String> {
+    let typed = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
+    let mut words: Vec<_> = ["bench-runner".into()].into_iter().chain(typed).collect();
+    let program = Cli::command();
+    let mut flags = program.find_subcommand(&**words.get(1)?)?.get_arguments();
+    // An export is for a real Palm, and is only tried on the HLE.
+    flags.find(|flag| flag.get_long() == Some("rom")).filter(|_| words[1] != "export")?;
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, ["--rom".into(), "FILE".into()]);
+    shlex::try_join(words.iter().map(|word| &**word)).ok()
 }
 
 /// Reads `--clock 16 mhz` as if it had been quoted.

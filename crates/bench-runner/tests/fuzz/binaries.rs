@@ -9,7 +9,7 @@ use bench_inspect::profile::Profile;
 use bench_inspect::profile::layout::{View, callgrind, flame_graph, listing, table};
 use bench_measure::device::Platform;
 use bench_measure::guest::Guest;
-use bench_measure::run::{NoMonitor, Program, Workload};
+use bench_measure::run::{Invocation, NoMonitor, Program, Workload};
 use emu_core::Clocks;
 use fastrand::Rng;
 use mc68ez328::{Config, Device, Key};
@@ -66,8 +66,9 @@ pub(super) fn elf(case: &mut Case) -> bool {
     let bytes = mutate::bytes(&mut case.random, sample, &elf_parts(sample));
     let path = case.file("fuzz.elf", bytes);
     let workload = match name.starts_with("programs") {
-        true => Program::from_file(&path)
-            .map(|program| Workload::Program(program.into(), platform(case))),
+        true => {
+            Program::from_file(&path).map(|program| Invocation::new(program, platform(case)).into())
+        }
         false => Guest::from_file(&path).map(|guest| case.benchmark(guest).into()),
     };
     workload.is_ok_and(|workload| runs(case, &workload))
@@ -98,7 +99,7 @@ pub(super) fn databases(case: &mut Case) -> bool {
         platform.databases.push(Arc::new(database));
     }
     let program = Program::from_file(&case.file("fuzz.prc", &files[0]));
-    program.is_ok_and(|program| runs(case, &Workload::Program(program.into(), platform)))
+    program.is_ok_and(|program| runs(case, &Invocation::new(program, platform).into()))
 }
 
 /// Adds a sound `code` 0 and `data` 0, with every kind of run and of relocation.

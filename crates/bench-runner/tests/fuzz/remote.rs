@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bench_inspect::debug::debug;
 use bench_measure::device::Platform;
-use bench_measure::run::{Program, Workload};
+use bench_measure::run::{Invocation, Program};
 
 use crate::case::{CYCLES, Case, pick};
 use crate::mutate;
@@ -59,6 +59,6 @@ pub(super) fn gdb(case: &mut Case) -> bool {
     thread::scope(|scope| {
         // The stub may hang up at any packet.
         scope.spawn(|| converse(client, &packets).is_ok());
-        debug(&Workload::Program(program.into(), platform), Box::new(|_| Ok(stub)), |_| {}).is_ok()
+        debug(&Invocation::new(program, platform).into(), Box::new(|_| Ok(stub)), |_| {}).is_ok()
     })
 }

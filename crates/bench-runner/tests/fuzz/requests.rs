@@ -5,10 +5,10 @@ use std::time::Duration;
 use bench_batch::Shard;
 use bench_gate::MetricLimit;
 use bench_guest::catalogue::{Catalogue, OptionSpec, Value};
-use bench_inspect::boot::{Step, parse_steps};
 use bench_measure::error::{CallStatus, CrashCause, Error, GuestFault, RunError};
 use bench_measure::guest::Guest;
 use bench_measure::request::{Job, Message, values};
+use bench_measure::request::{Step, parse_steps};
 use bench_measure::run::{NoMonitor, measure};
 use fastrand::Rng;
 use mc68ez328::{Config, Device};
@@ -90,7 +90,7 @@ pub(super) fn options(case: &mut Case) -> bool {
 
 /// `boot --do`. The sample sends nothing, so that no file of the host's is ever named.
 pub(super) fn steps(case: &mut Case) -> bool {
-    let sample = "tap 159,219; press Date Book\nwait 0.01 s; press power; tap 0 0";
+    let sample = "tap 159,219; press Date Book\nwait 0.01 s; press power; tap 0 0; type 'a;\\n'";
     let text = mutate::text(&mut case.random, sample, &["tap", "wait", "hotsync", "up"]);
     let Ok(script) = parse_steps(&text) else { return false };
     let rom = Rom::parse(&code_of("firmware/toy_os")).unwrap();
@@ -99,6 +99,7 @@ pub(super) fn steps(case: &mut Case) -> bool {
         Step::Tap(point) => handheld.tap(point).is_ok(),
         Step::Press(key) => handheld.press(key).is_ok(),
         Step::Wait(time) => handheld.wait(time.min(Duration::from_millis(20))).is_ok(),
-        Step::Send(_) => panic!("the text names no file"),
+        Step::Send { .. } => panic!("the text names no file"),
+        _ => true,
     })
 }

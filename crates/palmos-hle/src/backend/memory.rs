@@ -67,3 +67,15 @@ pub struct MemoryUse {
     /// The largest chunk that the guest asked for, and did not get for lack of room.
     pub refused_chunk: Option<u32>,
 }
+
+/// Whether an instruction that has left A7 below the stack has moved to another stack on purpose.
+pub(crate) fn switches_stack(opcode: u16) -> bool {
+    match opcode {
+        // LEA from A7 itself.
+        0x4FD7 | 0x4FEF | 0x4FF7 => false,
+        // MOVEA.L and LEA to A7; RTE and the other changes of mode.
+        0x2E40..=0x2E7F | 0x4FC0..=0x4FFF => true,
+        0x4E73 | 0x46C0..=0x46FF | 0x027C | 0x0A7C => true,
+        _ => false,
+    }
+}

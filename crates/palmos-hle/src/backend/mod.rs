@@ -1,16 +1,22 @@
 //! What the two back ends have in common: the HLE, and real Palm OS from a ROM.
 
+mod action;
 mod events;
 mod memory;
+mod output;
+
+use std::time::Duration;
 
 use emu_core::Clocks;
 use mc68ez328::{Breakdown, Machine};
 
 use crate::{Database, Fault, SetupError};
-pub use events::{Access, Event, Observer};
+pub use action::Action;
+pub use events::{Access, Event, Observer, OsWork, OsWorkKind};
 pub(crate) use events::{HOST_TRAP, RunMode};
-pub(crate) use memory::RUBBISH;
 pub use memory::{LoadedResource, MemoryUse, Peaks, Segment};
+pub(crate) use memory::{RUBBISH, switches_stack};
+pub(crate) use output::{Output, OutputFull};
 
 /// What differs between a real Palm OS and the HLE. The methods are those of
 /// [`System`](crate::System).
@@ -33,6 +39,12 @@ pub(crate) trait Backend: Send + Sync {
     fn memory_use(&self) -> Option<MemoryUse> {
         None
     }
+
+    fn start(&mut self, _action: Action, _limit: Duration) -> Result<bool, SetupError> {
+        Err(SetupError::NeedsRom)
+    }
+
+    fn show_unfinished(&mut self, _observer: &mut dyn Observer) {}
 
     fn now(&self) -> Clocks {
         self.machine().now()

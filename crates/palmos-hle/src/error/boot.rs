@@ -56,4 +56,15 @@ pub enum BootError {
     /// Palm OS did not enter this application.
     #[error("Palm OS did not launch {0:?}: its stack may not fit the dynamic heap")]
     NotLaunched(String),
+    /// No application has this name.
+    #[error("no application is called '{name}'; the device has {}", known.join(", "))]
+    UnknownApplication {
+        /// The name.
+        name: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
+    /// More text was drawn than is kept.
+    #[error("the text that was drawn has passed its limit of 16 MB")]
+    TooMuchText,
 }

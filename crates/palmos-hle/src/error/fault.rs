@@ -3,6 +3,7 @@
 use emu_core::{Address, Direction, Disassembly, DoubleFault, Exception, disassemble};
 use mc68ez328::Machine;
 
+use super::BootError;
 use crate::Trap;
 
 /// The guest did something that would crash a device, or that needs more of Palm OS than there is.
@@ -82,6 +83,12 @@ pub enum FaultKind {
     /// The system was run before any launch.
     #[error("nothing has been launched")]
     NotLaunched,
+    /// `TRAP #0` or `TRAP #8`. A debugger can go on, by jumping to the next instruction.
+    #[error("debugger break (TRAP #{0}); `debug` stops here, and can go on")]
+    DebuggerBreak(u8),
+    /// The ROM did not carry out an [`Action`](crate::Action).
+    #[error(transparent)]
+    Action(#[from] BootError),
 }
 
 impl FaultKind {
@@ -89,6 +96,7 @@ impl FaultKind {
     pub(crate) fn explain(exception: Exception, machine: &Machine) -> Self {
         let config = machine.config();
         let name = match exception {
+            Exception::Trap(number @ (0 | 8)) => return Self::DebuggerBreak(number),
             Exception::BusError(access) if access.direction == Direction::Write => {
                 let address = access.cycle.address;
                 if (config.unprotected_size()..config.ram_size()).contains(&address.0) {

@@ -71,6 +71,9 @@ pub enum SetupError {
     /// A program cannot start at this address.
     #[error("the entry point {0} is odd, or lies outside the program")]
     BadEntry(Address),
+    /// The HLE was asked for an [`Action`](crate::Action).
+    #[error("only a real Palm OS takes input: give a ROM")]
+    NeedsRom,
 }
 
 impl SetupError {

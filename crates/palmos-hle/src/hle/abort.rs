@@ -5,6 +5,7 @@ use emu_core::Address;
 use super::codes::Code;
 use super::globals::UnpackError;
 use crate::FaultKind;
+use crate::backend::OutputFull;
 
 /// Why a system call does not end with its usual result.
 #[derive(Debug)]
@@ -22,6 +23,12 @@ pub(crate) type Outcome<T = ()> = Result<T, Abort>;
 impl From<Code> for Abort {
     fn from(code: Code) -> Self {
         Self::Error(code)
+    }
+}
+
+impl From<OutputFull> for Abort {
+    fn from(_: OutputFull) -> Self {
+        Self::Misuse(Misuse::TooMuchOutput)
     }
 }
 

@@ -4,7 +4,7 @@ use emu_core::{Address, Clocks, Exception};
 use mc68ez328::Event as Stop;
 
 use super::{Os, stubs};
-use crate::backend::{HOST_TRAP, RunMode};
+use crate::backend::{HOST_TRAP, RunMode, switches_stack};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SYSTEM_TRAP: u8 = 15;
@@ -152,15 +152,7 @@ impl Os {
 
     /// The stack pointer is below the stack. That is no overflow if the guest has put it there.
     fn check_stack(&mut self, pc: Address) -> Handled {
-        let switched = match self.machine.cpu().peek(pc).unwrap_or(0) {
-            // LEA from A7 itself.
-            0x4FD7 | 0x4FEF | 0x4FF7 => false,
-            // MOVEA.L and LEA to A7; RTE and the other changes of mode.
-            0x2E40..=0x2E7F | 0x4FC0..=0x4FFF => true,
-            0x4E73 | 0x46C0..=0x46FF | 0x027C | 0x0A7C => true,
-            _ => false,
-        };
-        if switched {
+        if switches_stack(self.machine.cpu().peek(pc).unwrap_or(0)) {
             self.machine.cpu_mut().watch_stack(Address(0));
             return Ok(None);
         }

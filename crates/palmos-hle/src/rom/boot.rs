@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use mc68ez328::{Config, Device, Machine};
 
+use super::attendant::Attendant;
 use super::{Handheld, RomError, image};
 use crate::BootError;
 
@@ -48,6 +49,6 @@ impl Handheld {
     pub fn power_on(rom: &Rom, device: Device) -> Result<Self, BootError> {
         let mut machine = Machine::new(Config::new(device), rom.flash.clone())?;
         machine.reset()?;
-        Ok(Self { machine })
+        Ok(Self { machine, attendant: Attendant::default() })
     }
 }

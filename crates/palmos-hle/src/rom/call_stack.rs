@@ -3,17 +3,46 @@
 //! Palm OS runs from flash and guests from RAM. The guest is left only by an exception, which the
 //! host sees anyway, so it runs at full speed. The way back is found by single steps.
 
+use std::ops::Range;
+
 use emu_core::{Address, Registers};
 use mc68ez328::{Account, FLASH_BASE};
 
 use crate::Trap;
 
-/// A system call that a guest has made.
+/// A system call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Call {
     pub(super) trap: Trap,
     /// The address of its `TRAP`.
     pub(super) caller: Address,
+    /// The stack pointer at its `TRAP`.
+    pub(super) sp: Address,
+}
+
+impl Call {
+    /// Where the dispatcher leaves the return address.
+    pub(super) fn level(self) -> Address {
+        self.sp - 4
+    }
+
+    fn returns_to(self, registers: &Registers) -> bool {
+        registers.pc() == self.caller + 4 && registers.sp() >= self.sp
+    }
+}
+
+/// The memory by which an application is told from Palm OS.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Territory {
+    pub(super) stack: Range<Address>,
+    /// Its main code, which is in flash if the application is one of the ROM's own.
+    pub(super) code: Range<Address>,
+}
+
+impl Territory {
+    fn runs(&self, pc: Address) -> bool {
+        pc < FLASH_BASE || self.code.contains(&pc)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +52,8 @@ enum Frame {
     Callback {
         sp: Address,
     },
-    /// Handlers may nest or switch tasks; all of it counts until the CPU is back here.
+    /// Handlers may nest or switch tasks; all of it counts until the CPU is back here, or in the
+    /// guest's task.
     Interrupt {
         pc: Address,
         sp: Address,
@@ -49,7 +79,7 @@ impl CallStack {
         !self.frames.is_empty()
     }
 
-    /// The innermost call in progress.
+    /// The guest's innermost call in progress.
     pub(super) fn call(&self) -> Option<Call> {
         self.frames.iter().rev().find_map(|frame| match frame {
             Frame::Call(call) => Some(*call),
@@ -69,28 +99,56 @@ impl CallStack {
     }
 
     /// Follows the instruction `opcode`, which left `registers`. Returns the call that it ended.
-    pub(super) fn stepped(&mut self, opcode: u16, registers: &Registers) -> Option<Call> {
+    pub(super) fn stepped(
+        &mut self,
+        opcode: u16,
+        registers: &Registers,
+        guest: &Territory,
+    ) -> Option<Call> {
         const JSR: std::ops::RangeInclusive<u16> = 0x4E80..=0x4EBF;
         let (now_pc, now_sp) = (registers.pc(), registers.sp());
         match *self.frames.as_slice() {
             [.., Frame::Interrupt { pc, sp }] if (pc, sp) == (now_pc, now_sp) => {}
-            // The interrupt woke a task that slept in the call, and the idle task stays behind.
-            [.., Frame::Call(call), Frame::Interrupt { .. }] if now_pc == call.caller + 4 => {
-                self.frames.truncate(self.frames.len() - 2);
-                return Some(call);
+            // The interrupt woke the task that slept in the call, and the idle loop stays behind.
+            [.., Frame::Call(_), Frame::Interrupt { sp, .. }]
+                if guest.stack.contains(&now_sp) && !guest.stack.contains(&sp) => {}
+            [.., Frame::Call(call), Frame::Interrupt { .. }] if call.returns_to(registers) => {
+                self.frames.pop();
+                return self.leave(call);
             }
-            [.., Frame::Call(_)] if now_pc < FLASH_BASE && JSR.contains(&opcode) => {
-                self.frames.push(Frame::Callback { sp: now_sp });
+            [.., Frame::Call(call)] if call.returns_to(registers) => return self.leave(call),
+            [.., Frame::Call(call)] if guest.runs(now_pc) => {
+                // Deeper in the stack, the dispatcher has led Palm OS to a library or a patch.
+                if JSR.contains(&opcode) || now_sp < call.level() {
+                    self.frames.push(Frame::Callback { sp: now_sp });
+                    return None;
+                }
+                return self.leave(call);
+            }
+            // It has returned, or has jumped on to the routine that it patches.
+            [.., Frame::Callback { sp }] if now_sp >= sp && !guest.runs(now_pc) => {}
+            [.., Frame::Callback { .. }] => {
+                self.unwind(now_sp, guest);
                 return None;
             }
-            [.., Frame::Call(call)] if now_pc < FLASH_BASE => {
-                self.frames.pop();
-                return Some(call);
-            }
-            [.., Frame::Callback { sp }] if now_sp > sp => {}
             _ => return None,
         }
         self.frames.pop();
         None
+    }
+
+    fn leave(&mut self, call: Call) -> Option<Call> {
+        self.frames.pop();
+        Some(call)
+    }
+
+    /// Drops the calls that a long jump has left.
+    fn unwind(&mut self, sp: Address, guest: &Territory) {
+        while let [.., Frame::Call(call), Frame::Callback { .. }] = *self.frames.as_slice()
+            && sp >= call.sp
+            && guest.stack.contains(&sp)
+        {
+            self.frames.truncate(self.frames.len() - 2);
+        }
     }
 }

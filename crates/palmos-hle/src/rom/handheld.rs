@@ -5,12 +5,8 @@ use std::time::Duration;
 use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Event, Key, Machine, Point};
 
-use crate::{BootError, Trap, charset};
-
-/// Long enough for Palm OS, which samples pen and keys on its tick, to see a steady press.
-const PRESS: Duration = Duration::from_millis(200);
-/// Long enough for it to open another application.
-pub(super) const REACTION: Duration = Duration::from_millis(1500);
+use super::attendant::{Attendant, clocks};
+use crate::{Action, BootError, Trap, charset};
 
 const FATAL_ALERT: Trap = Trap(0xA0AD);
 const FAILED_ASSERTION: Trap = Trap(0xA084);
@@ -19,9 +15,15 @@ const FAILED_ASSERTION: Trap = Trap(0xA084);
 #[derive(Clone, Debug)]
 pub struct Handheld {
     pub(super) machine: Machine,
+    pub(super) attendant: Attendant,
 }
 
 impl Handheld {
+    /// Long enough for Palm OS, which samples pen and keys on its tick, to see a steady press.
+    pub const PRESS: Duration = Duration::from_millis(200);
+    /// Long enough for it to open another application.
+    pub const REACTION: Duration = Duration::from_millis(1500);
+
     /// The hardware, for its screen and its time.
     pub fn machine(&self) -> &Machine {
         &self.machine
@@ -34,18 +36,18 @@ impl Handheld {
 
     /// Lets it run.
     pub fn wait(&mut self, duration: Duration) -> Result<(), BootError> {
-        self.run_until(duration, |_, _| false).map(drop)
+        self.perform(Action::Wait, duration).map(drop)
     }
 
     /// Taps the screen or the writing area, and waits 1.5 s for the reaction.
     pub fn tap(&mut self, point: Point) -> Result<(), BootError> {
         self.touch(point)?;
-        self.wait(REACTION)
+        self.wait(Self::REACTION)
     }
 
     pub(super) fn touch(&mut self, point: Point) -> Result<(), BootError> {
         self.machine.set_pen(Some(point));
-        self.wait(PRESS)?;
+        self.wait(Self::PRESS)?;
         self.machine.set_pen(None);
         Ok(())
     }
@@ -53,9 +55,9 @@ impl Handheld {
     /// Presses a button, and waits 1.5 s for the reaction.
     pub fn press(&mut self, key: Key) -> Result<(), BootError> {
         self.machine.set_key(key, true);
-        self.wait(PRESS)?;
+        self.wait(Self::PRESS)?;
         self.machine.set_key(key, false);
-        self.wait(REACTION)
+        self.wait(Self::REACTION)
     }
 
     /// Runs until `wanted` accepts an exception, which is left untaken, and says whether it did
@@ -65,16 +67,24 @@ impl Handheld {
         limit: Duration,
         mut wanted: impl FnMut(&Machine, Exception) -> bool,
     ) -> Result<bool, BootError> {
+        self.run_attending(limit, |handheld, exception| Ok(wanted(&handheld.machine, exception)))
+    }
+
+    /// As [`run_until`](Self::run_until), where `wanted` may make calls of its own.
+    pub(super) fn run_attending(
+        &mut self,
+        limit: Duration,
+        mut wanted: impl FnMut(&mut Self, Exception) -> Result<bool, BootError>,
+    ) -> Result<bool, BootError> {
         // The ROM changes the clock as it starts, so time is converted a slice at a time.
         const SLICE: Duration = Duration::from_millis(10);
         let mut left = limit;
         while !left.is_zero() {
             let slice = left.min(SLICE);
             left -= slice;
-            let clocks = slice.as_micros() as u64 * u64::from(self.machine.clock().0) / 1_000_000;
-            let deadline = self.machine.now() + Clocks(clocks);
+            let deadline = self.machine.now() + clocks(slice, &self.machine);
             while let Some(exception) = self.next_exception(deadline)? {
-                if wanted(&self.machine, exception) {
+                if wanted(self, exception)? {
                     return Ok(true);
                 }
                 if let Some(text) = fatal_alert(&self.machine, exception) {

@@ -9,7 +9,7 @@ use crate::database::{BUSY_ATTRIBUTE, OPEN_ATTRIBUTE};
 use crate::{BootError, Database, Entries, SetupError};
 
 const SYSTEM_OWNER: Argument = Word(0);
-const NORMAL_LAUNCH: Argument = Word(0);
+pub(super) const NORMAL_LAUNCH: Argument = Word(0);
 
 /// A database in storage.
 #[derive(Clone, Debug)]

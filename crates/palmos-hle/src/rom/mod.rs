@@ -3,10 +3,14 @@
 //! The ROM is never patched, and none of its private variables is read. The host works it as a
 //! user does, with pen and keys, and as an application does, with system calls.
 
+mod actions;
+mod applications;
+mod attendant;
 mod boot;
 mod call_stack;
 mod calls;
 mod costs;
+mod drawn_text;
 mod handheld;
 mod heap_use;
 mod image;

@@ -6,8 +6,9 @@ use emu_core::{Clocks, Exception};
 use mc68ez328::Point;
 
 use super::Handheld;
+use super::attendant::Attendant;
 use super::calls::Argument::{Long, Out, Word};
-use super::handheld::{REACTION, trap_of};
+use super::handheld::trap_of;
 use crate::{BootError, FourCc, Trap};
 
 const LAUNCHER: FourCc = FourCc(*b"lnch");
@@ -25,7 +26,7 @@ impl Handheld {
     /// for an event. The launcher has yet to draw itself.
     pub fn finish_setup(&mut self) -> Result<(), BootError> {
         self.await_events()?;
-        self.wait(REACTION)?;
+        self.wait(Self::REACTION)?;
         // A ROM can come up on the wrong board, with wrong timing, but it cannot show anything.
         if self.machine.screen().is_none() {
             return Err(BootError::NotStarted(self.machine.config().device.board()));
@@ -45,6 +46,7 @@ impl Handheld {
                 other => other,
             })?;
             if self.current_application()? == LAUNCHER {
+                self.attendant = Attendant::default();
                 return Ok(());
             } else if self.machine.now() > deadline {
                 break;

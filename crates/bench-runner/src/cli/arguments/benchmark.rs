@@ -95,7 +95,7 @@ pub(crate) struct BenchmarkArgs {
 
     /// Run under the real Palm OS in this ROM, from the same device
     #[arg(long, value_name = "FILE", help_heading = "Device")]
-    rom: Option<PathBuf>,
+    pub(super) rom: Option<PathBuf>,
 }
 
 impl BenchmarkArgs {
@@ -146,8 +146,13 @@ impl BenchmarkArgs {
             .chain(&self.platform.install)
     }
 
-    /// The first flag that was given and means nothing to a program.
+    /// The first flag that was given, other than the device's.
     pub(crate) fn benchmark_flag(&self) -> Option<&'static str> {
+        self.flag_foreign_to_programs().or(self.rom.as_ref().map(|_| "--rom"))
+    }
+
+    /// The first flag that was given and means nothing to a program.
+    pub(super) fn flag_foreign_to_programs(&self) -> Option<&'static str> {
         let flags = [
             ("--size", !self.size.is_empty()),
             ("--variant", !self.variant.is_empty()),
@@ -158,7 +163,6 @@ impl BenchmarkArgs {
             ("--extra", self.extra.is_some()),
             ("--input", self.input.is_some()),
             ("--manifest", self.manifest.is_some()),
-            ("--rom", self.rom.is_some()),
             ("--like", self.like.is_some()),
             ("--check-on-host", self.check_on_host),
             ("--samples", self.samples != 1),

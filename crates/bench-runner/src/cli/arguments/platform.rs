@@ -37,7 +37,7 @@ pub(crate) struct PlatformArgs {
 
     /// A PRC or PDB file to put on the device first
     #[arg(long, value_name = "FILE")]
-    pub(super) install: Vec<PathBuf>,
+    pub(crate) install: Vec<PathBuf>,
 
     /// Give up after this many cycles [default: grows with the work]
     #[arg(long, value_name = "N", value_parser = values::cycles)]

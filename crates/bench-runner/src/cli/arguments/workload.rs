@@ -2,37 +2,94 @@
 
 use std::path::{Path, PathBuf};
 
+use bench_measure::device::{Platform, RomFile};
 use bench_measure::guest::Phase;
-use bench_measure::run::{Program, Workload};
+use bench_measure::request::Benchmark;
+use bench_measure::run::{Invocation, Program, Workload};
 use clap::{Args, ValueEnum};
 
 use super::benchmark::{BenchmarkArgs, is_built_in};
 use super::combinations::only;
+use super::interaction::{InteractionArgs, check_screenshots};
 use crate::cli::error::{Result, UsageError};
 
-impl BenchmarkArgs {
+/// What `run` or `exec` takes.
+#[derive(Args, Debug)]
+pub(crate) struct WorkloadArgs {
+    #[command(flatten)]
+    pub(crate) benchmark: BenchmarkArgs,
+
+    /// With --rom, follow each OS call into the routines below it
+    #[arg(long, requires = "rom", help_heading = "Device")]
+    open_os: bool,
+
+    #[command(flatten)]
+    interaction: InteractionArgs,
+
+    /// Look at this step of --do alone, counted from 1
+    #[arg(long, value_name = "N", requires = "scripts", help_heading = "Steps under a ROM")]
+    step: Option<usize>,
+}
+
+impl WorkloadArgs {
     /// Every combination for these names, which may also be programs.
     pub(crate) fn workloads_of(&self, names: &[PathBuf]) -> Result<Vec<Workload>> {
         let mut workloads = Vec::new();
         for names in names.chunk_by(|a, b| program(a).is_none() && program(b).is_none()) {
-            let Some(program) = program(&names[0]) else {
-                workloads.extend(self.benchmarks_of(names)?.into_iter().map(Workload::from));
-                continue;
-            };
-            if let Some(flag) = self.benchmark_flag() {
-                return Err(UsageError::FlagForProgram { program: names[0].clone(), flag }.into());
+            match program(&names[0]) {
+                Some(program) => {
+                    let invocations = self.invocations(&names[0], &program)?;
+                    workloads.extend(invocations.into_iter().map(Workload::from));
+                }
+                None => {
+                    workloads.extend(self.benchmarks_of(names)?.into_iter().map(Workload::from))
+                }
             }
-            let platforms = self.platform.platforms()?.into_iter();
-            workloads.extend(
-                platforms.map(|platform| Workload::Program(Box::new(program.clone()), platform)),
-            );
         }
         Ok(workloads)
     }
 
     /// For a command that takes one at a time.
     pub(crate) fn workload(&self, command: &'static str) -> Result<Workload> {
-        only(self.workloads_of(&self.names)?, command)
+        only(self.workloads_of(&self.benchmark.names)?, command)
+    }
+
+    pub(crate) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
+        let mut benchmarks = self.benchmark.benchmarks_of(names)?;
+        if let Some(flag) = self.interaction.flag() {
+            return Err(UsageError::FlagForApplications(flag).into());
+        }
+        for benchmark in &mut benchmarks {
+            benchmark.platform.settings.opens_os_calls = self.open_os;
+        }
+        Ok(benchmarks)
+    }
+
+    /// Whether any flag was given that bears on a run.
+    pub(crate) fn shapes_a_run(&self) -> bool {
+        self.benchmark.benchmark_flag().or(self.interaction.flag()).is_some()
+            || self.benchmark.platform.names_a_machine()
+    }
+
+    fn invocations(&self, name: &Path, program: &Program) -> Result<Vec<Invocation>> {
+        if let Some(flag) = self.benchmark.flag_foreign_to_programs() {
+            return Err(UsageError::FlagForProgram { program: name.to_owned(), flag }.into());
+        }
+        let interaction = self.interaction.interaction([], self.benchmark.files())?;
+        let platforms = self.benchmark.platform.platforms()?;
+        let programs = self.benchmark.names.iter().filter(|name| self::program(name).is_some());
+        check_screenshots(&interaction, platforms.len() * programs.count())?;
+        let rom = self.benchmark.rom.as_deref().map(RomFile::read).transpose()?;
+        let invocation = |platform| {
+            let platform = Platform { rom: rom.clone(), ..platform };
+            let mut invocation =
+                Invocation::new(program.clone(), platform).with_interaction(interaction.clone());
+            (invocation.platform.settings.opens_os_calls, invocation.timed_step) =
+                (self.open_os, self.step);
+            invocation.check().map_err(bench_measure::error::Error::from)?;
+            Ok(invocation)
+        };
+        platforms.into_iter().map(invocation).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use bench_measure::run::RunResult;
 use bench_replay::with_published_figure;
 use bench_results::{execution, measurement};
 
-use crate::cli::arguments::{BenchmarkArgs, FormatArgs};
+use crate::cli::arguments::{FormatArgs, WorkloadArgs};
 use crate::cli::error::{Outcome, Result};
 
 /// Run a benchmark or a program under GDB
@@ -20,7 +20,7 @@ use crate::cli::error::{Outcome, Result};
   bench-runner debug kernel.elf --port 1234")]
 pub(crate) struct Args {
     #[command(flatten)]
-    workload: BenchmarkArgs,
+    workload: WorkloadArgs,
 
     /// The port on 127.0.0.1 [default: any free one]
     #[arg(long, value_name = "N", help_heading = "Host")]

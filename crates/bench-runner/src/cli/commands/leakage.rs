@@ -7,7 +7,7 @@ use bench_inspect::leakage::{Secrets, find_leaks, leakage_text};
 use bench_io::formats::json_file::Results;
 use bench_measure::run::Workload;
 
-use crate::cli::arguments::{BenchmarkArgs, FormatArgs, JobsArgs, PhaseArgs, TopArgs};
+use crate::cli::arguments::{FormatArgs, JobsArgs, PhaseArgs, TopArgs, WorkloadArgs};
 use crate::cli::error::{Outcome, Result};
 
 /// Find the instructions whose time or execution depends on a secret
@@ -22,10 +22,10 @@ use crate::cli::error::{Outcome, Result};
   bench-runner leakage all --size 64")]
 pub(crate) struct Args {
     #[command(flatten)]
-    workloads: BenchmarkArgs,
+    workloads: WorkloadArgs,
 
     /// key, message or inputs, or a program's global variable [default: a cipher's key, a hash's
-    /// message, all inputs of an operation]
+    /// message, all inputs of an operation, the text that is typed into an application]
     #[arg(long, value_name = "WHAT", help_heading = "Secrets")]
     vary: Option<String>,
 
@@ -48,8 +48,9 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let plan =
-        |workload| Secrets::new(workload, args.vary.as_deref(), args.workloads.seed, args.secrets);
+    let plan = |workload| {
+        Secrets::new(workload, args.vary.as_deref(), args.workloads.benchmark.seed, args.secrets)
+    };
     let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
     let results = &find_leaks(&plans, args.phase.phase(), args.jobs.jobs)?;
     let printed = args.format.print(Results { results }, || leakage_text(results, args.top.rows()));
@@ -61,10 +62,10 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     }
 }
 
-fn workloads(args: &BenchmarkArgs) -> Result<Vec<Workload>> {
+fn workloads(args: &WorkloadArgs) -> Result<Vec<Workload>> {
     let is_all = |name: &Path| name.as_os_str().eq_ignore_ascii_case("all");
-    if !matches!(&args.names[..], [name] if is_all(name)) {
-        return args.workloads_of(&args.names);
+    if !matches!(&args.benchmark.names[..], [name] if is_all(name)) {
+        return args.workloads_of(&args.benchmark.names);
     }
     let names: Vec<_> = Catalogue::built_in()
         .algorithms()

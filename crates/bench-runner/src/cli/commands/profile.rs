@@ -10,7 +10,7 @@ use bench_inspect::profile::{Difference, Profile};
 use bench_measure::run::Workload;
 use clap::ValueEnum;
 
-use crate::cli::arguments::{BenchmarkArgs, PhaseArgs, TopArgs};
+use crate::cli::arguments::{PhaseArgs, TopArgs, WorkloadArgs};
 use crate::cli::console::{print, print_json, print_verbatim};
 use crate::cli::error::{Error, Outcome, Result, UsageError};
 
@@ -25,10 +25,11 @@ use crate::cli::error::{Error, Outcome, Result, UsageError};
   bench-runner profile arc4 --annotate=guest_process
   bench-runner profile seal --format svg > seal.svg
   bench-runner profile arc4 --device palm-v,ideal
-  bench-runner profile before.json guest.elf")]
+  bench-runner profile before.json guest.elf
+  bench-runner profile App.prc --rom palmv.rom --do 'tap 80,150' --step 1 --open-os")]
 pub(crate) struct Args {
     #[command(flatten)]
-    workloads: BenchmarkArgs,
+    workloads: WorkloadArgs,
 
     #[command(flatten, next_help_heading = "Output")]
     phase: PhaseArgs,
@@ -94,7 +95,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let is_saved = |name: &Path| {
         name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
     };
-    for names in args.workloads.names.chunk_by(|a, b| !is_saved(a) && !is_saved(b)) {
+    for names in args.workloads.benchmark.names.chunk_by(|a, b| !is_saved(a) && !is_saved(b)) {
         if is_saved(&names[0]) {
             sources.push(Source::Saved(Profile::read(&names[0])?));
         } else {
@@ -109,9 +110,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     };
     let top = args.top.rows();
     let is_plain = args.annotate.is_none() && matches!(args.format, Format::Table | Format::Json);
-    let shapes_a_run = args.phase.phase().is_some()
-        || args.workloads.benchmark_flag().is_some()
-        || args.workloads.platform.names_a_machine();
+    let shapes_a_run = args.phase.phase().is_some() || args.workloads.shapes_a_run();
     let refuse = |problem| Err(Error::Usage(problem));
     match &sources[..] {
         [Source::Saved(_)] => refuse(UsageError::LoneSavedProfile),

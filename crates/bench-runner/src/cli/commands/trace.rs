@@ -6,7 +6,7 @@ use bench_inspect::trace::{Selection, write_trace};
 use bench_measure::error::ValueError;
 use bench_measure::request::values;
 
-use crate::cli::arguments::{BenchmarkArgs, Format, FormatArgs, PhaseArgs};
+use crate::cli::arguments::{Format, FormatArgs, PhaseArgs, WorkloadArgs};
 use crate::cli::error::{Outcome, Result, UsageError};
 
 /// List each instruction of a benchmark or a program, with its clocks
@@ -19,7 +19,7 @@ use crate::cli::error::{Outcome, Result, UsageError};
   bench-runner trace kernel.elf --from 1000 --to 1200 --bus --os")]
 pub(crate) struct Args {
     #[command(flatten)]
-    workload: BenchmarkArgs,
+    workload: WorkloadArgs,
 
     #[command(flatten, next_help_heading = "Output")]
     phase: PhaseArgs,

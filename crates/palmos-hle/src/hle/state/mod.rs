@@ -5,7 +5,6 @@ mod headers;
 pub(crate) mod heap;
 mod journal;
 pub(crate) mod libraries;
-pub(crate) mod output;
 pub(crate) mod services;
 pub(crate) mod store;
 pub(crate) mod task;
@@ -18,9 +17,9 @@ use mc68ez328::Machine;
 
 use super::costs::{Costs, Price};
 use crate::Trap;
+use crate::backend::Output;
 use heap::Heaps;
 use libraries::Libraries;
-use output::Output;
 use services::Services;
 use store::Store;
 use task::Task;

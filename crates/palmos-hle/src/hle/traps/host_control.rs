@@ -81,7 +81,7 @@ fn close(os: &mut Os, file: Address) -> Outcome {
 /// Writes to a file, and returns `success`, or -1 if the files are full.
 fn put(os: &mut Os, file: Address, bytes: &[u8], success: i32) -> Outcome<i32> {
     if file == LOG {
-        return os.output.print(bytes).map(|()| success);
+        return Ok(os.output.print(bytes).map(|()| success)?);
     }
     let files = &mut os.services.files;
     let total: usize = files.contents.values().map(Vec::len).sum();
@@ -109,7 +109,7 @@ fn print(os: &mut Os, file: Address, pattern: Address) -> Outcome<i32> {
 
 fn trace(os: &mut Os, pattern: Address, ending: &[u8]) -> Outcome {
     let text = format::expand(os, pattern, Dialect::C)?;
-    os.output.print(&[&text, ending].concat())
+    Ok(os.output.print(&[&text, ending].concat())?)
 }
 
 fn write(os: &mut Os, from: Address, size: u32, count: i32, file: Address) -> Outcome<i32> {

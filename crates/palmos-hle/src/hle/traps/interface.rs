@@ -14,7 +14,7 @@ routines! {
     SysHandleEvent: |_: &mut Os| Ok(false),
     SndPlaySystemSound: nothing,
     WinDrawChars: draw,
-    WinDrawChar: |os: &mut Os, character: u16, _x: i16, y| os.output.draw(&[character as u8], y),
+    WinDrawChar: |os: &mut Os, character: u16, _x: i16, y| Ok(os.output.draw(&[character as u8], y)?),
     WinEraseRectangle: nothing,
     WinCopyRectangle: nothing,
     RctSetRectangle: set_rectangle,
@@ -38,7 +38,7 @@ fn next_event(os: &mut Os, event: Address, timeout: i32) -> Outcome {
 fn draw(os: &mut Os, text: Address, length: i16, _x: i16, y: i16) -> Outcome {
     let text = os.read(text, length.max(0) as usize)?.to_vec();
     os.charge(Term::TextByte, text.len());
-    os.output.draw(&text, y)
+    Ok(os.output.draw(&text, y)?)
 }
 
 /// In the standard font, as Palm OS 3.3 answers for ASCII from the space on.
@@ -76,7 +76,7 @@ fn alert(os: &mut Os, id: u16, first: Address, second: Address, third: Address) 
     }
     let Some(message) = alert_message(os, id) else {
         texts.retain(|text| !text.is_empty());
-        return os.output.print_line(&texts.join(&b' ')).map(|()| 0);
+        return Ok(os.output.print_line(&texts.join(&b' ')).map(|()| 0)?);
     };
     let (mut shown, mut rest) = (Vec::new(), &message[..]);
     while let [byte, after @ ..] = rest {
@@ -91,5 +91,5 @@ fn alert(os: &mut Os, id: u16, first: Address, second: Address, third: Address) 
             }
         };
     }
-    os.output.print_line(&shown).map(|()| 0)
+    Ok(os.output.print_line(&shown).map(|()| 0)?)
 }

@@ -1,17 +1,17 @@
 //! The real Palm OS as a back end of [`System`](crate::System).
 
+use std::time::Duration;
+
 use emu_core::{Address, Clocks};
 use mc68ez328::{Account, Breakdown, Machine};
 
 use super::RealOs;
-use super::state::{Application, EXIT};
+use super::state::Application;
 use crate::backend::{Backend, RunMode};
-use crate::rom::calls::Argument::Out;
-use crate::rom::calls::ILLEGAL;
-use crate::rom::handheld::stacked;
+use crate::rom::attendant::{Attendant, clocks};
 use crate::rom::heap_use::HeapUse;
-use crate::{Database, Event, Fault, FaultKind, FourCc};
-use crate::{LoadedResource, Peaks, Resource, SetupError};
+use crate::{Action, Database, Event, Fault, FaultKind, FourCc};
+use crate::{LoadedResource, Observer, Peaks, Resource, SetupError};
 
 impl Backend for RealOs {
     fn duplicate(&self) -> Box<dyn Backend> {
@@ -50,21 +50,10 @@ impl Backend for RealOs {
         self.return_to_launcher()?;
         let application = self.uncounted(|handheld| -> Result<_, SetupError> {
             handheld.switch_to(name, id, code, parameters)?;
-            let (launcher, sp) =
-                (stacked(&handheld.machine, 0), handheld.machine.cpu().registers.sp());
-            handheld.write(sp, &EXIT.0.to_be_bytes())?;
-            handheld.write(EXIT, &ILLEGAL.to_be_bytes())?;
-            let stack = handheld.call("SysGetStackInfo", &[Out, Out])?.out;
-            Ok(Application {
-                launcher: Address(launcher),
-                stack_bottom: Address(stack[0]),
-                stack_bytes: stack[1].wrapping_sub(stack[0]).wrapping_add(1),
-                stack_mark: sp,
-                lowest_sp: sp,
-                outcome: None,
-            })
+            Ok(Application::adopt(handheld)?)
         })?;
         (self.application, self.heap) = (Some(application), HeapUse::default());
+        (self.handheld.attendant, self.action_limit) = (Attendant::default(), None);
         self.watch_stack();
         self.restart_phase();
         Ok(())
@@ -95,11 +84,23 @@ impl Backend for RealOs {
         if let Some(application) = &mut self.application {
             application.outcome = match &result {
                 Ok(Event::Exited(d0)) => Some(Ok(*d0)),
-                Ok(_) => None,
+                Ok(_) | Err(Fault { kind: FaultKind::DebuggerBreak(_), .. }) => None,
                 Err(fault) => Some(Err(fault.clone())),
             };
         }
         result
+    }
+
+    fn start(&mut self, action: Action, limit: Duration) -> Result<bool, SetupError> {
+        self.handheld.attendant.start(action, &self.handheld.machine);
+        let is_done = self.handheld.attendant.is_done();
+        let end = self.snapshot().breakdown.total() + clocks(limit, &self.handheld.machine);
+        self.action_limit = (!is_done).then_some(end);
+        Ok(is_done)
+    }
+
+    fn show_unfinished(&mut self, observer: &mut dyn Observer) {
+        self.report_unfinished(observer);
     }
 
     fn now(&self) -> Clocks {
@@ -137,22 +138,21 @@ impl Backend for RealOs {
     fn reset_stack_peak(&mut self) {
         if let (Some(application), Account::Program) = (&mut self.application, self.account) {
             application.stack_mark = self.handheld.machine.cpu().registers.sp();
-            application.lowest_sp = application.stack_mark;
+            (application.lowest_sp, application.earlier_stack_bytes) = (application.stack_mark, 0);
         }
         self.watch_stack();
     }
 
     fn peaks(&self) -> Peaks {
-        let mark = self.application.as_ref().map_or(0, |running| running.stack_mark.0);
-        Peaks { stack_bytes: mark.saturating_sub(self.lowest_sp().0), heap_bytes: self.heap.peak() }
+        let used = self.application.as_ref().map(|running| running.stack_bytes(self.lowest_sp()));
+        Peaks { stack_bytes: used.unwrap_or(0), heap_bytes: self.heap.peak() }
     }
 
     fn estimated_costs(&self) -> Vec<&'static str> {
         Vec::new()
     }
 
-    /// Text goes to the screen.
     fn output(&self) -> String {
-        String::new()
+        self.handheld.output()
     }
 }

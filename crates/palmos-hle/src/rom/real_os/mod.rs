@@ -3,5 +3,7 @@
 mod backend;
 mod run;
 mod state;
+mod switch;
+mod view;
 
 pub(crate) use state::RealOs;

@@ -5,20 +5,31 @@ use mc68ez328::{Account, Event as Stop, FLASH_BASE};
 
 use super::RealOs;
 use super::state::EXIT;
-use crate::backend::{HOST_TRAP, RunMode};
-use crate::rom::call_stack::Call;
+use crate::backend::{HOST_TRAP, RunMode, switches_stack};
+use crate::rom::attendant::Progress;
+use crate::rom::call_stack::{Call, CallStack};
 use crate::rom::calls::reached;
 use crate::rom::handheld::{fatal_alert, trap_of};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SOFT_RESET: Trap = Trap(0xA08C);
 
+/// `None` if the guest just goes on.
+type Handled = Result<Option<Event>, FaultKind>;
+
 impl RealOs {
     pub(super) fn run(&mut self, deadline: Clocks, mode: &mut RunMode) -> Result<Event, Fault> {
-        let deadline = deadline + self.hidden.breakdown.total();
+        let hidden = self.hidden.breakdown.total();
+        let (deadline, action_limit) = (deadline + hidden, self.action_limit.map(|at| at + hidden));
+        let end = action_limit.map_or(deadline, |limit| limit.min(deadline));
         loop {
+            let is_done = self.handheld.attendant.is_done();
+            if action_limit.is_some_and(|limit| is_done || self.handheld.machine.now() >= limit) {
+                (self.action_limit, self.handheld.attendant.progress) = (None, Progress::Waiting);
+                return Ok(Event::ActionEnded { is_done });
+            }
             let opcode = self.handheld.machine.cpu().registers.prefetch()[0];
-            let stop = self.execute(deadline, mode);
+            let stop = self.execute(end, mode);
             let cpu = self.handheld.machine.cpu();
             let pc = match (stop, self.call_stack.call()) {
                 (_, Some(call)) if self.account != Account::Program => call.caller,
@@ -26,15 +37,12 @@ impl RealOs {
                 _ => cpu.registers.pc(),
             };
             let answer = match stop {
+                Stop::Deadline if action_limit == Some(end) => Ok(None),
                 Stop::Deadline => Ok(Some(Event::Deadline)),
-                Stop::Stepped => Ok(self.follow_step(opcode, mode)),
+                Stop::Stepped => self.follow_step(opcode, mode),
                 Stop::Exception(exception) => self.handle_exception(exception, pc, mode),
                 Stop::Interrupt(level) => self.enter_interrupt(level, mode),
-                Stop::StackLimit => {
-                    let application = self.application.as_ref();
-                    let stack_bytes = application.map_or(0, |running| running.stack_bytes);
-                    Err(FaultKind::StackOverflow { stack_bytes })
-                }
+                Stop::StackLimit => self.check_stack(pc, opcode, mode),
                 Stop::WatchdogReset => Err(FaultKind::Reset("the watchdog")),
                 _ => Err(FaultKind::Asleep),
             };
@@ -49,40 +57,56 @@ impl RealOs {
         match (mode, self.call_stack.needs_steps()) {
             (RunMode::Free, false) => machine.run(deadline),
             (RunMode::Observed(observer), false) => machine.run_observed(deadline, *observer),
-            (RunMode::Observed(observer), true) if observer.follows_data() => {
+            (RunMode::Observed(observer), true)
+                if self.view.is_shown || observer.follows_data() =>
+            {
                 machine.step_observed(deadline, *observer)
-            }
-            (RunMode::Observed(observer), true) if self.account == Account::Program => {
-                let now = machine.now();
-                match machine.run_observed(deadline.min(now + Clocks(1)), *observer) {
-                    Stop::Deadline if now < deadline => Stop::Stepped,
-                    stop => stop,
-                }
             }
             _ => machine.step(deadline),
         }
     }
 
-    fn follow_step(&mut self, opcode: u16, mode: &mut RunMode) -> Option<Event> {
+    fn follow_step(&mut self, opcode: u16, mode: &mut RunMode) -> Handled {
         let was_interrupt = self.account == Account::Interrupts;
-        let ended = self.call_stack.stepped(opcode, &self.handheld.machine.cpu().registers);
-        self.change_account(ended.or(self.call_stack.call()), mode);
+        let registers = &self.handheld.machine.cpu().registers;
+        self.handheld.attendant.reach(registers.pc());
+        let ended = match &self.application {
+            Some(running) if running.successor.is_some() => self.follow_switch(opcode),
+            Some(running) => self.call_stack.stepped(opcode, registers, &running.territory),
+            None => None,
+        };
+        if !was_interrupt {
+            self.view.follow_dispatch(opcode, self.handheld.machine.cpu().registers.sp());
+        }
+        self.change_account(ended, mode);
         if let Some(call) = ended {
             self.heap.follow(call.trap, &self.handheld.machine);
             if call.trap == Trap::TIM_GET_TICKS {
                 self.shows_departure = true;
-                return Some(Event::Ticks(self.handheld.machine.cpu().registers.d(0)));
+                return Ok(Some(Event::Ticks(self.handheld.machine.cpu().registers.d(0))));
             }
         }
-        let made_a_step = self.account == Account::Program && (ended.is_some() || !was_interrupt);
-        (made_a_step && matches!(mode, RunMode::Step)).then_some(Event::Stepped)
+        if self.application.as_ref().is_some_and(|running| running.is_new) {
+            return self.complete_switch().map(Some);
+        }
+        let made_a_step = self.view.is_shown && (ended.is_some() || !was_interrupt);
+        Ok((made_a_step && matches!(mode, RunMode::Step)).then_some(Event::Stepped))
     }
 
-    fn enter_interrupt(
-        &mut self,
-        level: u8,
-        mode: &mut RunMode,
-    ) -> Result<Option<Event>, FaultKind> {
+    /// The stack pointer is below the stack. That is no overflow if the guest has put it there.
+    fn check_stack(&mut self, pc: Address, opcode: u16, mode: &mut RunMode) -> Handled {
+        let cpu = self.handheld.machine.cpu_mut();
+        if switches_stack(cpu.peek(pc).unwrap_or(0)) {
+            cpu.watch_stack(Address(0));
+            self.watches_stack = false;
+            return self.follow_step(opcode, mode);
+        }
+        let stack = self.application.as_ref().map(|running| &running.territory.stack);
+        let stack_bytes = stack.map_or(0, |stack| stack.end.0.wrapping_sub(stack.start.0));
+        Err(FaultKind::StackOverflow { stack_bytes })
+    }
+
+    fn enter_interrupt(&mut self, level: u8, mode: &mut RunMode) -> Handled {
         let cpu = self.handheld.machine.cpu();
         self.call_stack.enter_interrupt(cpu.registers.pc(), cpu.registers.sp());
         self.change_account(None, mode);
@@ -95,7 +119,7 @@ impl RealOs {
         exception: Exception,
         pc: Address,
         mode: &mut RunMode,
-    ) -> Result<Option<Event>, FaultKind> {
+    ) -> Handled {
         let machine = &self.handheld.machine;
         if let Some(text) = fatal_alert(machine, exception) {
             return Err(FaultKind::Fatal(text));
@@ -105,14 +129,12 @@ impl RealOs {
         let guest_handles = (1..FLASH_BASE.0).contains(&u32::from_be_bytes(handler));
         match (trap_of(machine, exception), self.account) {
             (Some(SOFT_RESET), _) => return Err(FaultKind::Reset("SysReset")),
-            (Some(trap), Account::Program) => {
-                self.call_stack.enter_call(Call { trap, caller: pc });
-                self.change_account(None, mode);
-            }
-            (Some(_), _) => {}
-            (None, Account::Program) if reached(machine, exception, EXIT) => {
-                self.hidden.instructions += 1;
-                return Ok(Some(Event::Exited(machine.cpu().registers.d(0))));
+            (Some(trap), _) => self.enter_call(trap, mode)?,
+            (None, _) if reached(machine, exception, EXIT) => {
+                self.hidden.instructions += u64::from(self.account == Account::Program);
+                self.call_stack = CallStack::default();
+                let d0 = machine.cpu().registers.d(0);
+                return Ok(Some(self.begin_switch(mode).unwrap_or(Event::Exited(d0))));
             }
             (None, _) if guest_handles => {}
             (None, Account::Program) if exception == Exception::Trap(HOST_TRAP) => {
@@ -120,8 +142,13 @@ impl RealOs {
                 self.handheld.machine.cpu_mut().jump(pc + 2);
                 return Ok(Some(Event::HostCall));
             }
+            (None, Account::Program) => return Err(FaultKind::explain(exception, machine)),
             (None, account) => {
-                let kind = FaultKind::explain(exception, machine);
+                let kind = match FaultKind::explain(exception, machine) {
+                    // Only the guest's own break can be passed over.
+                    FaultKind::DebuggerBreak(_) => FaultKind::Exception(exception),
+                    kind => kind,
+                };
                 return Err(match self.call_stack.call().filter(|_| account == Account::OsCalls) {
                     Some(call) => FaultKind::BadCall { trap: call.trap, reason: kind.to_string() },
                     None => kind,
@@ -132,27 +159,24 @@ impl RealOs {
         Ok(None)
     }
 
-    /// Books what follows to whoever the call stack says is running.
-    fn change_account(&mut self, call: Option<Call>, mode: &mut RunMode) {
-        let account = self.call_stack.account();
-        if account == self.account {
-            return;
-        }
+    /// Sees a call by the guest or by Palm OS itself, before its `TRAP` is taken.
+    fn enter_call(&mut self, trap: Trap, mode: &mut RunMode) -> Result<(), FaultKind> {
+        let cpu = self.handheld.machine.cpu();
+        let call = Call { trap, caller: cpu.instruction_address(), sp: cpu.registers.sp() };
         if self.account == Account::Program {
-            self.stop_watching_stack();
-            self.departure = self.snapshot();
+            self.call_stack.enter_call(call);
         }
-        self.handheld.machine.set_account(account);
-        self.account = account;
-        self.watch_stack();
-        if let (Account::Program, RunMode::Observed(observer)) = (account, mode) {
-            let away = self.snapshot().breakdown - self.departure.breakdown;
-            if let Some(call) = call.filter(|_| away.os_calls > Clocks(0)) {
-                observer.os_call(call.caller, call.trap, away.os_calls);
-            }
-            if away.interrupts > Clocks(0) {
-                observer.interrupt(away.interrupts);
-            }
+        if self.view.is_shown {
+            self.view.enter(call, self.is_inside_open_call());
+            self.change_account(None, mode);
         }
+        if let Some(errand) = self.handheld.attendant.see(trap, &self.handheld.machine)? {
+            // The input comes from outside, and is no doing of the call that it interrupts.
+            self.handheld.machine.set_account(Account::Interrupts);
+            let outcome = self.handheld.run_errand(errand);
+            self.handheld.machine.set_account(self.account);
+            outcome?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,14 @@
 //! What the host keeps of a guest under the ROM: its application, its time and its stack.
 
-use emu_core::Address;
+use emu_core::{Address, Clocks};
 use mc68ez328::{Account, Breakdown};
 
-use crate::rom::call_stack::CallStack;
-use crate::rom::calls::STUB;
+use super::view::View;
+use crate::rom::applications::FoundApplication;
+use crate::rom::call_stack::{CallStack, Territory};
+use crate::rom::calls::Argument::Out;
+use crate::rom::calls::{ILLEGAL, STUB};
+use crate::rom::handheld::stacked;
 use crate::rom::heap_use::HeapUse;
 use crate::rom::install::StoredDatabase;
 use crate::rom::{Handheld, Rom};
@@ -24,12 +28,42 @@ pub(super) struct Snapshot {
 pub(super) struct Application {
     /// Where it would have returned to.
     pub(super) launcher: Address,
-    pub(super) stack_bottom: Address,
-    pub(super) stack_bytes: u32,
+    pub(super) territory: Territory,
     pub(super) stack_mark: Address,
     pub(super) lowest_sp: Address,
+    /// The most stack that the applications before it used.
+    pub(super) earlier_stack_bytes: u32,
+    /// The application for which it has made way, while Palm OS starts that.
+    pub(super) successor: Option<FoundApplication>,
+    /// Whether the successor has just been entered.
+    pub(super) is_new: bool,
     /// How it ended.
     pub(super) outcome: Option<Result<u32, Fault>>,
+}
+
+impl Application {
+    /// Makes the application that is at its first instruction return to the host.
+    pub(super) fn adopt(handheld: &mut Handheld) -> Result<Self, BootError> {
+        let (launcher, sp) = (stacked(&handheld.machine, 0), handheld.machine.cpu().registers.sp());
+        handheld.write(sp, &EXIT.0.to_be_bytes())?;
+        handheld.write(EXIT, &ILLEGAL.to_be_bytes())?;
+        let ends = handheld.call("SysGetStackInfo", &[Out, Out])?.out;
+        let stack = Address(ends[0])..Address(ends[1]) + 1;
+        Ok(Self {
+            launcher: Address(launcher),
+            territory: Territory { stack, ..Territory::default() },
+            stack_mark: sp,
+            lowest_sp: sp,
+            earlier_stack_bytes: 0,
+            successor: None,
+            is_new: false,
+            outcome: None,
+        })
+    }
+
+    pub(super) fn stack_bytes(&self, lowest_sp: Address) -> u32 {
+        self.stack_mark.0.saturating_sub(lowest_sp.0).max(self.earlier_stack_bytes)
+    }
 }
 
 #[derive(Clone)]
@@ -40,10 +74,14 @@ pub(crate) struct RealOs {
     pub(super) application: Option<Application>,
     pub(super) call_stack: CallStack,
     pub(super) account: Account,
+    pub(super) view: View,
+    pub(super) watches_stack: bool,
     pub(super) heap: HeapUse,
+    /// When the action in progress is given up, in the guest's time.
+    pub(super) action_limit: Option<Clocks>,
     /// What the boot and the host's own calls took, which is no part of the guest's time.
     pub(super) hidden: Snapshot,
-    /// The totals when the guest was last left.
+    /// The totals when the code that is shown was last left.
     pub(super) departure: Snapshot,
     /// `TimGetTicks` has to run before its value is known, but is reported as of its `TRAP`.
     pub(super) shows_departure: bool,
@@ -64,7 +102,10 @@ impl RealOs {
             application: None,
             call_stack: CallStack::default(),
             account: Account::Program,
+            view: View::default(),
+            watches_stack: false,
             heap: HeapUse::default(),
+            action_limit: None,
             hidden: Snapshot::default(),
             departure: Snapshot::default(),
             shows_departure: false,
@@ -111,9 +152,18 @@ impl RealOs {
         }
     }
 
+    pub(super) fn is_on_guest_stack(&self) -> bool {
+        let sp = self.handheld.machine.cpu().registers.sp();
+        self.application.as_ref().is_some_and(|running| running.territory.stack.contains(&sp))
+    }
+
+    /// Palm OS may also call the guest on another stack, whose size is not known.
     pub(super) fn watch_stack(&mut self) {
-        if let (Some(application), Account::Program) = (&self.application, self.account) {
-            self.handheld.machine.cpu_mut().watch_stack(application.stack_bottom);
+        if let (Some(application), Account::Program) = (&self.application, self.account)
+            && self.is_on_guest_stack()
+        {
+            self.handheld.machine.cpu_mut().watch_stack(application.territory.stack.start);
+            self.watches_stack = true;
         }
     }
 
@@ -124,13 +174,14 @@ impl RealOs {
             application.lowest_sp = lowest_sp;
         }
         self.handheld.machine.cpu_mut().watch_stack(Address(0));
+        self.watches_stack = false;
     }
 
     pub(super) fn lowest_sp(&self) -> Address {
         let earlier = self.application.as_ref().map_or(Address(0), |running| running.lowest_sp);
-        match self.account {
-            Account::Program => earlier.min(self.handheld.machine.cpu().lowest_sp()),
-            _ => earlier,
+        match self.watches_stack {
+            true => earlier.min(self.handheld.machine.cpu().lowest_sp()),
+            false => earlier,
         }
     }
 }
