@@ -87,7 +87,7 @@ impl From<ViewName> for View {
 
 enum Source {
     Run(Workload),
-    Saved(Profile),
+    Saved(Box<Profile>),
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
@@ -97,7 +97,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     };
     for names in args.workloads.benchmark.names.chunk_by(|a, b| !is_saved(a) && !is_saved(b)) {
         if is_saved(&names[0]) {
-            sources.push(Source::Saved(Profile::read(&names[0])?));
+            sources.push(Source::Saved(Profile::read(&names[0])?.into()));
         } else {
             sources.extend(args.workloads.workloads_of(names)?.into_iter().map(Source::Run));
         }
@@ -106,7 +106,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         Source::Run(workload) => {
             Profile::of(workload, args.phase.phase(), &mut Progress::new(1).share())
         }
-        Source::Saved(saved) => Ok(saved.clone()),
+        Source::Saved(saved) => Ok(Profile::clone(saved)),
     };
     let top = args.top.rows();
     let is_plain = args.annotate.is_none() && matches!(args.format, Format::Table | Format::Json);
