@@ -5,7 +5,7 @@
  * odd digit takes longer than an even one. */
 #include <asm.h>
 
-#define CALL(word) trap #15; .word word
+#define CALL(number) trap #15; .word number
 
         .macro  name text
         .byte   0x80 + .Lend\@ - .Lstart\@

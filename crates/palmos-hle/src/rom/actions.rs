@@ -39,7 +39,7 @@ impl Handheld {
 
     /// The text that has been drawn since Setup was finished. Draws on one row are joined directly.
     pub fn output(&self) -> String {
-        self.attendant.output.text()
+        self.attendant.drawn.output.text()
     }
 
     pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), BootError> {

@@ -7,8 +7,7 @@ use emu_core::{Address, Clocks};
 use mc68ez328::Machine;
 
 use super::applications::FoundApplication;
-use super::drawn_text::{TextSearch, drawn_by};
-use crate::backend::Output;
+use super::drawn_text::{DrawnText, TextSearch, drawn_by};
 use crate::{Action, BootError, Trap};
 
 const GET_EVENT: Trap = Trap(0xA11D);
@@ -48,7 +47,7 @@ pub(super) enum Errand {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Attendant {
-    pub(super) output: Output,
+    pub(super) drawn: DrawnText,
     pub(super) progress: Progress,
     /// Where the `EvtGetEvent` in progress returns to.
     awaited_return: Option<Address>,
@@ -62,8 +61,8 @@ impl Attendant {
             Action::Type(character) => Progress::Typing(character),
             Action::Launch(name) => Progress::Waking(name),
             Action::AwaitText { text, skip } => {
-                let mut search = TextSearch::new(&text, skip);
-                match search.finds(self.output.bytes()) {
+                let mut search = TextSearch::new(&text, &self.drawn, skip);
+                match search.finds(&self.drawn) {
                     true => Progress::Done,
                     false => Progress::Searching(search),
                 }
@@ -86,9 +85,9 @@ impl Attendant {
     ) -> Result<Option<Errand>, BootError> {
         let return_address = machine.cpu().instruction_address() + 4;
         if let Some((text, row)) = drawn_by(trap, machine) {
-            self.output.draw(&text, row).map_err(|_| BootError::TooMuchText)?;
+            self.drawn.add(&text, row).map_err(|_| BootError::TooMuchText)?;
             if let Progress::Searching(search) = &mut self.progress
-                && search.finds(self.output.bytes())
+                && search.finds(&self.drawn)
             {
                 self.progress = Progress::Drawing(return_address);
             }
