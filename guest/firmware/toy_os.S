@@ -83,6 +83,7 @@ idle:   stop    #0x2000
         bra.s   2b
 3:      bclr    #0,SWITCH.w
         beq.s   idle
+        sf      FRAME.w                 /* an application starts with a blank screen */
         move.l  APPLICATION.w,%a0
         jsr     (%a0)
         bra.s   idle
