@@ -266,7 +266,7 @@ fn assert_works_the_real_system(variable: &str, device: &str) {
     let closed = profile(&scratch, &what, steps, &result);
     assert!(number(&entry(&closed["functions"], "name", "[FrmDispatchEvent]")["calls"]) > 10);
     let open = profile(&scratch, &format!("{what} --open-os"), steps, &result);
-    assert!(number(&entry(&open["functions"], "name", "FldHandleEvent")["calls"]) >= 4);
+    assert!(number(&entry(&open["functions"], "name", "FldHandleEvent")["calls"]) >= 3);
 
     let booted = run(&scratch, &format!("boot {rom}"), "launch Memo Pad; type Milk; until Milk");
     booted.exits(0).shows(&["reached its launcher"]);

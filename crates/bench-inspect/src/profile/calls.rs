@@ -14,6 +14,8 @@ pub(super) type FunctionId = usize;
 const STACK_LIMIT: usize = 50_000;
 const DEPTH_LIMIT: usize = 128;
 const SHORTCUTS_A_NODE: usize = 32;
+/// The level of the function that the span began in, whose return address is not known.
+const ROOT_LEVEL: Address = Address(u32::MAX);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
@@ -77,6 +79,11 @@ impl Calls {
         self.frames.last().map(|frame| frame.function)
     }
 
+    /// Whether no call is in progress that began while the run was watched.
+    pub(super) fn is_at_root(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.level == ROOT_LEVEL)
+    }
+
     /// Charges the time until `now` to the current function. Do so before any other change.
     pub(super) fn advance(&mut self, now: u64) {
         if let Some(frame) = self.frames.last() {
@@ -98,7 +105,7 @@ impl Calls {
 
     /// Control has reached `function` without a call.
     pub(super) fn jump(&mut self, site: Option<Address>, function: FunctionId) {
-        let level = self.frames.last().map_or(Address(u32::MAX), |frame| frame.level);
+        let level = self.frames.last().map_or(ROOT_LEVEL, |frame| frame.level);
         let mut peers = self.frames.iter().rev().take_while(|frame| frame.level == level);
         match peers.position(|frame| frame.function == function) {
             Some(above) => (0..above).for_each(|_| self.pop()),

@@ -18,6 +18,7 @@ pub(super) struct Counts {
     /// Whether it may start or end a call.
     transfers: bool,
     is_call: bool,
+    is_return: bool,
 }
 
 #[derive(Debug)]
@@ -67,6 +68,8 @@ pub(super) struct Recorder {
     settled: Option<FunctionId>,
     arrival: Arrival,
     previous: Address,
+    /// The stack pointer in the function that the span began in.
+    root_sp: Address,
     /// Without interrupts, which are no function's doing.
     now: u64,
 }
@@ -84,6 +87,7 @@ impl Recorder {
             settled: None,
             arrival: Arrival::Start,
             previous: Address(0),
+            root_sp: Address(0),
             now: 0,
         }
     }
@@ -97,9 +101,12 @@ impl Recorder {
         };
         counts.executions += 1;
         counts.cycles += step.clocks;
-        let Counts { function, transfers, is_call, .. } = *counts;
+        let Counts { function, transfers, is_call, is_return, .. } = *counts;
 
         self.calls.advance(self.now);
+        if self.calls.current().is_none() {
+            self.root_sp = step.registers.sp() - 4 * u32::from(is_return);
+        }
         match self.arrival {
             Arrival::Call(level) | Arrival::Routine(level, _) => {
                 self.calls.call(self.previous, function, level);
@@ -115,6 +122,11 @@ impl Recorder {
         self.arrival = if is_call { Arrival::Call(sp) } else { Arrival::Other };
         if transfers && !is_call {
             self.calls.advance(self.now);
+            // One step of an application begins deep in calls, whose callers are no callees.
+            if is_return && self.calls.is_at_root() && sp > self.root_sp {
+                self.calls.end_all();
+                self.arrival = Arrival::Start;
+            }
             self.calls.unwind(sp);
         }
         self.settled = self.calls.current().filter(|_| !is_call);
@@ -127,8 +139,8 @@ impl Recorder {
         // Some functions return by a jump through a register.
         let is_computed = flow == Flow::Jump && instruction.target().is_none();
         let transfers = is_computed || matches!(flow, Flow::Call | Flow::Return);
-        let is_call = flow == Flow::Call;
-        let data = Counts { executions: 0, cycles: 0, function, transfers, is_call };
+        let (is_call, is_return) = (flow == Flow::Call, flow == Flow::Return);
+        let data = Counts { executions: 0, cycles: 0, function, transfers, is_call, is_return };
         self.sites.insert(Site { address, instruction, data });
     }
 
