@@ -9,6 +9,7 @@ mod citation;
 mod conclusions;
 mod conduct;
 mod constant_time;
+mod data_flow;
 mod debug;
 mod exec;
 mod export;

@@ -72,6 +72,12 @@ pub enum SelectionError {
     NoVariables,
     #[error("name the program's secret global variable with --vary")]
     NoVariableNamed,
+    #[error("--addresses needs the data flow, which --method compare does not follow")]
+    AddressesWithoutFlow,
+    #[error(
+        "typed text can only be compared; leave out --method, or mark the secret with CLASSIFY"
+    )]
+    FlowOfTypedText,
     #[error("the program has no variable called '{name}'{hint}")]
     UnknownVariable { name: String, hint: Suggestion },
     #[error(

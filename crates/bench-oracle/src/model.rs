@@ -1,5 +1,7 @@
 //! The shape of a host implementation, for each kind of algorithm.
 
+use std::ops::Range;
+
 use bench_guest::catalogue::{KnownAnswer, Options, Value};
 
 use crate::error::OperandError;
@@ -36,6 +38,16 @@ impl Inputs {
             iv: vector.iv.clone(),
             extra: vector.extra.clone(),
             options,
+        }
+    }
+}
+
+impl Oracle {
+    /// The bytes of the key in `inputs` that are secret.
+    pub fn secret_part(&self, inputs: &Inputs) -> Range<usize> {
+        match self.model {
+            Model::Operation { secret, .. } => secret(inputs),
+            _ => 0..inputs.key.len(),
         }
     }
 }
@@ -79,5 +91,7 @@ pub enum Model {
     Operation {
         operands: fn(&Options, &mut Random) -> Result<Operands, OperandError>,
         result: fn(&Inputs) -> Result<Vec<u8>, OperandError>,
+        /// The bytes of the key that must not leak. Public numbers may lie beside them.
+        secret: fn(&Inputs) -> Range<usize>,
     },
 }

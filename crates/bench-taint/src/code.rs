@@ -21,6 +21,8 @@ pub(crate) struct Site {
     /// The first two words, and any others, as they were decoded.
     pub(crate) head: u32,
     tail: u64,
+    /// The chain of calls in which it was first watched.
+    pub(crate) first_context: Option<Context>,
     /// These two save a search when it does again what it did last.
     pub(crate) last_use: Option<((Context, Cause, bool), usize)>,
     pub(crate) last_call: Option<(Context, Context)>,
@@ -91,5 +93,5 @@ fn decode(pc: u32, head: u32, bytes: &[u8], at: usize) -> Site {
         head.to_be_bytes().into_iter().chain(rest).take(LONGEST_INSTRUCTION).collect();
     let statement = Statement::read(pc, &words).expect("no instruction is longer");
     let tail = tail(bytes, at, statement.length);
-    Site { statement, head, tail, last_use: None, last_call: None }
+    Site { statement, head, tail, first_context: None, last_use: None, last_call: None }
 }

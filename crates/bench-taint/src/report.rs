@@ -97,6 +97,8 @@ pub struct Report {
     pub uses: Vec<Use>,
     /// The first comparisons, differences and exclusive ors of a secret number and a public one.
     pub comparisons: Vec<Operands>,
+    /// The first bytes that the code has declared secret.
+    pub classified: Vec<u8>,
     /// How often the code declared secret bytes public.
     pub declassifications: u64,
     /// Whether a secret address was so uncertain that another secret could lead outside RAM.

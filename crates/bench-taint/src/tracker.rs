@@ -1,6 +1,6 @@
 //! Observes a run, keeps the shadow in step with it, and records the uses of the secret.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use emu_core::isa::instruction::{Condition, Operation, Size};
 use emu_core::{Address, Backplane, Clocks, Registers};
@@ -17,6 +17,8 @@ use crate::value::Value;
 /// The status register and the PC. A bus or address error stacks more below them.
 const EXCEPTION_FRAME_BYTES: u32 = 6;
 const FAULT_FRAME_BYTES: u32 = 14;
+
+const CLASSIFIED_LIMIT: usize = 1 << 20;
 
 /// Which uses are recorded. The secret is followed all the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +120,15 @@ impl Tracker {
         &self.shadow.report
     }
 
+    /// The calls that first led to each of these instructions that has been watched.
+    pub fn first_callers(&self, addresses: &BTreeSet<Address>) -> BTreeMap<Address, Vec<Address>> {
+        let sites = self.code.sites.iter().filter_map(|site| {
+            let address = addresses.get(&Address(site.statement.address))?;
+            Some((*address, self.calls.callers(site.first_context?)))
+        });
+        sites.collect()
+    }
+
     pub fn into_report(self) -> Report {
         self.shadow.report
     }
@@ -142,10 +153,14 @@ impl Tracker {
     }
 
     #[cold]
-    fn obey(&mut self, marker: u32, registers: &Registers) {
+    fn obey(&mut self, marker: u32, registers: &Registers, ram: &[u8]) {
         let (address, length) = (registers.a(0), registers.d(0));
         if marker == CLASSIFY_MARKER {
             self.shadow.memory.fill(address, length, u8::MAX);
+            let bytes =
+                ram.get(address as usize..).unwrap_or_default().iter().take(length as usize);
+            let kept = &mut self.shadow.report.classified;
+            kept.extend(bytes.take(CLASSIFIED_LIMIT - kept.len()));
             self.classified = Some((Address(address), length));
         } else if self.shadow.memory.holds_secret(address, length) {
             self.shadow.memory.fill(address, length, 0);
@@ -216,7 +231,7 @@ impl emu_core::Observer for Tracker {
         }
         step.execute(&site.statement);
         if site.head == CLASSIFY_MARKER || site.head == DECLASSIFY_MARKER {
-            self.obey(site.head, registers);
+            self.obey(site.head, registers, ram);
         }
     }
 
@@ -229,6 +244,9 @@ impl emu_core::Observer for Tracker {
         self.record(backplane.timeline.now().0 - self.started, now.pc);
 
         let site = &mut self.code.sites[self.site];
+        if site.first_context.is_none() && self.watch == Watch::Everything {
+            site.first_context = Some(self.calls.current());
+        }
         match site.statement.operation {
             Operation::Bsr | Operation::Jsr => {
                 self.calls.call(address.0, now.pc, now.sp, &mut site.last_call);

@@ -6,6 +6,7 @@
  *   ENCAPSULATE    m            ek                the shared secret, c
  *   DECAPSULATE    dk_PKE, z    ek, H(ek), c      the shared secret */
 #include <guest.h>
+#include <secret.h>
 #include <string.h>
 
 #include "polynomial.h"
@@ -113,6 +114,7 @@ Status guest_operate(Context *kem, const Parameters *parameters)
     uint8_t seeds[2 * SEED_BYTES], *rho = seeds, *sigma = seeds + SEED_BYTES, *out = kem->result;
 
     hash_g(&kem->sponge, seeds, d, &rank, 1);
+    DECLASSIFY(rho, SEED_BYTES); /* It ends the public key. */
     draw_secret(kem, sigma);
     for (int i = 0; i < RANK; i++)
         out = polynomial_write(out, kem->secret[i], FULL_BITS);

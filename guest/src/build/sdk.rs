@@ -34,5 +34,8 @@ pub(super) fn unpack(folder: &Path) -> io::Result<()> {
         );
         write(&format!("supercop/crypto_verify_{bytes}.h"), &text)?;
     }
-    write("supercop/crypto_declassify.h", "#define crypto_declassify(bytes, count) ((void)0)\n")
+    write(
+        "supercop/crypto_declassify.h",
+        "#include <secret.h>\n#define crypto_declassify(bytes, count) DECLASSIFY(bytes, count)\n",
+    )
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod lines;
+mod variables;
 
 use addr2line::gimli;
 use emu_core::{Address, Disassembly, disassemble};
@@ -11,6 +12,7 @@ use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, Object
 use crate::catalogue::{Description, DescriptionError, Kind, Shape};
 pub use error::{Damage, ImageError};
 pub use lines::{Lines, SourceLine};
+pub use variables::Variable;
 
 /// The section in which the builder records the compiler and, on a second line, its flags.
 pub(crate) const BUILD_SECTION: &str = ".guest.build";

@@ -1,13 +1,17 @@
-//! Runs a guest on many secrets, and finds the instructions that tell them apart.
+//! Finds the instructions whose time depends on a secret: by following the secret through a run,
+//! and by comparing runs with different secrets.
 
 mod comparison;
+mod evidence;
+mod findings;
+mod flow;
 mod layout;
 mod model;
 mod recorder;
 mod search;
 mod secrets;
 
-pub use layout::leakage_text;
-pub use model::{Leakage, Secret};
+pub use layout::{leak_summary, leakage_text};
+pub use model::{Leakage, Method, Search, Secret};
 pub use search::find_leaks;
 pub use secrets::Secrets;

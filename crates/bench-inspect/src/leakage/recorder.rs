@@ -1,16 +1,17 @@
 //! What each instruction did in one run, boiled down to a few numbers.
 
-use bench_measure::error::Error as MeasureError;
 use bench_measure::guest::Phase;
 use bench_measure::instrument::{CodeMap, Probe, Retired, Site, Sites, Totals, run_instrumented};
 use bench_measure::run::{Monitor, RunResult};
 use bench_measure::symbols::Symbols;
+use bench_taint::Tally;
 use emu_core::{Address, Backplane, Flow, OutsideRam};
+use mc68ez328::Breakdown;
 use palmos_hle::{System, Trap};
 
-use super::model::{Secret, Spread};
+use super::model::Spread;
 use super::secrets::Trial;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Signature {
@@ -26,6 +27,15 @@ pub(super) struct Signature {
 impl Signature {
     pub(super) const UNREACHED: Self =
         Self { executions: 0, cycles: 0, clocks: Spread::EMPTY, history: 0, is_return: false };
+
+    /// Takes in executions that were counted apart, as under another chain of calls.
+    pub(super) fn merge(&mut self, tally: &Tally) {
+        self.executions += tally.executions;
+        self.cycles += tally.cycles;
+        self.clocks.include(tally.least_clocks);
+        self.clocks.include(tally.most_clocks);
+        self.history = self.history.wrapping_add(tally.history);
+    }
 
     #[inline]
     fn add(&mut self, clocks: u64, next: Address) {
@@ -57,20 +67,18 @@ pub(super) fn record(
     if let Some(error) = recorder.error {
         return Err(error.into());
     }
-    let (result, Totals { breakdown, .. }) = outcome.map_err(|cause| match cause {
-        MeasureError::Fault(_) | MeasureError::WrongOutput(_) => {
-            let Secret { number, seed, .. } = trial.secret;
-            Error::Trial { number, seed, cause: Box::new(cause) }
-        }
-        _ => cause.into(),
-    })?;
-    let cycles = (breakdown.execution + breakdown.wait_states + breakdown.os_calls).0;
+    let (result, Totals { breakdown, .. }) = outcome.map_err(|cause| trial.blame(cause))?;
     Ok(Recording {
         sites: recorder.sites.into_sorted(),
-        cycles,
+        cycles: own_cycles(&breakdown),
         symbols: recorder.code.symbols,
         result,
     })
+}
+
+/// The time of instructions and OS calls.
+pub(super) fn own_cycles(breakdown: &Breakdown) -> u64 {
+    (breakdown.execution + breakdown.wait_states + breakdown.os_calls).0
 }
 
 struct Recorder<'a> {

@@ -1,70 +1,81 @@
-//! Tries every secret, and gathers what differs.
+//! Applies each method to each workload, and gathers the result.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
 
-use bench_batch::{Progress, parallel_map};
-use bench_measure::guest::Phase;
+use bench_batch::Progress;
 
 use super::comparison::Comparison;
-use super::model::Leakage;
-use super::recorder;
+use super::findings::findings;
+use super::flow::{Analysis, Frames};
+use super::model::{Leakage, Method, Search};
 use super::secrets::Secrets;
-use crate::error::Result;
+use crate::error::{Result, SelectionError};
 use crate::title::{name_and_variant, title};
 
-/// How many runs' records are held at once.
-const BATCH: usize = 64;
-
-/// Searches each workload for leaks, with its secrets side by side on up to `threads` threads.
-pub fn find_leaks(
-    all: &[Secrets],
-    phase: Option<Phase>,
-    threads: Option<NonZeroUsize>,
-) -> Result<Vec<Leakage>> {
-    let progress = Progress::new(all.iter().map(|secrets| secrets.count as usize).sum());
-    all.iter().map(|secrets| examine(secrets, phase, threads, &progress)).collect()
+/// Searches each workload for leaks, with its secrets side by side on several threads.
+pub fn find_leaks(all: &[Secrets], search: &Search) -> Result<Vec<Leakage>> {
+    if search.lists_addresses && all.iter().any(|secrets| secrets.method == Method::Compare) {
+        return Err(SelectionError::AddressesWithoutFlow.into());
+    }
+    let runs = all.iter().map(|secrets| match secrets.method {
+        Method::Both => secrets.count as usize + 1,
+        Method::Flow => 1,
+        Method::Compare => secrets.count as usize,
+    });
+    let progress = Progress::new(runs.sum());
+    all.iter().map(|secrets| examine(secrets, search, &progress)).collect()
 }
 
-fn examine(
-    secrets: &Secrets,
-    phase: Option<Phase>,
-    threads: Option<NonZeroUsize>,
-    progress: &Progress,
-) -> Result<Leakage> {
-    let record =
-        |&number: &u32| recorder::record(secrets.trial(number)?, phase, &mut progress.share());
-    let numbers: Vec<_> = (0..secrets.count).collect();
-    let mut comparison = Comparison::default();
-    let mut last = None;
-    for numbers in numbers.chunks(BATCH) {
-        for recording in parallel_map(numbers, threads, record) {
-            let recording = recording?;
-            comparison.add(&recording.sites, recording.cycles);
-            last = Some((recording.symbols, recording.result));
-        }
-    }
-    let (symbols, result) = last.expect("there are at least two secrets");
+fn examine(secrets: &Secrets, search: &Search, progress: &Progress) -> Result<Leakage> {
+    let follow = || Analysis::of(secrets, search, &mut progress.share());
+    let analysis = (secrets.method != Method::Compare).then(follow).transpose()?;
+    let analysis = analysis.as_ref();
+    let compare = || {
+        let constructed = analysis.iter().flat_map(|analysis| {
+            let leads = analysis.leads.values().filter_map(|lead| lead.evidence.witnesses());
+            let numbers: BTreeSet<_> = leads.chain(analysis.total.witnesses()).flatten().collect();
+            numbers.into_iter().filter(|&it| it >= secrets.count).map(|it| &analysis.followed[&it])
+        });
+        let constructed: Vec<_> = constructed.collect();
+        Comparison::of(secrets, &constructed, search.phase, search.threads, progress)
+    };
+    let comparison = (secrets.method != Method::Flow).then(compare).transpose()?;
 
-    let (total, total_witnesses) = comparison.total();
-    let findings = comparison.into_findings(&symbols);
-    let witnesses = findings.iter().map(|finding| finding.witnesses).chain(total_witnesses);
+    let (symbols, result, total, secrets_tried) = match (&comparison, analysis) {
+        (Some(it), _) => (&it.symbols, &it.result, it.total, secrets.count),
+        (None, Some(it)) => {
+            (&it.symbols, &it.result, it.total, it.followed.len() as u32 - it.constructed())
+        }
+        (None, None) => unreachable!("each method is one of the two, or both"),
+    };
+    let frames = Frames::new(symbols);
+    let findings = findings(analysis, comparison.as_ref(), search, &frames);
+    let untimed = analysis.iter().flat_map(|analysis| analysis.leads.values());
+    let unfollowed = untimed.filter(|lead| !lead.first.is_timed && search.phase.is_some());
+
+    let witnesses =
+        findings.iter().filter_map(|finding| finding.witnesses).chain(total.witnesses());
     let witnesses: BTreeSet<_> = witnesses.flatten().collect();
-    let (name, variant) = name_and_variant(&result);
+    let secret = |number| match analysis.and_then(|analysis| analysis.followed.get(&number)) {
+        Some(secret) => Ok(secret.clone()),
+        None => Ok(secrets.trial(number)?.secret),
+    };
+    let (name, variant) = name_and_variant(result);
     Ok(Leakage {
-        title: title(&result, phase),
+        title: title(result, search.phase),
         name,
         variant,
         varied: secrets.varied.to_string(),
-        secrets_tried: secrets.count,
+        method: secrets.method,
+        secrets_tried,
+        secrets_constructed: analysis.map_or(0, Analysis::constructed),
+        declassifies: analysis.is_some_and(|analysis| analysis.declassifies),
+        unfollowed: unfollowed.map(|lead| frames.at(lead.blame).place).collect(),
         leaks: !findings.is_empty(),
-        total_varies: total_witnesses.is_some(),
-        total,
-        total_witnesses,
+        total_varies: total.witnesses().is_some(),
+        total: total.spread,
+        total_witnesses: total.witnesses(),
         findings,
-        secrets: witnesses
-            .into_iter()
-            .map(|number| Ok(secrets.trial(number)?.secret))
-            .collect::<Result<_>>()?,
+        secrets: witnesses.into_iter().map(secret).collect::<Result<_>>()?,
     })
 }

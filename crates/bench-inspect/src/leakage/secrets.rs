@@ -1,16 +1,20 @@
 //! What is secret, and the run for each value of it.
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use bench_guest::catalogue::Kind;
-use bench_guest::image::Symbol;
+use bench_guest::image::Variable;
 use bench_io::text::suggestion;
+use bench_measure::error::Error as MeasureError;
 use bench_measure::request::{Benchmark, Job, Message, PalmText, Step};
 use bench_measure::run::{Invocation, Program, Workload};
-use bench_oracle::Random;
+use bench_oracle::{Inputs, Random};
+use bench_taint::CLASSIFY_MARKER;
 use emu_core::Address;
 
-use super::model::Secret;
+use super::model::{Method, Secret};
 use crate::error::{Error, Result, SecretError, SelectionError};
 
 /// Secrets are held in memory, and reported in full.
@@ -18,12 +22,21 @@ const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Varied {
-    Key,
+    /// These bytes of it. An operation may have public numbers beside them.
+    Key(Range<usize>),
     Message,
     /// All that is drawn from the seed.
     Inputs,
     /// A program's variable.
-    Symbol(Symbol),
+    Symbol {
+        name: String,
+        address: Address,
+        size: u32,
+    },
+    /// What a program itself declares secret.
+    Marked,
+    /// An operation whose operands are all public.
+    Nothing,
     /// The letters and digits of an application's `type` steps.
     Typed,
 }
@@ -35,34 +48,57 @@ pub struct Secrets {
     seed: u64,
     pub(super) varied: Varied,
     pub(super) count: u32,
+    /// The one that was asked for, if this secret allows it.
+    pub(super) method: Method,
+    /// What a program declared secret in its first run.
+    pub(super) marked: OnceLock<Vec<u8>>,
 }
 
 impl Secrets {
     /// `vary` is `key`, `message` or `inputs`, or a program's symbol.
-    pub fn new(workload: Workload, vary: Option<&str>, seed: u64, count: u32) -> Result<Self> {
+    pub fn new(
+        workload: Workload,
+        vary: Option<&str>,
+        method: Method,
+        seed: u64,
+        count: u32,
+    ) -> Result<Self> {
         let varied = match &workload {
             Workload::Benchmark(benchmark) => {
-                of_benchmark(benchmark, &Job::new(benchmark)?, vary).map_err(|problem| {
+                of_benchmark(benchmark, &Job::new(benchmark)?, vary, method).map_err(|problem| {
                     SelectionError::Secret { guest: benchmark.guest.name().to_owned(), problem }
                 })
             }
             Workload::Program(invocation) if invocation.program.is_application() => {
-                of_application(invocation, vary)
+                of_application(invocation, vary, method)
             }
-            Workload::Program(invocation) => of_program(&invocation.program, vary),
+            Workload::Program(invocation) => of_program(&invocation.program, vary, method),
+        }?;
+        let method = match (&varied, method) {
+            (Varied::Marked | Varied::Nothing, _) => Method::Flow,
+            (Varied::Typed, Method::Flow) => return Err(SelectionError::FlowOfTypedText.into()),
+            (Varied::Typed, _) => Method::Compare,
+            _ => method,
         };
-        Ok(Self { workload, seed, varied: varied?, count })
+        Ok(Self { workload, seed, varied, count, method, marked: OnceLock::new() })
     }
 
+    /// The run of a secret that is drawn from the seed.
     pub(super) fn trial(&self, number: u32) -> Result<Trial> {
         let seed = self.seed.wrapping_add(number.into());
-        let (mut workload, mut address) = (self.workload.clone(), None);
+        let (mut workload, mut is_fair) = (self.workload.clone(), true);
         let bytes = match (&mut workload, &self.varied) {
-            (_, Varied::Symbol(symbol)) => {
-                address = Some(Address(symbol.address));
-                Random::new(seed, "key").bytes(symbol.size as usize)
+            (_, Varied::Symbol { size, .. }) => Random::new(seed, "key").bytes(*size as usize),
+            (_, Varied::Marked) => match self.marked.get() {
+                Some(own) if number > 0 => Random::new(seed, "key").bytes(own.len()),
+                own => own.cloned().unwrap_or_default(),
+            },
+            (_, Varied::Nothing) => Vec::new(),
+            (Workload::Benchmark(benchmark), Varied::Key(part)) => {
+                let key;
+                (key, is_fair) = vary_key(benchmark, part, number, seed)?;
+                key
             }
-            (Workload::Benchmark(benchmark), Varied::Key) => vary_key(benchmark, number, seed)?,
             (Workload::Benchmark(benchmark), Varied::Message) => {
                 vary_message(benchmark, number, seed)?
             }
@@ -73,16 +109,92 @@ impl Secrets {
             (Workload::Program(invocation), Varied::Typed) => vary_typed(invocation, number, seed),
             _ => unreachable!("the secret was chosen for the workload"),
         };
-        Ok(Trial { workload, secret: Secret { number, seed, bytes }, address })
+        Ok(self.with(workload, Secret { number, seed, construction: None, bytes }, is_fair))
+    }
+
+    /// The run of a secret that was made up. It fails if that is no valid operand.
+    pub(super) fn trial_of(&self, secret: Secret) -> Result<Trial> {
+        let mut workload = self.workload.clone();
+        if let Workload::Benchmark(benchmark) = &mut workload {
+            match self.varied {
+                Varied::Message => benchmark.message = Message::Bytes(secret.bytes[..].into()),
+                _ => benchmark.key = Some(secret.bytes.clone()),
+            }
+            if self.varied == Varied::Inputs {
+                benchmark.seed = secret.seed;
+            }
+            Job::new(benchmark)?;
+        }
+        Ok(self.with(workload, secret, true))
+    }
+
+    fn with(&self, mut workload: Workload, secret: Secret, is_fair: bool) -> Trial {
+        if let (Workload::Program(invocation), 1..) = (&mut workload, secret.number) {
+            **invocation = invocation.without_screenshots();
+        }
+        let address = match self.varied {
+            Varied::Symbol { address, .. } => Some(address),
+            _ => None,
+        };
+        Trial { workload, secret, address, is_fair }
+    }
+
+    /// Which of a secret's bytes are secret.
+    pub(super) fn part_of(&self, secret: &Secret) -> Range<usize> {
+        match &self.varied {
+            Varied::Key(part) => part.clone(),
+            _ => 0..secret.bytes.len(),
+        }
+    }
+
+    /// The names and the first `length` bytes of what the secret may be compared with, the likeliest first.
+    pub(super) fn public_inputs(&self, length: usize) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut inputs = match &self.workload {
+            Workload::Benchmark(benchmark) => {
+                let mut job = Job::new(benchmark)?;
+                let mut message = vec![0; job.message.length().min(length as u64) as usize];
+                job.message.open(job.seed)?.read_exact(&mut message).map_err(Error::Message)?;
+                let Inputs { key, iv, extra, .. } = job.inputs.swap_remove(0);
+                let other = match self.varied {
+                    Varied::Message => ("the key", key),
+                    _ => ("the message", message),
+                };
+                let inputs = [other, ("the IV", iv), ("the extra input", extra)];
+                inputs.map(|(name, bytes)| (name.to_owned(), bytes)).into()
+            }
+            Workload::Program(invocation) => {
+                let others = invocation.program.variables().into_iter();
+                let others = others.filter(|other| other.name != self.varied.to_string());
+                Vec::from_iter(others.map(|other| (other.name.to_owned(), other.contents.to_vec())))
+            }
+        };
+        inputs.retain(|(_, bytes)| bytes.iter().any(|&byte| byte != 0));
+        // The linker's labels, which start with an underscore, may share a variable's address.
+        inputs.sort_by_key(|(name, bytes)| (name.starts_with('_'), bytes.len().abs_diff(length)));
+        inputs.iter_mut().for_each(|(_, bytes)| bytes.truncate(length));
+        Ok(inputs)
     }
 }
 
-fn vary_key(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
+/// Returns the key, and whether its public part is that of secret 0. A private key fits no
+/// modulus but its own.
+fn vary_key(
+    benchmark: &mut Benchmark,
+    part: &Range<usize>,
+    number: u32,
+    seed: u64,
+) -> Result<(Vec<u8>, bool)> {
     let first = Job::new(benchmark)?.inputs.swap_remove(0);
     let drawn = Benchmark { key: None, seed, options: first.options, ..benchmark.clone() };
-    let key = if number == 0 { first.key } else { Job::new(&drawn)?.inputs.swap_remove(0).key };
+    let mut key = first.key;
+    let drawn = if number == 0 { key.clone() } else { Job::new(&drawn)?.inputs.swap_remove(0).key };
+    key[part.clone()].copy_from_slice(&drawn[part.clone()]);
     benchmark.key = Some(key.clone());
-    Ok(key)
+    if key == drawn || Job::new(benchmark).is_ok() {
+        return Ok((key, true));
+    }
+    benchmark.key = Some(drawn.clone());
+    Ok((drawn, false))
 }
 
 fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec<u8>> {
@@ -97,9 +209,6 @@ fn vary_message(benchmark: &mut Benchmark, number: u32, seed: u64) -> Result<Vec
 /// Digits stay digits, and letters keep their case.
 fn vary_typed(invocation: &mut Invocation, number: u32, seed: u64) -> Vec<u8> {
     let (mut random, mut secret) = (Random::new(seed, "key"), Vec::new());
-    if number > 0 {
-        *invocation = invocation.without_screenshots();
-    }
     let mut another = |typed: char| {
         let (first, count) = match typed {
             '0'..='9' if number > 0 => (b'0', 10),
@@ -119,7 +228,19 @@ fn vary_typed(invocation: &mut Invocation, number: u32, seed: u64) -> Vec<u8> {
     secret
 }
 
-fn of_application(invocation: &Invocation, vary: Option<&str>) -> Result<Varied, SelectionError> {
+/// Whether the secret is to be what the code itself declares so.
+fn marks_its_own(program: &Program, vary: Option<&str>, method: Method) -> bool {
+    vary.is_none() && method != Method::Compare && program.contains(&CLASSIFY_MARKER.to_be_bytes())
+}
+
+fn of_application(
+    invocation: &Invocation,
+    vary: Option<&str>,
+    method: Method,
+) -> Result<Varied, SelectionError> {
+    if marks_its_own(&invocation.program, vary, method) {
+        return Ok(Varied::Marked);
+    }
     let can_vary = |step: &Step| matches!(step, Step::Type(text) if text.bytes().iter().any(u8::is_ascii_alphanumeric));
     let is_meant = vary.is_none_or(|name| name.trim().eq_ignore_ascii_case("typed"));
     let has_secret = is_meant && invocation.interaction.steps.iter().any(can_vary);
@@ -130,21 +251,27 @@ fn of_benchmark(
     benchmark: &Benchmark,
     job: &Job,
     vary: Option<&str>,
+    method: Method,
 ) -> Result<Varied, SecretError> {
-    let has_key = !job.inputs[0].key.is_empty();
+    let whole = 0..job.inputs[0].key.len();
+    let part = match job.oracle {
+        Some(oracle) if method != Method::Compare => oracle.secret_part(&job.inputs[0]),
+        _ => whole.clone(),
+    };
+    let (has_key, is_operation) = (!whole.is_empty(), job.guest.algorithm.kind == Kind::Operation);
     let varied = match vary.map(|name| name.trim().to_lowercase()).as_deref() {
-        Some("key") => Varied::Key,
+        Some("key") => Varied::Key(if part.is_empty() { whole } else { part }),
         Some("message") => Varied::Message,
         Some("inputs") => Varied::Inputs,
         Some(other) => return Err(SecretError::Unknown(other.to_owned())),
-        // A private key fits no modulus but its own.
-        None if benchmark.guest.algorithm.kind == Kind::Operation => Varied::Inputs,
-        None if has_key => Varied::Key,
+        None if is_operation && method == Method::Compare => Varied::Inputs,
+        None if is_operation && part.is_empty() => Varied::Nothing,
+        None if has_key => Varied::Key(part),
         None => Varied::Message,
     };
     let is_given = benchmark.key.is_some() || !matches!(job.message, Message::Seeded(_));
     match (&varied, job.message.length()) {
-        (Varied::Key, _) if !has_key => Err(SecretError::NoKey),
+        (Varied::Key(_), _) if !has_key => Err(SecretError::NoKey),
         (Varied::Message, 0) => Err(SecretError::NoMessage),
         (Varied::Message, length) if length > MOST_BYTES => Err(SecretError::MessageTooLong),
         (Varied::Inputs, _) if is_given => Err(SecretError::InputsGiven),
@@ -152,17 +279,26 @@ fn of_benchmark(
     }
 }
 
-fn of_program(program: &Program, vary: Option<&str>) -> Result<Varied, SelectionError> {
-    let variables = || program.symbols().iter().filter(|symbol| symbol.is_data && symbol.size > 0);
-    if variables().next().is_none() {
+fn of_program(
+    program: &Program,
+    vary: Option<&str>,
+    method: Method,
+) -> Result<Varied, SelectionError> {
+    if marks_its_own(program, vary, method) {
+        return Ok(Varied::Marked);
+    }
+    let variables = program.variables();
+    if variables.is_empty() {
         return Err(SelectionError::NoVariables);
     }
     let name = vary.ok_or(SelectionError::NoVariableNamed)?.trim();
-    match variables().find(|symbol| symbol.name == name) {
-        Some(symbol) if u64::from(symbol.size) <= MOST_BYTES => Ok(Varied::Symbol(symbol.clone())),
+    match variables.iter().find(|variable| variable.name == name) {
+        Some(&Variable { address, size, .. }) if u64::from(size) <= MOST_BYTES => {
+            Ok(Varied::Symbol { name: name.to_owned(), address: Address(address), size })
+        }
         Some(_) => Err(SelectionError::VariableTooLarge(name.to_owned())),
         None => {
-            let hint = suggestion(name, variables().map(|symbol| &*symbol.name));
+            let hint = suggestion(name, variables.iter().map(|variable| variable.name));
             Err(SelectionError::UnknownVariable { name: name.to_owned(), hint })
         }
     }
@@ -171,11 +307,13 @@ fn of_program(program: &Program, vary: Option<&str>) -> Result<Varied, Selection
 impl fmt::Display for Varied {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Key => "key",
+            Self::Key(_) => "key",
             Self::Message => "message",
             Self::Inputs => "inputs",
             Self::Typed => "typed text",
-            Self::Symbol(symbol) => &symbol.name,
+            Self::Symbol { name, .. } => name,
+            Self::Marked => "marked data",
+            Self::Nothing => "nothing",
         })
     }
 }
@@ -187,4 +325,19 @@ pub(crate) struct Trial {
     pub(super) secret: Secret,
     /// Where a program gets the secret.
     pub(super) address: Option<Address>,
+    /// Whether its public inputs are those of secret 0.
+    pub(super) is_fair: bool,
+}
+
+impl Trial {
+    /// Names the secret in an error that it may have caused.
+    pub(super) fn blame(&self, cause: MeasureError) -> Error {
+        match cause {
+            MeasureError::Fault(_) | MeasureError::WrongOutput(_) => {
+                let Secret { number, seed, .. } = self.secret;
+                Error::Trial { number, seed, cause: Box::new(cause) }
+            }
+            _ => cause.into(),
+        }
+    }
 }

@@ -196,7 +196,7 @@ fn inputs(
         })
     };
     let model = benchmark.guest.oracle.map(|oracle| oracle.model);
-    let Some(Model::Operation { operands, result }) = model else {
+    let Some(Model::Operation { operands, result, .. }) = model else {
         let draws = if algorithm.kind == Kind::Operation { benchmark.samples } else { 1 };
         let inputs = (0..draws).map(|_| {
             let key = keys.bytes(algorithm.key_length(&options) as usize);

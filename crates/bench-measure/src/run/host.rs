@@ -197,6 +197,7 @@ impl<'a> Host<'a, '_> {
         let alone = self.referee.prepare(self.job, &mut self.system);
         self.stack.enter(call, alone, &mut self.system);
         self.call = Some((call, self.system.now()));
+        self.transfer.announce(self.monitor, &mut self.system);
         self.monitor.mark(Milestone::Entering(call), &mut self.system);
         self.referee.enter(call, length, &self.system);
         Ok(match self.job.guest.algorithm.kind {

@@ -1,11 +1,11 @@
 //! The seam for whoever wants to watch a run: a progress bar, a profiler, a debugger.
 
 use bench_batch::ProgressShare;
-use emu_core::Clocks;
+use emu_core::{Address, Clocks};
 use palmos_hle::{Event, Fault, System};
 
 use crate::error::Result;
-use crate::guest::Call;
+use crate::guest::{Call, Slot};
 use crate::symbols::Symbols;
 
 /// A point in a run. A program has the first three only, around all of its work.
@@ -17,6 +17,8 @@ pub enum Milestone<'a> {
     /// Exactly the time from here to the next mark of the timer is a sample's `cycles`.
     TimerStarted,
     TimerStopped,
+    /// The host has filled this many bytes of one of the driver's buffers.
+    Supplied(Slot, Address, u32),
     /// The driver has pushed this call's arguments.
     Entering(&'a Call),
     Left,

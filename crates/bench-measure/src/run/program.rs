@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bench_guest::image::{Image, Symbol};
+use bench_guest::image::{Image, Symbol, Variable};
 use bench_io::files;
 use emu_core::Address;
 use palmos_hle::{Database, Entries, FourCc, Segment, System};
@@ -39,6 +39,25 @@ impl Program {
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
         let contents = Contents::parse(bytes).map_err(|problem| Error::file(path, problem))?;
         Ok(Self { path: path.to_owned(), sha256: hex::encode(Sha256::digest(bytes)), contents })
+    }
+
+    /// An ELF file's global and static data.
+    pub fn variables(&self) -> Vec<Variable<'_>> {
+        match &self.contents {
+            Contents::Elf(image) => image.variables(),
+            Contents::Application(_) => Vec::new(),
+        }
+    }
+
+    /// Whether these bytes occur in what it loads.
+    pub fn contains(&self, wanted: &[u8]) -> bool {
+        let holds = |bytes: &[u8]| bytes.windows(wanted.len()).any(|window| window == wanted);
+        match &self.contents {
+            Contents::Elf(image) => image.segments().iter().any(|segment| holds(&segment.data)),
+            Contents::Application(database) => {
+                database.resources().iter().any(|resource| holds(&resource.data))
+            }
+        }
     }
 
     /// An ELF file's; an application has none.

@@ -1,5 +1,6 @@
 //! Moves inputs into the driver's buffers and outputs out of them, checking as it goes.
 
+use std::cell::RefCell;
 use std::io::{Read, Write};
 
 use bench_guest::catalogue::Kind;
@@ -8,6 +9,7 @@ use emu_core::Address;
 use palmos_hle::System;
 use sha2::{Digest, Sha256};
 
+use super::monitor::{Milestone, Monitor};
 use super::on_host::HostRun;
 use crate::driver::Script;
 use crate::error::{Error, GuestFault, OutputProblem, Result, RunError, WrongOutput};
@@ -47,11 +49,14 @@ pub(super) struct Transfer<'a, 'w> {
     outputs: Outputs,
     /// It is started when the guest gives its first output.
     on_host: Option<HostRun>,
+    /// The buffers that have been filled since a monitor was last told.
+    supplied: RefCell<Vec<(Slot, Address, u32)>>,
 }
 
 impl<'a, 'w> Transfer<'a, 'w> {
     pub(super) fn new(job: &'a Job, script: &'a Script, sink: Option<&'w mut dyn Write>) -> Self {
         let (base, sample, stream, piece, finished, bytes_done, outputs) = Default::default();
+        let supplied = RefCell::default();
         Self {
             job,
             script,
@@ -64,6 +69,7 @@ impl<'a, 'w> Transfer<'a, 'w> {
             sink,
             outputs,
             on_host: None,
+            supplied,
         }
     }
 
@@ -282,7 +288,16 @@ impl<'a, 'w> Transfer<'a, 'w> {
     }
 
     fn write(&self, system: &mut System, slot: Slot, bytes: &[u8]) -> Result<()> {
-        system.write(self.address(system, slot)?, bytes).map_err(|_| self.driver_corrupted())
+        let address = self.address(system, slot)?;
+        self.supplied.borrow_mut().push((slot, address, bytes.len() as u32));
+        system.write(address, bytes).map_err(|_| self.driver_corrupted())
+    }
+
+    /// Tells `monitor` what has been written for the guest.
+    pub(super) fn announce(&mut self, monitor: &mut dyn Monitor, system: &mut System) {
+        for (slot, address, length) in self.supplied.get_mut().drain(..) {
+            monitor.mark(Milestone::Supplied(slot, address, length), system);
+        }
     }
 
     pub(super) fn driver_corrupted(&self) -> Error {

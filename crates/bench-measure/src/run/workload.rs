@@ -2,6 +2,7 @@
 
 use super::invocation::Invocation;
 use super::monitor::Monitor;
+use crate::device::Platform;
 use crate::error::Result;
 use crate::request::Benchmark;
 use crate::results::{Execution, Measurement};
@@ -45,12 +46,16 @@ impl Workload {
         })
     }
 
-    /// The bytes of RAM that its device may come to have.
-    pub fn ram_size(&self) -> u32 {
-        let platform = match self {
+    /// What it runs on.
+    pub fn platform(&self) -> &Platform {
+        match self {
             Self::Benchmark(benchmark) => &benchmark.platform,
             Self::Program(invocation) => &invocation.platform,
-        };
-        platform.extended().settings.machine.ram_size()
+        }
+    }
+
+    /// The bytes of RAM that its device may come to have.
+    pub fn ram_size(&self) -> u32 {
+        self.platform().extended().settings.machine.ram_size()
     }
 }

@@ -1,5 +1,7 @@
 //! The calls of the multiple-precision library. The key holds every operand, the modulus last.
 
+use std::ops::Range;
+
 use bench_guest::catalogue::{Options, Value};
 use num_bigint::BigUint;
 
@@ -52,6 +54,18 @@ pub(super) fn draw_power(options: &Options, random: &mut Random) -> Result<Opera
         _ => full,
     };
     lay_out(options, &[base, exponent, modulus])
+}
+
+pub(super) fn all_but_modulus(inputs: &Inputs) -> Range<usize> {
+    0..inputs.key.len() - width(&inputs.options)
+}
+
+/// An exponent that the options fix is known to all.
+pub(super) fn secret_of_power(inputs: &Inputs) -> Range<usize> {
+    match inputs.options.0["exponent"] {
+        Value::Number(_) => 0..width(&inputs.options),
+        _ => all_but_modulus(inputs),
+    }
 }
 
 /// Reads the operands, and writes what `compute` makes of them.

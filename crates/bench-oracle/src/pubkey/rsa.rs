@@ -1,5 +1,7 @@
 //! CryptoPalm's RSA primitives, and Potlapally et al.'s RSA over a message in blocks.
 
+use std::ops::Range;
+
 use bench_guest::catalogue::Options;
 use num_bigint::BigUint;
 
@@ -138,4 +140,22 @@ pub(super) fn blocks(inputs: &Inputs) -> Result<Vec<u8>, OperandError> {
     let block_bits = options.number(if options.decrypt() { "bits" } else { "block-bits" });
     let key = rsa_key::read(&inputs.key)?;
     raise(&inputs.extra, block_bits as usize / 8, key.each_ref())
+}
+
+pub(super) fn all_but_modulus(inputs: &Inputs) -> Range<usize> {
+    secret_of_key(inputs, true)
+}
+
+pub(super) fn secret_of_stage(inputs: &Inputs) -> Range<usize> {
+    secret_of_key(inputs, inputs.options.number("stage") == SIGNING_STAGE)
+}
+
+pub(super) fn secret_of_blocks(inputs: &Inputs) -> Range<usize> {
+    secret_of_key(inputs, inputs.options.decrypt())
+}
+
+/// The modulus comes first, and then the exponent. The factors are secret whichever that is.
+fn secret_of_key(inputs: &Inputs, has_private_exponent: bool) -> Range<usize> {
+    let public_numbers = if has_private_exponent { 1 } else { 2 };
+    public_numbers * width(&inputs.options)..inputs.key.len()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bench_guest::catalogue::Catalogue;
-use bench_inspect::leakage::{Secrets, find_leaks, leakage_text};
+use bench_inspect::leakage::{Method, Search, Secrets, find_leaks, leakage_text};
 use bench_io::formats::json_file::Results;
 use bench_measure::run::Workload;
 
@@ -13,19 +13,22 @@ use crate::cli::error::{Outcome, Result};
 /// Find the instructions whose time or execution depends on a secret
 ///
 /// It takes what `run` or `exec` takes, or `all` for every built-in guest, and exits with 3 if it
-/// finds any. It tries secrets and proves nothing.
+/// finds any. It follows the secret through every instruction, and looks for two secrets that
+/// show each leak.
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   bench-runner leakage rc5
   bench-runner leakage aes-128 --vary inputs --secrets 200
   bench-runner leakage program.elf --vary password
+  bench-runner leakage aes-128 --method flow --addresses
   bench-runner leakage all --size 64")]
 pub(crate) struct Args {
     #[command(flatten)]
     workloads: WorkloadArgs,
 
     /// key, message or inputs, or a program's global variable [default: a cipher's key, a hash's
-    /// message, all inputs of an operation, the text that is typed into an application]
+    /// message, an operation's secret operands, what a program marks as secret, or the text that
+    /// is typed into an application]
     #[arg(long, value_name = "WHAT", help_heading = "Secrets")]
     vary: Option<String>,
 
@@ -33,6 +36,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 32, help_heading = "Secrets")]
     #[arg(value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
     secrets: u32,
+
+    /// How to look for leaks
+    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Secrets")]
+    method: MethodArg,
+
+    /// Also flag each access through a secret address, which would leak on a CPU with a cache
+    #[arg(long, help_heading = "Secrets")]
+    addresses: bool,
 
     #[command(flatten, next_help_heading = "Output")]
     phase: PhaseArgs,
@@ -47,12 +58,33 @@ pub(crate) struct Args {
     jobs: JobsArgs,
 }
 
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum MethodArg {
+    /// Follow the secret, and compare runs to see what its leaks lead to
+    #[default]
+    Both,
+    /// Only follow the secret, which takes one run if nothing leaks
+    #[value(aliases = ["data-flow", "dataflow", "taint", "track"])]
+    Flow,
+    /// Only compare runs with random secrets, and vary all inputs of an operation
+    Compare,
+}
+
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let plan = |workload| {
-        Secrets::new(workload, args.vary.as_deref(), args.workloads.benchmark.seed, args.secrets)
+    let method = match args.method {
+        MethodArg::Both => Method::Both,
+        MethodArg::Flow => Method::Flow,
+        MethodArg::Compare => Method::Compare,
     };
+    let (vary, seed) = (args.vary.as_deref(), args.workloads.benchmark.seed);
+    let plan = |workload| Secrets::new(workload, vary, method, seed, args.secrets);
     let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
-    let results = &find_leaks(&plans, args.phase.phase(), args.jobs.jobs)?;
+    let search = Search {
+        phase: args.phase.phase(),
+        lists_addresses: args.addresses,
+        threads: args.jobs.jobs,
+    };
+    let results = &find_leaks(&plans, &search)?;
     let printed = args.format.print(Results { results }, || leakage_text(results, args.top.rows()));
     match (printed, results.iter().any(|result| result.leaks)) {
         // A leak is one however little of the report was read.
