@@ -14,6 +14,7 @@ mod debug;
 mod exec;
 mod export;
 mod faults;
+mod folders;
 mod leakage;
 mod libraries;
 mod list;

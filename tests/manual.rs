@@ -13,14 +13,15 @@ const TIMED_OUT: i32 = 124;
 
 /// Files that users bring, or that a long command would have made. A command that names one must get
 /// as far as missing it.
-const BROUGHT: [&str; 8] = [
+const BROUGHT: [&str; 9] = [
     "file.bin",
     "palmv.rom",
     "iiic.rom",
     "Lib.prc",
     "App.prc",
     "originals",
-    "crypto_aead",
+    "crypto_",
+    "ascon.elf",
     "shards",
 ];
 

@@ -13,6 +13,7 @@ pub mod device;
 mod driver;
 pub mod error;
 pub mod export;
+pub mod folder;
 pub mod guest;
 pub mod instrument;
 pub mod request;

@@ -54,6 +54,10 @@ pub enum VectorFileError {
     UnknownField { line: usize, name: String },
     #[error("line {line} does not hold two hexadecimal digits for each byte")]
     NotHexadecimal { line: usize },
+    #[error("the answer at line {line} has no {field}")]
+    MissingField { line: usize, field: &'static str },
+    #[error("the answer at line {line} does not have a seed of 48 bytes")]
+    SeedLength { line: usize },
     #[error("line {line} does not give the message's length as a number of bits")]
     NotALength { line: usize },
     #[error("line {line} gives a length of {bits} bits, but its message has {}", 8 * bytes)]

@@ -10,6 +10,7 @@
 
 mod check;
 mod error;
+pub mod folder;
 mod model;
 mod pubkey;
 mod random;

@@ -151,6 +151,10 @@ fn vector(
     let any_key = algorithm.options.get("key-bytes").map(|_| vector.key.len());
     let iv_bytes =
         if algorithm.kind == Kind::Block && vector.iv.is_empty() { 0 } else { algorithm.iv_bytes };
+    // A folder's CRYPTO_ABYTES is only the most that it may add.
+    let most = algorithm.result_bytes as usize;
+    let may_be_short = algorithm.kind == Kind::Aead && algorithm.folder.is_some();
+    let result_bytes = if may_be_short { most.min(vector.result.len()) } else { most };
     let lengths = [
         ("key", vector.key.len(), any_key.unwrap_or(algorithm.key_bytes as usize)),
         ("nonce", vector.iv.len(), iv_bytes as usize),
@@ -159,7 +163,7 @@ fn vector(
             vector.output.len(),
             if algorithm.kind.is_cipher() { vector.input.len() } else { 0 },
         ),
-        ("digest or tag", vector.result.len(), algorithm.result_bytes as usize),
+        ("digest or tag", vector.result.len(), result_bytes),
     ];
     match lengths.into_iter().find(|(_, found, wanted)| found != wanted) {
         Some((field, found, wanted)) => {

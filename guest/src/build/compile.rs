@@ -9,7 +9,7 @@ use super::error::BuildError;
 use super::language::Language;
 use super::recipe::Recipe;
 use super::tool::{diagnostics, run};
-use super::{flags, unaligned, verify};
+use super::{flags, sdk, unaligned, verify};
 
 /// One recipe's use of one compiler.
 pub(super) struct Compilation<'a> {
@@ -34,8 +34,10 @@ impl<'a> Compilation<'a> {
     /// Writes objects whose names start with `tag` to `out`. Those given are returned as they are.
     pub(super) fn objects(&mut self, out: &Path, tag: &str) -> Result<Vec<PathBuf>, BuildError> {
         let recipe = self.recipe;
-        let adapter = recipe.supercop_folder.as_ref().map(|_| self.sdk.join("supercop/adapter.c"));
-        let own = recipe.sources.iter().chain(&adapter).map(|source| (source, &[][..]));
+        let adapter = sdk::ADAPTER.iter().filter(|_| recipe.folder_flags.is_some());
+        let adapter: Vec<_> = adapter.map(|name| self.sdk.join(name)).collect();
+        let flags = recipe.folder_flags.as_deref().unwrap_or_default();
+        let own = recipe.sources.iter().chain(&adapter).map(|source| (source, flags));
         let parts = recipe.parts.iter().flat_map(|part| {
             part.sources.iter().map(move |source| (source, part.flags.as_slice()))
         });
@@ -112,10 +114,9 @@ impl<'a> Compilation<'a> {
         command.arg(format!("-ffile-prefix-map={}=.", root.display()));
         command.arg(format!("-ffile-prefix-map={}=sdk", sdk.display()));
         command.args(own_flags);
-        if let Some(folder) = &recipe.supercop_folder {
+        if recipe.folder_flags.is_some() {
             // Its warnings are not the user's to mend.
-            command.arg("-w").args(flags::SUPERCOP).arg("-I").arg(Path::new(".").join(folder));
-            command.arg("-I").arg(sdk.join("supercop"));
+            command.args(["-w", "-I"]).arg(sdk.join("supercop"));
         } else {
             command.args(["-iquote", "."]);
         }

@@ -21,9 +21,6 @@ pub(super) const DUMP: &str = "-fdump-tree-optimized-lineno";
 /// Code resources run wherever they are stored.
 pub(super) const POSITION_INDEPENDENT: &[&str] = &["-mpcrel"];
 
-/// What SUPERCOP's own build defines.
-pub(super) const SUPERCOP: &[&str] = &["-DCRYPTO_NAMESPACE(name)=name"];
-
 /// The one set for every `paper` guest, which imitates CodeWarrior. It was chosen on the pairs of
 /// `calibration.toml` alone: measure them again after any change. `docs/guests.md` has the evidence.
 pub(super) const PAPER: &[&str] = &[

@@ -6,9 +6,9 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use super::Builder;
 use super::language::Language;
 use super::recipe::Recipe;
-use super::{Builder, flags};
 
 /// The 68000's `char` is signed. A function that is never called may call what the host lacks.
 const FLAGS: &[&str] = &[
@@ -60,8 +60,9 @@ impl Builder {
     /// Compiles a library's recipe with the host's `cc`, and its C library.
     pub fn build_for_host(&self, recipe: &Recipe) -> Result<HostProgram, HostBuildError> {
         let (program, sdk) = (HostProgram(TempDir::new()?), self.sdk.path().canonicalize()?);
-        let adapter = recipe.supercop_folder.as_ref().map(|_| sdk.join("supercop/adapter.c"));
-        let own = recipe.sources.iter().chain(&adapter).map(|source| (source, &[][..]));
+        let adapter = recipe.folder_flags.as_ref().map(|_| sdk.join("supercop/adapter.c"));
+        let flags = recipe.folder_flags.as_deref().unwrap_or_default();
+        let own = recipe.sources.iter().chain(&adapter).map(|source| (source, flags));
         let parts = recipe.parts.iter().flat_map(|part| {
             part.sources.iter().map(move |source| (source, part.flags.as_slice()))
         });
@@ -99,11 +100,8 @@ impl Builder {
 fn add_flags(command: &mut Command, recipe: &Recipe, sdk: &Path) {
     // On a Palm, a library's own `main` is never called.
     command.args(FLAGS).arg("-Dmain=unused_main");
-    match &recipe.supercop_folder {
-        Some(folder) => {
-            command.args(flags::SUPERCOP).arg("-I").arg(Path::new(".").join(folder));
-            command.arg("-I").arg(sdk.join("supercop"))
-        }
+    match &recipe.folder_flags {
+        Some(_) => command.arg("-I").arg(sdk.join("supercop")),
         None => command.args(["-iquote", "."]),
     };
     command.arg("-I").arg(sdk.join("host/include")).arg("-idirafter").arg(sdk.join("include"));

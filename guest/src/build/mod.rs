@@ -92,6 +92,13 @@ impl Builder {
         finish(image, &[(crate::image::STACK_SECTION, bytes.to_be_bytes().into())])
     }
 
+    /// A folder for generated headers. Its path does not show in an image.
+    pub fn scratch_folder(&self) -> Result<PathBuf, BuildError> {
+        let folder = self.sdk.path().canonicalize()?.join("generated");
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
     /// The compiler's warnings since this was last called.
     pub fn take_warnings(&self) -> String {
         std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))

@@ -62,8 +62,8 @@ pub struct Recipe {
     pub flags: Vec<String>,
     /// Whether the code is a user's: it may have warnings and any size, and need not align its bytes.
     pub from_user: bool,
-    /// The folder with `api.h`, if the sources implement SUPERCOP's interface and not `guest.h`.
-    pub supercop_folder: Option<PathBuf>,
+    /// For a folder with an `api.h`, the preprocessor flags of its adapter and of `sources`.
+    pub folder_flags: Option<Vec<String>>,
 }
 
 impl Recipe {
@@ -81,7 +81,7 @@ impl Recipe {
             short_int: target.runs_in_storage(),
             flags: Vec::new(),
             from_user: false,
-            supercop_folder: None,
+            folder_flags: None,
         }
     }
 
@@ -105,6 +105,9 @@ impl Recipe {
 
     /// Whether some of the code was compiled elsewhere.
     pub(super) fn has_compiled_sources(&self) -> bool {
-        self.sources.iter().any(|source| Language::of(source) == Some(Language::Compiled))
+        self.sources
+            .iter()
+            .chain(self.parts.iter().flat_map(|part| &part.sources))
+            .any(|source| Language::of(source) == Some(Language::Compiled))
     }
 }

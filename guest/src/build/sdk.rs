@@ -1,10 +1,14 @@
-//! The embedded SDK, and the headers that SUPERCOP would have generated.
+//! The embedded SDK, with SUPERCOP's header for each integer type.
 
 use std::path::Path;
 use std::{fs, io};
 
 /// Each file's path under `guest/sdk`, and its text.
 pub(super) static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk.rs"));
+
+/// What makes a guest of a folder with an `api.h`.
+pub(super) const ADAPTER: [&str; 3] =
+    ["supercop/adapter.c", "supercop/exchange.c", "supercop/random.c"];
 
 const MODES: &str = include_str!("../../block/modes.h");
 
@@ -17,25 +21,22 @@ pub(super) fn unpack(folder: &Path) -> io::Result<()> {
     FILES.iter().try_for_each(|(name, text)| write(name, text))?;
     write("include/block/modes.h", MODES)?;
 
-    for kind in ["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"] {
-        let text = format!("#include <stdint.h>\ntypedef {kind}_t crypto_{kind};\n");
+    for (bits, is_signed) in
+        [8, 16, 32, 64].into_iter().flat_map(|bits| [(bits, true), (bits, false)])
+    {
+        let kind = format!("{}int{bits}", if is_signed { "" } else { "u" });
+        let sign = if is_signed { format!("(uint{bits}_t)1 << {}", bits - 1) } else { "0".into() };
+        let text = format!(
+            "#ifndef crypto_{kind}_h
+            #define crypto_{kind}_h
+            #include \"crypto_integer.h\"
+            CRYPTO_INTEGER(crypto_{kind}, {kind}_t, uint{bits}_t, {bits}, {sign})
+            #define crypto_{kind} {kind}_t
+            #define crypto_{kind}_signed int{bits}_t
+            #define crypto_{kind}_unsigned uint{bits}_t
+            #endif\n"
+        );
         write(&format!("supercop/crypto_{kind}.h"), &text)?;
     }
-    for bytes in [8, 16, 32] {
-        let text = format!(
-            "#pragma once
-            static inline int crypto_verify_{bytes}(const unsigned char *x, const unsigned char *y)
-            {{
-                unsigned difference = 0;
-                for (int i = 0; i < {bytes}; i++)
-                    difference |= x[i] ^ y[i];
-                return (1 & (difference - 1) >> 8) - 1;
-            }}\n"
-        );
-        write(&format!("supercop/crypto_verify_{bytes}.h"), &text)?;
-    }
-    write(
-        "supercop/crypto_declassify.h",
-        "#include <secret.h>\n#define crypto_declassify(bytes, count) DECLASSIFY(bytes, count)\n",
-    )
+    Ok(())
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{OptionSpec, Options};
+use super::{FolderRecord, OptionSpec, Options};
 
 /// How an algorithm is called and checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -236,6 +236,10 @@ pub struct Algorithm {
     /// What it must reproduce before it is timed.
     #[serde(default)]
     pub answers: Vec<KnownAnswer>,
+    /// The folder that its code was built from.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub folder: Option<FolderRecord>,
 }
 
 fn one() -> u32 {

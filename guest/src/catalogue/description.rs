@@ -6,7 +6,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::entry::{check, common_options};
 use super::error::{DescriptionError, FormatError};
-use super::{Algorithm, Catalogue, ImageEntry, Kind, KnownAnswer, Options, Variant};
+use super::{
+    Algorithm, Catalogue, FolderRecord, ImageEntry, Kind, KnownAnswer, OPERATION_OPTION,
+    OptionSpec, Options, Variant,
+};
 
 /// The TOML that `bench-runner build` stores in an image.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -23,6 +26,8 @@ pub struct Description {
     /// Its own test vectors.
     #[serde(default)]
     pub answers: Vec<KnownAnswer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder: Option<FolderRecord>,
 }
 
 /// What a guest computes.
@@ -68,6 +73,8 @@ fn single_byte() -> u16 {
 
 impl Description {
     const VERSION: u32 = 1;
+    /// That of a folder's guest, which earlier releases could not call.
+    const FOLDER_VERSION: u32 = 2;
 
     /// A description without test vectors of its own.
     pub fn new(name: &str, variant: Variant, computes: Computes) -> Self {
@@ -77,12 +84,19 @@ impl Description {
             variant,
             computes,
             answers: Vec::new(),
+            folder: None,
         }
+    }
+
+    /// The same, for a guest that was built from this folder.
+    #[doc(hidden)]
+    pub fn of_folder(self, folder: FolderRecord) -> Self {
+        Self { version: Self::FOLDER_VERSION, folder: Some(folder), ..self }
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, FormatError> {
         let description: Self = toml::from_str(text)?;
-        if description.version != Self::VERSION {
+        if ![Self::VERSION, Self::FOLDER_VERSION].contains(&description.version) {
             return Err(FormatError::Version);
         }
         Ok(description)
@@ -101,6 +115,13 @@ impl Description {
         algorithm.answers.extend(self.answers.iter().cloned());
         let (name, variant) = (self.name.clone(), self.variant);
         algorithm.images = vec![ImageEntry { name, variant, ..ImageEntry::default() }];
+        // An AEAD's two operations are its directions.
+        let operations = self.folder.as_ref().map_or(&[][..], |it| it.interface.operations());
+        if operations.len() > 1 && algorithm.kind != Kind::Aead {
+            let spec = OptionSpec::words("what is timed", operations);
+            algorithm.options.insert(OPERATION_OPTION.into(), spec);
+        }
+        algorithm.folder.clone_from(&self.folder);
         check(&algorithm)?;
         Ok(algorithm)
     }
@@ -149,6 +170,7 @@ impl Shape {
             refusals: Vec::new(),
             images: Vec::new(),
             answers: Vec::new(),
+            folder: None,
         };
         algorithm.options = common_options(&algorithm);
         algorithm

@@ -4,6 +4,7 @@ mod algorithm;
 mod description;
 mod entry;
 mod error;
+mod folder;
 mod options;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,6 +16,8 @@ pub use algorithm::{Algorithm, ImageEntry, Kind, KnownAnswer, Refusal, UnknownCh
 pub use description::{Computes, Description, Shape};
 use entry::{check, complete};
 pub use error::{CatalogueError, DescriptionError, EntryError, FamilyError, FormatError};
+#[doc(hidden)]
+pub use folder::{Drbg, FolderRecord, Interface, Lengths, OPERATION_OPTION};
 pub use options::{OPTION_SLOTS, OptionSpec, Options, Value};
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));

@@ -9,7 +9,7 @@ use emu_core::{Address, Disassembly, disassemble};
 use object::read::elf::ElfFile32;
 use object::{BigEndian, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
 
-use crate::catalogue::{Description, DescriptionError, Kind, Shape};
+use crate::catalogue::{Description, DescriptionError, Lengths};
 pub use error::{Damage, ImageError};
 pub use lines::{Lines, SourceLine};
 pub use variables::Variable;
@@ -211,13 +211,17 @@ impl Image {
         self.section(BYTEWISE_SECTION).is_some()
     }
 
-    /// What the `api.h` of a SUPERCOP folder said.
-    pub fn supercop_shape(&self) -> Option<Shape> {
-        let words: [[u8; 2]; 4] = self.section(".guest.shape")?.as_chunks().0.try_into().ok()?;
-        let [initial, key_bytes, iv_bytes, result_bytes] = words.map(u16::from_be_bytes);
-        let kinds = [(b'a', Kind::Aead), (b'h', Kind::Hash), (b's', Kind::Stream)];
-        let (_, kind) = kinds.into_iter().find(|&(known, _)| initial == known.into())?;
-        Some(Shape::new(kind, key_bytes, iv_bytes, result_bytes))
+    /// Whether it was built from a folder with an `api.h`.
+    pub fn is_of_folder(&self) -> bool {
+        self.section(".guest.shape").is_some()
+    }
+
+    /// What that `api.h` said.
+    pub fn folder_lengths(&self) -> Option<Lengths> {
+        let longs: [[u8; 4]; 6] = self.section(".guest.shape")?.as_chunks().0.try_into().ok()?;
+        let [key, nonce, secret_nonce, result, public_key, ciphertext] =
+            longs.map(u32::from_be_bytes);
+        Some(Lengths { key, nonce, secret_nonce, result, public_key, ciphertext })
     }
 
     /// The tables marked `IN_RESOURCE`, by id.

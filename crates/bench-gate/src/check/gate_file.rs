@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use bench_guest::catalogue::{Kind, Variant};
+use bench_guest::catalogue::Variant;
 use bench_io::files::FileError;
 use bench_io::formats::toml_file::{self, Scalar, Scalars};
 use bench_measure::compile::{PartialShape, Source};
@@ -157,6 +157,7 @@ impl Entry {
             check_on_host: self.check_on_host,
             stack_bytes: optional("stack", &self.stack, values::size)?.map(|bytes| bytes as u32),
             flags: self.flags.0.clone(),
+            max_cycles: None,
             compiler: self.cc.clone().map(|command| command.0),
         })
     }
@@ -195,7 +196,7 @@ impl Entry {
         }
         let sizes =
             list("size", &self.size, |text| values::sizes(text).map(|sweep| sweep.0))?.concat();
-        if guest.algorithm.kind == Kind::Operation && !sizes.is_empty() {
+        if !base.takes_message() && !sizes.is_empty() {
             return Err(GateFileError::SizeOfOperation { guest: guest.name().to_owned() });
         }
         let mut seeds = list("seeds", &self.seeds, |seed| seed.parse::<u32>().map(u64::from))?;
@@ -213,7 +214,12 @@ impl Entry {
             base.platform.settings.machine = machine;
             for size in or_unset(&sizes) {
                 base.message = size.map_or(Message::Usual, Message::Seeded);
-                cases.push(Case { benchmark: base.clone(), seeds: seeds.clone(), limits });
+                let each = base.clone().each_operation()?.into_iter();
+                cases.extend(each.map(|benchmark| Case {
+                    benchmark,
+                    seeds: seeds.clone(),
+                    limits,
+                }));
             }
         }
         Ok(())

@@ -14,4 +14,4 @@ mod secrets;
 pub use layout::{leak_summary, leakage_text};
 pub use model::{Leakage, Method, Search, Secret};
 pub use search::find_leaks;
-pub use secrets::Secrets;
+pub use secrets::{Secrets, each_with_a_secret};

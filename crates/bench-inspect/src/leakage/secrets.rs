@@ -118,6 +118,9 @@ impl Secrets {
         if let Workload::Benchmark(benchmark) = &mut workload {
             match self.varied {
                 Varied::Message => benchmark.message = Message::Bytes(secret.bytes[..].into()),
+                Varied::Key(_) if benchmark.has_seeded_secret() => {
+                    benchmark.other_secret = secret.bytes[..].try_into().ok();
+                }
                 _ => benchmark.key = Some(secret.bytes.clone()),
             }
             if self.varied == Varied::Inputs {
@@ -176,6 +179,21 @@ impl Secrets {
     }
 }
 
+/// Replaces each scheme whose operation has not been chosen by those of them that have a secret.
+pub fn each_with_a_secret(workloads: Vec<Workload>) -> Result<Vec<Workload>> {
+    let mut all = Vec::new();
+    for workload in workloads {
+        match workload {
+            Workload::Benchmark(benchmark) if !benchmark.has_no_secret() => {
+                let each = benchmark.each_operation()?.into_iter();
+                all.extend(each.filter(|it| !it.has_no_secret()).map(Workload::from));
+            }
+            other => all.push(other),
+        }
+    }
+    Ok(all)
+}
+
 /// Returns the key, and whether its public part is that of secret 0. A private key fits no
 /// modulus but its own.
 fn vary_key(
@@ -184,6 +202,9 @@ fn vary_key(
     number: u32,
     seed: u64,
 ) -> Result<(Vec<u8>, bool)> {
+    if let Some(drawn) = benchmark.vary_secret(seed) {
+        return Ok((drawn, true));
+    }
     let first = Job::new(benchmark)?.inputs.swap_remove(0);
     let drawn = Benchmark { key: None, seed, options: first.options, ..benchmark.clone() };
     let mut key = first.key;
@@ -253,7 +274,7 @@ fn of_benchmark(
     vary: Option<&str>,
     method: Method,
 ) -> Result<Varied, SecretError> {
-    let whole = 0..job.inputs[0].key.len();
+    let whole = 0..if benchmark.has_no_secret() { 0 } else { job.inputs[0].key.len() };
     let part = match job.oracle {
         Some(oracle) if method != Method::Compare => oracle.secret_part(&job.inputs[0]),
         _ => whole.clone(),
@@ -264,7 +285,9 @@ fn of_benchmark(
         Some("message") => Varied::Message,
         Some("inputs") => Varied::Inputs,
         Some(other) => return Err(SecretError::Unknown(other.to_owned())),
-        None if is_operation && method == Method::Compare => Varied::Inputs,
+        None if is_operation && method == Method::Compare && benchmark.scheme().is_none() => {
+            Varied::Inputs
+        }
         None if is_operation && part.is_empty() => Varied::Nothing,
         None if has_key => Varied::Key(part),
         None => Varied::Message,

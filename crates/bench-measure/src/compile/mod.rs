@@ -1,5 +1,6 @@
 //! From a user's C and assembly to a checked guest.
 
+mod folder;
 mod source;
 mod vector_files;
 

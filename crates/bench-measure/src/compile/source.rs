@@ -8,18 +8,17 @@ use bench_batch::parallel_map;
 use bench_guest::build::{Builder, HostProgram, Language, Recipe, Target};
 use bench_guest::catalogue::{Computes, Description, Kind, KnownAnswer, Shape, Variant};
 use bench_guest::image::Image;
-use bench_io::text::number::grouped;
-use bench_oracle::vector_file::VectorFile;
 
 use super::vector_files;
 use crate::error::{Error, FileProblem, Result, RunError, SourceError};
+use crate::folder::Folder;
 use crate::guest::{Guest, find_algorithm};
 use crate::run::vectors;
 
 /// How many of a file's test vectors stay in the image, to be run before each measurement.
 const KEPT_VECTORS: usize = 8;
 
-/// C and assembly that implement `guest.h`, or a SUPERCOP or NIST lightweight-cryptography folder.
+/// C and assembly that implement `guest.h`, or a SUPERCOP, PQClean or NIST folder.
 ///
 /// Building needs `m68k-linux-gnu-gcc` on the path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,6 +41,8 @@ pub struct Source {
     pub check_on_host: bool,
     /// The command of a compiler other than Debian's GCC.
     pub compiler: Option<String>,
+    /// The limit of each call that verifies a folder, in place of the default.
+    pub max_cycles: Option<u64>,
 }
 
 /// As much of a [`Shape`] as was given.
@@ -87,7 +88,7 @@ impl Source {
         match Language::of(path) {
             // A built guest may have any name.
             Some(Language::Compiled) => fs::read(path).is_ok_and(|own| Image::parse(&own).is_err()),
-            language => language.is_some() || path.join("api.h").is_file(),
+            language => language.is_some() || Folder::is_at(path),
         }
     }
 
@@ -111,7 +112,7 @@ impl Source {
 
     /// A plain program for `exec`.
     pub fn build_program(&self) -> Result<Compiled> {
-        let recipe = self.recipe(Target::Program)?;
+        let recipe = self.recipe(Target::Program, None)?;
         let builder = Builder::new().map_err(Error::run)?;
         let mut image = builder.build(&recipe).map_err(Error::run)?;
         if let Some(bytes) = self.stack_bytes {
@@ -126,23 +127,16 @@ impl Source {
         if like.is_some() && self.lengths != PartialShape::default() {
             return Err(SourceError::ShapeWithLike.into());
         }
-        let mut recipe =
-            self.recipe(if self.globals { Target::RelocatedLibrary } else { Target::Library })?;
-        let kind = like.map(|algorithm| algorithm.kind).or(self.lengths.kind);
-        if recipe.supercop_folder.is_some() {
-            recipe.target = Target::RelocatedLibrary;
-            recipe.flags.push(format!("-DSTACK_BYTES={}", self.stack_bytes.unwrap_or(0)));
-            recipe.flags.extend((kind == Some(Kind::Hash)).then(|| "-DADAPT_HASH".into()));
+        let folder = self.paths.iter().find(|path| Folder::is_at(&self.locate(path)));
+        let target = if self.globals { Target::RelocatedLibrary } else { Target::Library };
+        let recipe = self.recipe(target, folder)?;
+        if let Some(folder) = folder {
+            return self.build_folder(folder, recipe, like);
         } else if self.stack_bytes.is_some() {
             return Err(SourceError::StackWithoutFolder.into());
         }
         let builder = Builder::new().map_err(Error::run)?;
         let bare = builder.build(&recipe).map_err(Error::run)?;
-        if let Some((wanted, shape)) =
-            kind.zip(bare.supercop_shape()).filter(|(kind, shape)| *kind != shape.kind)
-        {
-            return Err(SourceError::OtherKind { described: shape.kind, wanted }.into());
-        }
 
         let computes = match like {
             Some(algorithm) => Computes::Like(algorithm.name.clone()),
@@ -153,21 +147,30 @@ impl Source {
             |description: &Description| builder.describe(&bare, description).map_err(Error::run);
         let guest = Guest::from_image(describe(&description)?)?;
         description.answers = self.check_vectors(&guest, &recipe)?;
-        let on_host = self.check_on_host.then(|| builder.build_for_host(&recipe)).transpose();
-        let on_host = on_host
-            .map_err(|error| RunError::OnHost { guest: self.name(), problem: error.into() })?;
-        let (image, on_host) = (describe(&description)?, on_host.map(Arc::new));
-        Ok(Compiled { image, warnings: builder.take_warnings(), on_host })
+        self.finish(describe(&description)?, &builder, &recipe)
     }
 
-    fn locate(&self, path: &Path) -> PathBuf {
+    /// Adds the build for the host, if one is wanted.
+    pub(super) fn finish(
+        &self,
+        image: Image,
+        builder: &Builder,
+        recipe: &Recipe,
+    ) -> Result<Compiled> {
+        let on_host = self.check_on_host.then(|| builder.build_for_host(recipe)).transpose();
+        let on_host = on_host
+            .map_err(|error| RunError::OnHost { guest: self.name(), problem: error.into() })?;
+        Ok(Compiled { image, warnings: builder.take_warnings(), on_host: on_host.map(Arc::new) })
+    }
+
+    pub(super) fn locate(&self, path: &Path) -> PathBuf {
         self.root.join(path)
     }
 
-    fn recipe(&self, target: Target) -> Result<Recipe> {
+    /// The recipe for all paths but `folder`.
+    fn recipe(&self, target: Target, folder: Option<&PathBuf>) -> Result<Recipe> {
         let mut sources = Vec::new();
-        let mut supercop_folder = None;
-        for path in &self.paths {
+        for path in self.paths.iter().filter(|&path| Some(path) != folder) {
             let located = self.locate(path);
             if !fs::metadata(&located).map_err(|error| Error::file(&located, error))?.is_dir() {
                 if Language::of(path).is_none() {
@@ -177,9 +180,6 @@ impl Source {
                 continue;
             }
             sources.extend(sources_in(&located)?.iter().map(|name| path.join(name)));
-            if located.join("api.h").is_file() && target != Target::Program {
-                supercop_folder.get_or_insert_with(|| path.clone());
-            }
         }
         let mut recipe =
             Recipe::new(&self.name(), target, &Path::new(".").join(&self.root), sources);
@@ -188,16 +188,11 @@ impl Source {
         recipe.flags = self.flags.clone();
         recipe.compiler = self.compiler.clone();
         recipe.from_user = true;
-        recipe.supercop_folder = supercop_folder;
         Ok(recipe)
     }
 
     fn shape(&self, image: &Image) -> Result<Shape> {
         let PartialShape { kind, key_bytes, iv_bytes, block_bytes, result_bytes } = self.lengths;
-        if let Some(shape) = image.supercop_shape() {
-            let has_lengths = self.lengths != PartialShape { kind, ..PartialShape::default() };
-            return if has_lengths { Err(SourceError::LengthsWithApi.into()) } else { Ok(shape) };
-        }
         let needed = |flag| SourceError::MissingLength { flag };
         let kind = match kind {
             Some(kind) => kind,
@@ -221,28 +216,14 @@ impl Source {
 
     /// Runs every test vector of the file, if there is one, and returns those to keep.
     fn check_vectors(&self, guest: &Guest, recipe: &Recipe) -> Result<Vec<KnownAnswer>> {
-        let algorithm = &guest.algorithm;
-        let file = match (&self.answers, &recipe.supercop_folder) {
-            (Some(file), _) => Some(self.locate(file)),
-            (None, Some(folder)) => vector_files::find(&self.locate(folder), algorithm.kind)?,
-            (None, None) => None,
-        };
-        let Some(file) = file else { return Ok(Vec::new()) };
-        let VectorFile { vectors: mut all, skipped } = vector_files::read(&file, algorithm)?;
-        all.retain(|vector| !vector.output.is_empty() || !vector.result.is_empty());
+        let Some(file) = &self.answers else { return Ok(Vec::new()) };
+        let (source, all) = vector_files::read_all(&self.locate(file), &guest.algorithm)?;
 
         let check = |vector: &KnownAnswer| vectors::check_vector(guest, recipe.variant, vector);
         // The first alone, so that a guest that never ends is not waited for a thousand times.
         all.first().map(check).transpose()?;
         parallel_map(&all, None, check).into_iter().collect::<Result<()>>()?;
 
-        let name = file.file_name().unwrap_or_default().display();
-        let skipped = match skipped {
-            0 => String::new(),
-            count => format!("; skipped {} with a partial byte", grouped(count as u64)),
-        };
-        let passed = grouped(all.len() as u64);
-        let source = format!("{name} (all {passed} passed when it was built{skipped})");
         let step = all.len().div_ceil(KEPT_VECTORS).max(1);
         let mut kept: Vec<_> = all.iter().step_by(step).cloned().collect();
         kept.iter_mut().for_each(|vector| vector.source.clone_from(&source));

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bench_guest::catalogue::{Algorithm, Kind};
+use bench_guest::catalogue::{Algorithm, Kind, KnownAnswer};
 use bench_io::files;
+use bench_io::text::number::grouped;
 use bench_oracle::vector_file::{self, VectorFile};
 
 use crate::error::{Error, Result, SourceError};
@@ -34,8 +35,17 @@ pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
-pub(super) fn read(path: &Path, algorithm: &Algorithm) -> Result<VectorFile> {
+/// The vectors of a file, and what to say of them once they have all passed.
+pub(super) fn read_all(path: &Path, algorithm: &Algorithm) -> Result<(String, Vec<KnownAnswer>)> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    vector_file::parse(&files::read_text(path)?, &name, algorithm)
-        .map_err(|problem| Error::file(path, problem))
+    let VectorFile { mut vectors, skipped } =
+        vector_file::parse(&files::read_text(path)?, &name, algorithm)
+            .map_err(|problem| Error::file(path, problem))?;
+    vectors.retain(|vector| !vector.output.is_empty() || !vector.result.is_empty());
+    let skipped = match skipped {
+        0 => String::new(),
+        count => format!("; skipped {} with a partial byte", grouped(count as u64)),
+    };
+    let passed = grouped(vectors.len() as u64);
+    Ok((format!("{name} (all {passed} passed when it was built{skipped})"), vectors))
 }

@@ -60,6 +60,20 @@ pub enum FileProblem {
     NotSource,
     #[error("no .c, .cpp or .S file here; name the folder with api.h in it")]
     NoSources,
+    #[error(
+        "its api.h does not have the lengths of a cipher, a hash, an authenticator, a KEM, a signature scheme or a scalar multiplication"
+    )]
+    NoInterface,
+    #[error("it implements {0}, which cannot be measured")]
+    OtherInterface(String),
+    #[error("this code is for another processor: {0}")]
+    OtherProcessor(String),
+    #[error("its api.h gives a length that is negative, or too large for any memory of ours")]
+    BadLengths,
+    #[error("a checksum must have 64 hexadecimal digits")]
+    NotAChecksum,
+    #[error("its nistkat-rng is '{0}', and only nist and hqc are known")]
+    UnknownDrbg(String),
 }
 
 impl From<io::Error> for FileProblem {

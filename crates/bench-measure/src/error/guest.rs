@@ -4,6 +4,7 @@ use std::fmt;
 
 use bench_io::text::number::{grouped, size};
 use bench_oracle::Mismatch;
+use bench_oracle::folder::Flaw;
 use emu_core::{Address, Disassembly, Registers};
 use palmos_hle::{Fault, FaultKind};
 
@@ -21,6 +22,12 @@ pub enum GuestFault {
     StackOverflow { guest: String, call: String, used: u32, stated: u32 },
     #[error("{guest} wrote over the driver's memory")]
     DriverCorrupted { guest: String },
+    #[error("{guest}: {call} {misconduct}")]
+    Overrun { guest: String, call: String, misconduct: Misconduct },
+    #[error("{guest} asks randombytes to fill {count} bytes at {address}, which is not all RAM")]
+    RandomOutsideRam { guest: String, address: Address, count: u32 },
+    #[error("{guest} does not stop calling randombytes")]
+    EndlessRandomness { guest: String },
 }
 
 /// Where and why the CPU was stopped.
@@ -119,6 +126,8 @@ impl fmt::Display for Crash {
 /// An output that is wrong, so that its time means nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum WrongOutput {
+    #[error("{guest} gives a wrong result, so it gets no timing: {flaw}")]
+    Folder { guest: String, flaw: Flaw },
     #[error(
         "{guest} gives a wrong result, so it gets no timing: {problem}{}{mode}",
         oracle.map(|oracle| format!(" (checked against {oracle})")).unwrap_or_default()

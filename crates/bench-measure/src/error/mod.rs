@@ -1,5 +1,6 @@
 //! Why there is no result. The words of every message of this crate are in this folder.
 
+mod failure;
 mod file;
 mod guest;
 mod kinds;
@@ -11,6 +12,7 @@ mod run;
 mod step;
 mod value;
 
+pub use failure::Failure;
 pub use file::FileProblem;
 pub(crate) use guest::last_lines;
 pub use guest::{

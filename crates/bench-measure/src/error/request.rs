@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bench_guest::catalogue::{Kind, Options, Variant};
+use bench_guest::catalogue::{Interface, Kind, Options, Variant};
 use bench_io::text::Suggestion;
 use bench_oracle::OperandError;
 
@@ -58,6 +58,10 @@ pub enum RequestError {
     ExportOfWhatIf,
     #[error("this manifest passes on pointers that the library returns, which an export cannot do")]
     ExportOfReturnedPointers,
+    #[error(
+        "this operation takes its operands or its randomness from the host, which an export cannot do"
+    )]
+    ExportOfHostedOperation,
     #[error(
         "--calibration is for a real Palm as it was sold: give --device palm-v, palm-vx, \
          palm-iiix or palm-iiic, and no other clock or what-if hardware"
@@ -138,6 +142,10 @@ pub enum SourceError {
     ShapeWithLike,
     #[error("api.h settles all lengths; leave them out")]
     LengthsWithApi,
+    #[error("a {interface} folder is checked against its own answers; leave out {flag}")]
+    NotForScheme { interface: Interface, flag: &'static str },
+    #[error("a crypto_scalarmult folder is checked against its checksumsmall; leave out --answers")]
+    AnswersForScalarmult,
     #[error("api.h describes the kind {described}, not {wanted}")]
     OtherKind { described: Kind, wanted: Kind },
     #[error("--stack is for a program or a folder with an api.h; use GUEST_NEEDS")]

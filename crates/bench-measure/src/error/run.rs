@@ -41,6 +41,10 @@ pub enum RunError {
     CallFailed { guest: String, call: String, status: CallStatus },
     #[error("--check-on-host cannot check {guest}: {problem}")]
     OnHost { guest: String, problem: HostError },
+    #[error(
+        "{guest} rejects the input; to be decrypted, it must be a ciphertext with its tag, under the same key, IV and associated data"
+    )]
+    InputRejected { guest: String },
     #[error("the calibration drew no results, but:\n{screen}")]
     NoCalibrationResults { screen: String },
 

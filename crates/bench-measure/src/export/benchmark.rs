@@ -30,6 +30,11 @@ impl Export {
         if benchmark.platform.what_if.is_some() {
             return Err(RequestError::ExportOfWhatIf.into());
         }
+        let asked = Job::new(benchmark)?;
+        let draws = asked.code().image.as_ref().is_some_and(|image| image.defines("folder_random"));
+        if asked.needs_exchange() || draws {
+            return Err(RequestError::ExportOfHostedOperation.into());
+        }
         let job = for_real_palm(&Job::new(benchmark)?)?;
         let measurement = measure(&job, &mut NoMonitor, None)?;
         let Installation { application, libraries, script, .. } = Installation::new(&job)?;

@@ -10,4 +10,4 @@ pub use binding::{ALGORITHM_OPTION, Argument, Binding, Call, Code, Phase, Reques
 pub(crate) use binding::{Buffer, Linkage, Returns};
 pub use loading::Guest;
 pub use lookup::find_algorithm;
-pub(crate) use sdk::option_slots;
+pub(crate) use sdk::{exchange_calls, option_slots};

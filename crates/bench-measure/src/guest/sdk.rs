@@ -39,7 +39,7 @@ pub(super) fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<B
     let needs = image.needs().ok_or_else(|| RunError::NoStatedNeeds(name.to_owned()))?;
     let is_whole_aead =
         request.algorithm.kind == Kind::Aead && image.defines("guest_process_whole");
-    if is_whole_aead && request.inputs.options.decrypt() {
+    if is_whole_aead && request.algorithm.folder.is_none() && request.inputs.options.decrypt() {
         return Err(RequestError::EncryptsOnly { guest: name.to_owned() }.into());
     }
     let bundled = request.inputs.options.word("link") == "bundled";
@@ -49,7 +49,7 @@ pub(super) fn bind(name: &str, image: Arc<Image>, request: &Request) -> Result<B
         buffers: vec![Buffer::Zeroed(needs.context_bytes), Buffer::Record(parameters(request))],
         piece_bytes: None,
         keeps_message: is_whole_aead
-            || request.algorithm.kind == Kind::Hash && image.supercop_shape().is_some(),
+            || request.algorithm.kind == Kind::Hash && image.is_of_folder(),
         stack_bytes: needs.stack_bytes,
         defect: None,
         code: Code {
@@ -90,15 +90,34 @@ fn parameters(request: &Request) -> Vec<Argument> {
     texts.into_iter().flatten().chain(slots.map(Long)).chain(rest).collect()
 }
 
+/// The calls by which a folder's guest takes the host's orders, and carries out the timed one.
+pub(crate) fn exchange_calls() -> Vec<Call> {
+    let steps = [("prepare", Section::BeforeSample), ("operate", Section::Timed)];
+    steps.map(|(function, section)| call(function, section, vec![CONTEXT, PARAMETERS])).into()
+}
+
+fn call(function: &str, section: Section, arguments: Vec<Argument>) -> Call {
+    let index = FUNCTIONS.iter().take_while(|&&known| known != function).count();
+    Call {
+        name: format!("guest_{function}"),
+        section,
+        phase: if function == "setup" { Phase::Setup } else { Phase::Bulk },
+        function: Some(FIRST_FUNCTION + index as u16),
+        status_mask: 0xFFFF,
+        arguments: [vec![Reference], arguments].concat(),
+        returns: None,
+    }
+}
+
 fn calls(image: &Image, request: &Request) -> Vec<Call> {
     let kind = request.algorithm.kind;
     let is_operation = kind == Kind::Operation;
     let (message, result) = (Pointer(Slot::Message), Pointer(Slot::Result));
     let output = if kind == Kind::Aead { Pointer(Slot::Output) } else { message };
 
-    let numbered = FUNCTIONS.into_iter().zip(FIRST_FUNCTION..);
-    let calls = numbered.filter_map(|(function, number)| {
+    let calls = FUNCTIONS.into_iter().filter_map(|function| {
         let (section, arguments) = match function {
+            "prepare" if request.algorithm.folder.is_some() && !is_operation => return None,
             "prepare" => (Section::BeforeSample, vec![CONTEXT, PARAMETERS]),
             "setup" => (Section::Timed, vec![CONTEXT, PARAMETERS]),
             "process" if !is_operation => (Section::Timed, vec![CONTEXT, message, PieceLong]),
@@ -113,16 +132,7 @@ fn calls(image: &Image, request: &Request) -> Vec<Call> {
             }
             _ => return None,
         };
-        let name = format!("guest_{function}");
-        image.defines(&name).then(|| Call {
-            name,
-            section,
-            phase: if function == "setup" { Phase::Setup } else { Phase::Bulk },
-            function: Some(number),
-            status_mask: 0xFFFF,
-            arguments: [vec![Reference], arguments].concat(),
-            returns: None,
-        })
+        image.defines(&format!("guest_{function}")).then(|| call(function, section, arguments))
     });
     calls.collect()
 }

@@ -1,7 +1,8 @@
 //! A request for one measurement.
 
-use bench_guest::catalogue::{Options, Variant};
+use bench_guest::catalogue::{OPERATION_OPTION, Options, Variant};
 use bench_io::text::suggestion;
+use bench_oracle::folder::SEED_BYTES;
 use emu_core::Engine;
 use mc68ez328::{Config, Device, Hertz};
 
@@ -25,6 +26,8 @@ pub struct Benchmark {
     pub samples: u32,
     pub calls: u32,
     pub seed: u64,
+    /// What [`vary_secret`](Self::vary_secret) has drawn.
+    pub other_secret: Option<[u8; SEED_BYTES]>,
     pub platform: Platform,
 }
 
@@ -45,6 +48,7 @@ impl Benchmark {
             samples: 1,
             calls: 1,
             seed: Self::DEFAULT_SEED,
+            other_secret: None,
             platform: Platform::default(),
         }
     }
@@ -89,7 +93,10 @@ impl Benchmark {
     /// Sets one of the options that `bench-runner list NAME` shows.
     pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
         let (guest, specs) = (self.guest.name(), &self.guest.algorithm.options);
-        let name = option_name(option);
+        let name = self.option_name(option);
+        if self.has_sole_operation(&name, value) {
+            return Ok(self);
+        }
         let spec = specs.get(&name).ok_or_else(|| RequestError::UnknownOption {
             guest: guest.to_owned(),
             option: name.clone(),
@@ -116,7 +123,7 @@ impl Benchmark {
 
     /// Whether [`set`](Self::set) knows this option.
     pub fn has_option(&self, option: &str) -> bool {
-        self.guest.algorithm.options.contains_key(&option_name(option))
+        self.guest.algorithm.options.contains_key(&self.option_name(option))
     }
 
     /// Uses a seeded message of this many bytes.
@@ -144,8 +151,18 @@ impl Benchmark {
         self.platform.max_cycles = Some(cycles);
         self
     }
-}
 
-fn option_name(typed: &str) -> String {
-    typed.trim().to_lowercase().replace('_', "-")
+    /// The operations of a folder's cipher are its directions.
+    fn option_name(&self, typed: &str) -> String {
+        let (name, algorithm) =
+            (typed.trim().to_lowercase().replace('_', "-"), &self.guest.algorithm);
+        let is_direction = algorithm.folder.is_some() && algorithm.kind.is_cipher();
+        if name == OPERATION_OPTION && is_direction { "direction".into() } else { name }
+    }
+
+    /// Whether this names the only operation that a folder has, for which there is no option.
+    fn has_sole_operation(&self, option: &str, value: &str) -> bool {
+        let operations = self.guest.algorithm.folder.as_ref().map(|it| it.interface.operations());
+        option == OPERATION_OPTION && operations == Some(&[value.trim()])
+    }
 }

@@ -1,9 +1,15 @@
 //! A benchmark with nothing left open: checked, its inputs drawn, and its code chosen.
 
-use bench_guest::catalogue::{Algorithm, Kind, KnownAnswer, Options, Value, Variant};
+use std::sync::Arc;
+
+use bench_guest::catalogue::{
+    Algorithm, Kind, KnownAnswer, OPERATION_OPTION, Options, Value, Variant,
+};
+use bench_oracle::folder::{Call, SEED_BYTES};
 use bench_oracle::{Inputs, Model, Oracle, Random};
 
 use super::benchmark::Benchmark;
+use super::folder;
 use super::message::Message;
 use crate::device::Platform;
 use crate::error::{JobError, MessageTooLong, ModeHint, RequestError, Result};
@@ -11,6 +17,11 @@ use crate::guest::{ALGORITHM_OPTION, Binding, Code, Guest, Request};
 
 const SAMPLE_LIMIT: u32 = 10_000;
 const CALL_LIMIT: u32 = 1_000_000;
+
+/// The default limits of one library call: several times the slowest built-in guest's need.
+pub(crate) const CALL_CYCLES: u64 = 1_000_000_000;
+const CYCLES_A_BYTE: u64 = 1_000_000;
+const OPERATION_CYCLES: u64 = 200_000_000_000;
 
 /// One measurement, ready to run.
 #[derive(Clone, Debug)]
@@ -31,6 +42,10 @@ pub struct Job {
     pub samples: u32,
     pub calls: u32,
     pub seed: u64,
+    /// What a scheme draws its secret from, if not from the same seed as its public operands.
+    pub(crate) other_secret: Option<[u8; SEED_BYTES]>,
+    /// Each sample's timed call, once the host has made a folder's operands.
+    pub(crate) folder_calls: Arc<[Call]>,
     pub platform: Platform,
 }
 
@@ -41,7 +56,7 @@ impl Job {
         let algorithm = &*guest.algorithm;
         let refuse = |problem| RequestError::Job { guest: algorithm.name.clone(), problem };
         let message = match (algorithm.kind, &benchmark.message) {
-            (Kind::Operation, _) => Message::Seeded(0),
+            (Kind::Operation, _) => benchmark.operation_message(),
             (Kind::Block, usual @ Message::Usual) => {
                 Message::Seeded(usual.length().next_multiple_of(algorithm.block_bytes.into()))
             }
@@ -59,6 +74,10 @@ impl Job {
         let mut changed_options = algorithm.changes(&inputs[0].options);
         // The name says it.
         changed_options.0.remove(ALGORITHM_OPTION);
+        if benchmark.scheme().is_some() {
+            let operation = Value::Word(inputs[0].options.word(OPERATION_OPTION).into());
+            changed_options.0.insert(OPERATION_OPTION.into(), operation);
+        }
         let longest_result = results.iter().map(|result| result.len() as u32).max();
         Ok(Self {
             guest: guest.clone(),
@@ -73,6 +92,8 @@ impl Job {
             samples: *samples,
             calls: *calls,
             seed: *seed,
+            other_secret: benchmark.other_secret,
+            folder_calls: Arc::default(),
             platform: benchmark.platform.clone(),
         })
     }
@@ -104,6 +125,8 @@ impl Job {
             samples: 1,
             calls: 1,
             seed: 0,
+            other_secret: None,
+            folder_calls: Arc::default(),
             platform,
         })
     }
@@ -121,6 +144,21 @@ impl Job {
         let mode = self.options().word("mode");
         let may_be_lacking = !self.guest.is_built_in() && !matches!(mode, "" | "ecb");
         ModeHint(may_be_lacking.then(|| mode.to_owned()))
+    }
+
+    /// The default limit of one call, which is given this much of the message.
+    pub(crate) fn cycle_limit(&self, length: u32) -> u64 {
+        let algorithm = &self.guest.algorithm;
+        let inputs = self.folder_calls.first().into_iter().flat_map(|call| &call.inputs);
+        let length = u64::from(length) + inputs.map(|input| input.len() as u64).sum::<u64>();
+        match (algorithm.kind, &algorithm.folder) {
+            (Kind::Operation, None) => OPERATION_CYCLES,
+            (Kind::Operation, Some(record)) => {
+                folder::scheme_cycles(record) + CYCLES_A_BYTE * length
+            }
+            (_, None) => CALL_CYCLES + CYCLES_A_BYTE * length,
+            (_, Some(_)) => folder::REFERENCE_SLOWNESS * (CALL_CYCLES + CYCLES_A_BYTE * length),
+        }
     }
 
     pub(crate) fn message_bytes(&self) -> u32 {
@@ -184,6 +222,9 @@ fn inputs(
     benchmark: &Benchmark,
     options: Options,
 ) -> Result<(Vec<Inputs>, Vec<Vec<u8>>), JobError> {
+    if let Some(record) = benchmark.scheme() {
+        return Ok((folder::scheme_inputs(benchmark, record, &options)?, Vec::new()));
+    }
     let algorithm: &Algorithm = &benchmark.guest.algorithm;
     let [mut keys, mut ivs, mut extras] =
         ["key", "iv", "extra"].map(|purpose| Random::new(benchmark.seed, purpose));
@@ -214,7 +255,7 @@ fn inputs(
     samples.collect()
 }
 
-fn given_or(
+pub(super) fn given_or(
     input: &'static str,
     given: &Option<Vec<u8>>,
     drawn: Vec<u8>,

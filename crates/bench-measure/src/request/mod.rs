@@ -1,6 +1,7 @@
 //! What to measure: as it is asked for, and as a job with nothing left open.
 
 mod benchmark;
+mod folder;
 mod interaction;
 mod job;
 mod matrix;
@@ -10,6 +11,7 @@ pub mod values;
 
 pub use benchmark::Benchmark;
 pub use interaction::Interaction;
+pub(crate) use job::CALL_CYCLES;
 pub use job::Job;
 pub use matrix::{combinations, machines, or_unset};
 pub use message::Message;

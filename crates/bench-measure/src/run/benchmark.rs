@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
-use bench_guest::catalogue::KnownAnswer;
+use bench_guest::catalogue::{Kind, KnownAnswer};
 use bench_io::text::number::counted;
 use sha2::Digest;
 
 use super::monitor::{Monitor, NoMonitor};
-use super::{memory, samples, vectors};
+use super::samples::Counters;
+use super::{folder, samples, vectors};
 use crate::error::{Error, Result};
 use crate::guest::Buffer;
 use crate::request::{Benchmark, Job};
-use crate::results::{Measurement, Provenance, WhatIf};
+use crate::results::{Measurement, Provenance, Sample, WhatIf};
 
 const SAME_SOURCE: &str = "the same source compiled for the host, which shares its mistakes";
 
@@ -41,7 +42,7 @@ pub fn measure(
     output: Option<&mut dyn Write>,
 ) -> Result<Measurement> {
     // The test vectors come second, so that a monitor can watch a broken guest go wrong.
-    let outcome = memory::guest::run(job, monitor, output);
+    let outcome = folder::run(job, monitor, output);
     if matches!(&outcome, Ok(_) | Err(Error::Fault(_) | Error::WrongOutput(_))) {
         check_buffers_without_rom(job)?;
     }
@@ -51,7 +52,7 @@ pub fn measure(
 
     let (algorithm, code) = (&job.guest.algorithm, &job.binding.code);
     let machine = &job.platform.settings.machine;
-    let (mean, samples) = samples::summarise(&seen.samples);
+    let (mean, samples) = summarise(job, &seen.samples);
     let cycles = mean.breakdown.total();
     let what_if = job
         .platform
@@ -94,7 +95,9 @@ pub fn measure(
         fits_palm_reason: misfit.map(|misfit| misfit.to_string()),
         figures: algorithm.figures.iter().cloned().zip(seen.outputs.figures).collect(),
         verified: verified_by.is_some(),
-        output_checked: job.oracle.is_some() || job.guest.on_host.is_some(),
+        output_checked: seen.outputs.is_confirmed
+            || job.oracle.is_some()
+            || job.guest.on_host.is_some(),
         verified_by,
         defect: job.binding.defect.clone(),
         result: seen.outputs.result.map(hex::encode),
@@ -125,25 +128,29 @@ fn check_buffers_without_rom(job: &Job) -> Result<()> {
     }
     let mut twin = job.clone();
     twin.platform.rom = None;
-    let outcome = memory::guest::run(&twin, &mut NoMonitor, None);
+    let outcome = folder::run(&twin, &mut NoMonitor, None);
     outcome.err().filter(Error::is_misconduct).map_or(Ok(()), Err)
 }
 
 fn real_cycles(job: &Job) -> Result<u64> {
-    let (seen, _) = memory::guest::run(
-        &Job { platform: job.platform.real(), ..job.clone() },
-        &mut NoMonitor,
-        None,
-    )?;
-    Ok(samples::summarise(&seen.samples).0.breakdown.total())
+    let (seen, _) =
+        folder::run(&Job { platform: job.platform.real(), ..job.clone() }, &mut NoMonitor, None)?;
+    Ok(summarise(job, &seen.samples).0.breakdown.total())
+}
+
+/// A scheme's slow samples are no outliers: it has drawn again, and that is a part of its cost.
+fn summarise(job: &Job, readings: &[Counters]) -> (Counters, Vec<Sample>) {
+    let algorithm = &job.guest.algorithm;
+    samples::summarise(readings, algorithm.folder.is_some() && algorithm.kind == Kind::Operation)
 }
 
 fn verified_by(job: &Job, mut vectors: Vec<&KnownAnswer>) -> Option<String> {
     vectors.retain(|vector| job.oracle.is_some() || vectors::vouches_for(vector, job));
     let references = references(job.oracle.map(|oracle| oracle.by), vectors.into_iter());
-    let on_host = job.guest.on_host.as_ref().map(|_| SAME_SOURCE);
-    let all = [Some(&*references).filter(|text| !text.is_empty()), on_host];
-    Some(all.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    let passed = job.guest.algorithm.folder.iter().flat_map(|folder| folder.passed.clone());
+    let on_host = job.guest.on_host.as_ref().map(|_| SAME_SOURCE.to_owned());
+    let all = [references].into_iter().chain(passed).chain(on_host).filter(|it| !it.is_empty());
+    Some(all.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }
 
 /// `RustCrypto's rc4; 2 known answers from RFC 6229`, or nothing if there is neither.

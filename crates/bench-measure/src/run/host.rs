@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
-use bench_guest::catalogue::Kind;
+use bench_oracle::folder::Reply;
 use emu_core::{Address, Clocks};
 use mc68ez328::WaitStates;
 use palmos_hle::{Event, FaultKind, FourCc, System};
 
 use super::conduct::{Inquest, Referee, Snapshot};
+use super::exchange::Attendant;
 use super::monitor::{Milestone, Monitor};
 use super::samples::Counters;
 use super::stack::StackUse;
@@ -15,13 +16,8 @@ use super::transfer::{Outputs, Transfer};
 use crate::driver::{DRIVER_IMAGE, DriverEvent, Installation, Script, driver_failure};
 use crate::error::{CallStatus, Crash, CrashCause, Error, GuestFault, Result, RunError};
 use crate::guest::{Call, Code, Phase, Section};
-use crate::request::Job;
+use crate::request::{CALL_CYCLES, Job};
 use crate::symbols::{Module, Symbols};
-
-/// The default limits of one library call: several times the slowest built-in guest's need.
-const CALL_CYCLES: u64 = 1_000_000_000;
-const CYCLES_A_BYTE: u64 = 1_000_000;
-const OPERATION_CYCLES: u64 = 200_000_000_000;
 
 const DRIVER: &str = "driver";
 
@@ -30,6 +26,8 @@ const DRIVER: &str = "driver";
 pub(super) struct Observations {
     pub(super) samples: Vec<Counters>,
     pub(super) outputs: Outputs,
+    /// To each of the job's `folder_calls`.
+    pub(super) replies: Vec<Reply>,
     pub(super) stack_bytes: u32,
     /// What the library allocated for itself.
     pub(super) heap_bytes: u32,
@@ -40,6 +38,17 @@ pub(super) struct Observations {
 
 /// In the memory that the job names. `memory::guest::run` chooses that.
 pub(super) fn run_once(
+    job: &Job,
+    monitor: &mut dyn Monitor,
+    sink: Option<&mut dyn Write>,
+) -> Result<Observations> {
+    let mut attendant = Attendant::new(job, monitor);
+    let seen = drive(job, &mut attendant, sink);
+    let replies = attendant.into_replies()?;
+    Ok(Observations { replies, ..seen? })
+}
+
+fn drive(
     job: &Job,
     monitor: &mut dyn Monitor,
     sink: Option<&mut dyn Write>,
@@ -73,6 +82,7 @@ pub(super) fn run_once(
     Ok(Observations {
         samples: host.samples,
         outputs: host.transfer.into_outputs()?,
+        replies: Vec::new(),
         stack_bytes: host.stack.timed_bytes,
         heap_bytes: host.heap_bytes,
         wait_states: host.system.machine().wait_states(),
@@ -200,10 +210,7 @@ impl<'a> Host<'a, '_> {
         self.transfer.announce(self.monitor, &mut self.system);
         self.monitor.mark(Milestone::Entering(call), &mut self.system);
         self.referee.enter(call, length, &self.system);
-        Ok(match self.job.guest.algorithm.kind {
-            Kind::Operation => OPERATION_CYCLES,
-            _ => CALL_CYCLES + CYCLES_A_BYTE * u64::from(length),
-        })
+        Ok(self.job.cycle_limit(length))
     }
 
     fn leave(&mut self, call: &Call, since: Clocks, status: u16) -> Result<u64> {

@@ -2,7 +2,9 @@
 
 mod benchmark;
 mod conduct;
+mod exchange;
 mod fingerprint;
+mod folder;
 mod host;
 mod invocation;
 mod memory;
@@ -19,6 +21,7 @@ mod workload;
 
 pub use benchmark::{measure, references};
 pub use fingerprint::timing_model_hash;
+pub(crate) use folder::{Expected, verify};
 pub use invocation::Invocation;
 pub(crate) use memory::guest::for_real_palm;
 pub use monitor::{Milestone, Monitor, NoMonitor};

@@ -35,7 +35,7 @@ impl Counters {
 /// The mean of the samples within three standard deviations of the median, and all the samples.
 ///
 /// It is worked out in integers, so that it is the same on every host.
-pub(super) fn summarise(readings: &[Counters]) -> (Counters, Vec<Sample>) {
+pub(super) fn summarise(readings: &[Counters], keeps_all: bool) -> (Counters, Vec<Sample>) {
     let cycles: Vec<_> =
         readings.iter().map(|sample| i128::from(sample.breakdown.total())).collect();
     let (count, sum) = (cycles.len() as i128, cycles.iter().sum::<i128>());
@@ -44,8 +44,9 @@ pub(super) fn summarise(readings: &[Counters]) -> (Counters, Vec<Sample>) {
     let twice_median = sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2];
     // The sample variance is this over count * (count - 1).
     let spread = count * cycles.iter().map(|total| total * total).sum::<i128>() - sum * sum;
-    let is_kept =
-        |total: i128| (2 * total - twice_median).pow(2) * count * (count - 1) <= 36 * spread;
+    let is_kept = |total: i128| {
+        keeps_all || (2 * total - twice_median).pow(2) * count * (count - 1) <= 36 * spread
+    };
 
     let kept: Vec<_> = readings.iter().zip(&cycles).filter(|(_, total)| is_kept(**total)).collect();
     let mean = |field: &dyn Fn(&Counters) -> u64| {
@@ -86,14 +87,15 @@ mod tests {
     fn an_outlier_is_left_out_of_the_mean() {
         let mut readings = [reading(1000, 0), reading(1002, 0)].repeat(15);
         readings.push(reading(5000, 0));
-        let (mean, samples) = summarise(&readings);
+        let (mean, samples) = summarise(&readings, false);
         assert_eq!(mean.breakdown.total(), 1001);
         assert_eq!(samples.iter().position(|sample| !sample.kept), Some(30));
+        assert_eq!(summarise(&readings, true).0.breakdown.total(), 1130);
     }
 
     #[test]
     fn the_parts_of_a_mean_add_up() {
-        let (mean, _) = summarise(&[reading(10, 1), reading(11, 2)]);
+        let (mean, _) = summarise(&[reading(10, 1), reading(11, 2)], false);
         assert_eq!(mean.breakdown.total(), 12);
     }
 }

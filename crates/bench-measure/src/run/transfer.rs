@@ -25,6 +25,8 @@ pub(super) struct Outputs {
     pub(super) result: Option<Vec<u8>>,
     /// The last sample's.
     pub(super) figures: Vec<u32>,
+    /// Whether they all equal known answers of a folder.
+    pub(super) is_confirmed: bool,
 }
 
 /// One message on its way through the guest.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use bench_guest::catalogue::{KnownAnswer, Options, Variant};
+use bench_guest::catalogue::{KnownAnswer, OPERATION_OPTION, Options, Variant};
 use bench_oracle::{Part, compare};
 use mc68ez328::{Config, Device};
 
@@ -25,7 +25,12 @@ pub(crate) fn check(job: &Job, include_slow: bool) -> Result<Vec<&KnownAnswer>> 
     let passed = || PASSED.lock().unwrap_or_else(PoisonError::into_inner);
 
     let mut checked = Vec::new();
-    for (vector, options) in job.guest.algorithm.answers_for(job.variant, job.options()) {
+    // A folder's second function is checked by undoing its first, which the vectors then check.
+    let mut options = job.options().clone();
+    options
+        .0
+        .retain(|name, _| !job.needs_exchange() || name != "direction" && name != OPERATION_OPTION);
+    for (vector, options) in job.guest.algorithm.answers_for(job.variant, &options) {
         // Code from elsewhere need not have any mode but the one that is asked for.
         let is_other_mode = options.word("mode") != job.options().word("mode");
         if vector.slow && !include_slow || is_other_mode && !job.guest.is_built_in() {

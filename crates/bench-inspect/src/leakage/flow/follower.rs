@@ -135,7 +135,13 @@ impl Follower<'_> {
     }
 
     fn supply(&mut self, slot: Slot, address: Address, length: u32) {
+        let is_seed =
+            matches!(&self.trial.workload, Workload::Benchmark(it) if it.has_seeded_secret());
         match (self.plan.varied, slot) {
+            // Each byte of a seed bears on all that is drawn from it.
+            (Varied::Key(_), Slot::Key) if is_seed && !self.plan.part.is_empty() => {
+                self.tracker().mark(address, length, u8::MAX);
+            }
             (Varied::Inputs, Slot::Key | Slot::Iv | Slot::Extra | Slot::Message) => {
                 self.tracker().mark(address, length, u8::MAX);
             }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bench_guest::catalogue::{Kind, Variant};
+use bench_guest::catalogue::Variant;
 use bench_measure::compile::Source;
 use bench_measure::device::{Platform, RomFile};
 use bench_measure::guest::{ALGORITHM_OPTION, Guest, find_algorithm};
@@ -110,8 +110,7 @@ impl BenchmarkArgs {
         let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
         let mut all = Vec::new();
         for base in self.bases(names)? {
-            let is_operation = base.guest.algorithm.kind == Kind::Operation;
-            let messages = if is_operation { &messages[..1] } else { &messages };
+            let messages = if base.takes_message() { &messages } else { &messages[..1] };
             for variant in or_unset(&self.variant) {
                 let variant = variant.map(|name| match name {
                     VariantName::Paper => Variant::Paper,
@@ -188,6 +187,7 @@ impl BenchmarkArgs {
             true => Source {
                 like: self.like.clone(),
                 check_on_host: self.check_on_host,
+                max_cycles: self.platform.max_cycles,
                 ..Source::new([name])
             }
             .build(),
@@ -224,7 +224,7 @@ impl BenchmarkArgs {
             return Err(UsageError::ManifestWithoutLibrary.into());
         }
 
-        let has_message = bases.iter().any(|base| base.guest.algorithm.kind != Kind::Operation);
+        let has_message = bases.iter().any(Benchmark::takes_message);
         if !has_message && (self.input.is_some() || !self.size.is_empty()) {
             return Err(UsageError::MessageForOperation(bases[0].guest.name().to_owned()).into());
         }

@@ -41,7 +41,7 @@ pub(crate) struct PlatformArgs {
 
     /// Give up after this many cycles [default: grows with the work]
     #[arg(long, value_name = "N", value_parser = values::cycles)]
-    max_cycles: Option<u64>,
+    pub(super) max_cycles: Option<u64>,
 
     #[command(flatten)]
     engine: EngineArgs,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bench_batch::parallel_map;
 use bench_guest::catalogue::Kind;
 use bench_io::files;
 use bench_io::text::note;
@@ -25,7 +26,7 @@ enum FlagSet {
 
 /// Turn C, C++ and assembly into a guest, check it, and show its count on a Palm V
 ///
-/// The sources implement the SDK's guest.h, or are a SUPERCOP or NIST lightweight-cryptography
+/// The sources implement the SDK's guest.h, or are a SUPERCOP, PQClean or NIST
 /// folder with an api.h. It needs m68k-linux-gnu-gcc.
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
@@ -91,6 +92,10 @@ pub(crate) struct Args {
     )]
     flags: Vec<String>,
 
+    /// The limit of each run that checks it [default: grows with the work]
+    #[arg(long, value_name = "N", value_parser = values::cycles, conflicts_with = "program")]
+    max_cycles: Option<u64>,
+
     #[command(flatten)]
     format: FormatArgs,
 }
@@ -102,7 +107,7 @@ struct Computation {
     #[arg(long, value_name = "NAME")]
     like: Option<String>,
 
-    /// A file of known answers in NIST's form [default: a folder's *KAT*.txt]
+    /// A file of known answers in NIST's form [default: a folder's *KAT*.txt or *.rsp]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
 
@@ -162,6 +167,7 @@ impl Args {
             stack_bytes: self.stack.map(|bytes| bytes as u32),
             flags: [&self.flags[..], &self.trailing_flags].concat(),
             compiler: self.cc.clone(),
+            max_cycles: self.max_cycles,
             ..Source::new(&self.sources)
         }
     }
@@ -179,14 +185,19 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         note(built.warnings.trim_end());
     }
     let image = built.image.bytes().to_vec();
-    let trial = || Benchmark::new(built.into_guest()?).run();
+    let trial = || {
+        let mut benchmark = Benchmark::new(built.into_guest()?);
+        benchmark.platform.max_cycles = args.max_cycles;
+        let all = parallel_map(&benchmark.each_operation()?, None, Benchmark::run);
+        all.into_iter().collect::<Result<Vec<_>, _>>()
+    };
     let trial = (!args.program).then(trial).transpose();
     // A guest that fails is kept to be traced and debugged, but replaces none that works.
     let path = if trial.is_ok() { path } else { path.with_extension("failed.elf") };
     files::write(&path, image)?;
     note(&format!("wrote {}", path.display()));
 
-    let results = Vec::from_iter(trial?.map(with_published_figure));
+    let results = Vec::from_iter(trial?.into_iter().flatten().map(with_published_figure));
     let document = Document { file: path.display().to_string(), results: &results };
     args.format.print(document, || measurement::text(&results))?;
     Ok(Outcome::Success)

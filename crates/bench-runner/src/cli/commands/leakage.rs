@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use bench_guest::catalogue::Catalogue;
-use bench_inspect::leakage::{Method, Search, Secrets, find_leaks, leakage_text};
+use bench_inspect::leakage::{
+    Method, Search, Secrets, each_with_a_secret, find_leaks, leakage_text,
+};
 use bench_io::formats::json_file::Results;
 use bench_measure::run::Workload;
 
@@ -97,7 +99,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
 fn workloads(args: &WorkloadArgs) -> Result<Vec<Workload>> {
     let is_all = |name: &Path| name.as_os_str().eq_ignore_ascii_case("all");
     if !matches!(&args.benchmark.names[..], [name] if is_all(name)) {
-        return args.workloads_of(&args.benchmark.names);
+        return Ok(each_with_a_secret(args.workloads_of(&args.benchmark.names)?)?);
     }
     let names: Vec<_> = Catalogue::built_in()
         .algorithms()

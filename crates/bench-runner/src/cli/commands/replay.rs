@@ -117,6 +117,7 @@ mod tests {
             samples,
             calls,
             seed,
+            other_secret: _,
             platform,
         } = benchmark;
         format!(

@@ -92,7 +92,11 @@ fn measure_into(args: &Args, path: &Path) -> Result<Measurement> {
 
 /// A mistake in any request is reported before the first run starts.
 fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
-    let jobs = parallel_map(&args.benchmarks.benchmarks()?, args.jobs.jobs, Job::new);
+    let mut benchmarks = Vec::new();
+    for benchmark in args.benchmarks.benchmarks()? {
+        benchmarks.extend(benchmark.each_operation()?);
+    }
+    let jobs = parallel_map(&benchmarks, args.jobs.jobs, Job::new);
     let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
     if args.plot.is_some()
         && jobs.iter().all(|job| job.message.length() == jobs[0].message.length())

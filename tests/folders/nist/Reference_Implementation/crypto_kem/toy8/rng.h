@@ -1,0 +1,1 @@
+int randombytes(unsigned char *x, unsigned long long xlen);

@@ -1,0 +1,2 @@
+#define CRYPTO_BYTES 1
+#define CRYPTO_KEYBYTES 1

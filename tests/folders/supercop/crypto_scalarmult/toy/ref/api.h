@@ -1,0 +1,2 @@
+#define CRYPTO_BYTES 4
+#define CRYPTO_SCALARBYTES 4

@@ -1,0 +1,2 @@
+#define CRYPTO_KEYBYTES 4
+#define CRYPTO_NONCEBYTES 4
