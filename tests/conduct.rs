@@ -97,7 +97,7 @@ fn compiler_an_aead_may_not_write_past_its_tag() {
                #define CRYPTO_NPUBBYTES 1\n#define CRYPTO_ABYTES 2\n";
     let scratch = Scratch::new();
     scratch.write("toy/api.h", api).write("toy/toy.c", toy);
-    let words = ["past the end of its output", "offset 18 of a buffer of size 18", "toy.c:6"];
+    let words = ["past the end of its output", "offset 2 of a buffer of size 2", "toy.c:6"];
     scratch.run("run toy --size 16").fails(1, &words);
 }
 

@@ -53,3 +53,12 @@ fn a_version_1_guest_runs() {
     scratch.write("a.elf", include_bytes!("stored/v1/guest.elf"));
     assert_eq!(scratch.result("run a.elf")["verified"], true);
 }
+
+/// It is `folders/pqclean/crypto_sign/toy/clean`.
+#[test]
+fn a_version_2_guest_from_a_folder_runs() {
+    let scratch = Scratch::new();
+    scratch.write("a.elf", include_bytes!("stored/v2/folder.elf"));
+    let result = scratch.result("run a.elf --set operation=verify");
+    assert_eq!([&result["verified"], &result["output_checked"]], [true, true]);
+}
