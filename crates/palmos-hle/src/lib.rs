@@ -23,6 +23,7 @@ mod charset;
 mod database;
 mod edition;
 mod error;
+mod float_work;
 mod four_cc;
 mod hle;
 mod rom;

@@ -70,10 +70,20 @@ pub(crate) enum Misuse {
     NotLocked,
     #[error("the record is already busy")]
     RecordBusy,
+    #[error("{0} is a fixed chunk, which has no handle")]
+    NoHandle(Address),
+    #[error("{0} is in the dynamic heap, and not in storage")]
+    NotInStorage(Address),
     #[error("{count} bytes at offset {offset} do not fit a chunk of {size}")]
     OutsideChunk { count: u32, offset: u32, size: u32 },
     #[error("{0} is no open database")]
     DatabaseNotOpen(Address),
+    #[error("the database's identifier is 0")]
+    NullDatabase,
+    #[error("the database is not open for writing")]
+    ReadOnly,
+    #[error("the database has no entry with the index {0}")]
+    NoSuchEntry(u16),
     #[error("the resource 'data' 0 {0}")]
     Globals(#[from] UnpackError),
 
@@ -89,6 +99,8 @@ pub(crate) enum Misuse {
     UnknownLibrary(u16),
     #[error("no library is being installed")]
     NoInstallation,
+    #[error("a delay of {0} ticks never ends on Palm OS; ask for 1 or more")]
+    EndlessDelay(i32),
     #[error("nothing catches the exception {0}")]
     UncaughtException(i32),
     #[error("there is no selector {0}")]

@@ -9,6 +9,7 @@ pub(crate) enum Code {
     MemInvalidParam = 0x0103,
     DmMemError = 0x0201,
     DmIndexOutOfRange = 0x0202,
+    DmInvalidParam = 0x0203,
     DmReadOnly = 0x0204,
     DmDatabaseOpen = 0x0205,
     DmCantFind = 0x0207,

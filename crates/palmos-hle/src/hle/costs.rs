@@ -7,6 +7,7 @@ use mc68ez328::{Cost, Device};
 
 use crate::Trap;
 use crate::edition::Edition;
+use crate::float_work::{self, Work};
 
 /// One row of the table.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +66,8 @@ pub(crate) struct Costs {
     /// The basic cost of each system call that has a row, by its index.
     calls: Vec<Option<Price>>,
     terms: Vec<Price>,
+    /// For each floating-point routine, the cost of each of its terms.
+    floats: Vec<Vec<Cost>>,
 }
 
 fn parse(line: &str) -> Option<((&str, &str), Price)> {
@@ -90,12 +93,23 @@ impl Costs {
         for (trap, name) in crate::trap::named() {
             calls[trap.index()] = rows.get(&(name, "call")).copied();
         }
-        Self { calls, terms: TERMS.iter().map(|key| rows[key]).collect() }
+        let floats = float_work::ROUTINES.iter().map(|routine| {
+            let cost = |term| rows.get(&(routine.name, term)).map(|price| price.cost);
+            float_work::TERMS.iter().map(|term| cost(*term).unwrap_or_default()).collect()
+        });
+        Self { calls, terms: TERMS.iter().map(|key| rows[key]).collect(), floats: floats.collect() }
     }
 
     #[inline]
     pub(crate) fn term(&self, term: Term) -> Price {
         self.terms[term as usize]
+    }
+
+    /// The cost of a call to the floating-point routine with this index.
+    pub(crate) fn float(&self, routine: usize, work: &Work) -> Price {
+        let terms = self.floats[routine].iter().zip(work).filter(|(_, count)| **count > 0);
+        let cost = terms.fold(Cost::default(), |sum, (&cost, &count)| sum + cost * count.into());
+        Price { cost, is_estimate: true }
     }
 
     /// The basic cost of a system call.
@@ -116,6 +130,7 @@ mod tests {
                 let price = Costs::of(device).calls[Trap::named(name).index()];
                 assert!(price.is_some_and(|price| price.cost.clocks > 0), "{name} on {device}");
             }
+            assert!(Costs::of(device).floats.iter().all(|terms| terms[0].clocks > 0), "{device}");
         }
     }
 }

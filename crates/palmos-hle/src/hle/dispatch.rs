@@ -10,6 +10,7 @@ use super::abort::{Abort, Misuse, Outcome};
 use super::costs::Term;
 use super::kernel::abi::Handler;
 use super::kernel::strictness;
+use super::last_error::LastError;
 use super::{Os, stubs, traps};
 use crate::edition::Version;
 use crate::{FaultKind, Trap};
@@ -19,7 +20,8 @@ const RUBBISH: u32 = 0xDEAD_BEEF;
 #[derive(Clone, Copy)]
 struct Slot {
     handler: Handler,
-    sets_last_error: bool,
+    /// For the data manager's calls, in each version.
+    last_error: Option<[LastError; 2]>,
     reads_a5_since: Option<Version>,
 }
 
@@ -27,9 +29,10 @@ static SLOTS: LazyLock<Vec<Option<Slot>>> = LazyLock::new(|| {
     let numbers: HashMap<_, _> = crate::trap::named().map(|(trap, name)| (name, trap)).collect();
     let mut slots = vec![None; Trap::SYSTEM_CALLS];
     for &(name, handler) in traps::ALL.iter().copied().flatten() {
-        let sets_last_error = name.starts_with("Dm") && name != "DmGetLastErr";
         let reads_a5_since = strictness::reads_a5_since(name);
-        slots[numbers[name].index()] = Some(Slot { handler, sets_last_error, reads_a5_since });
+        let rules = [Version::V3_3, Version::V3_5].map(|version| LastError::of(name, version));
+        let last_error = name.starts_with("Dm").then_some(rules);
+        slots[numbers[name].index()] = Some(Slot { handler, last_error, reads_a5_since });
     }
     slots
 });
@@ -123,9 +126,9 @@ impl Os {
             let chunks = std::mem::take(&mut self.heaps.visited);
             self.charge(Term::ChunkVisited, chunks);
         }
-        if slot.sets_last_error {
+        if let Some(rules) = slot.last_error {
             self.store.last_error =
-                if let Err(Abort::Error(code)) = outcome { code as u16 } else { 0 };
+                rules[self.version() as usize].after(&outcome, self.store.last_error);
         }
         outcome
     }

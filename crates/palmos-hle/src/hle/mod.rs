@@ -11,6 +11,7 @@ mod costs;
 mod dispatch;
 mod globals;
 mod kernel;
+mod last_error;
 mod launch;
 mod run;
 mod state;

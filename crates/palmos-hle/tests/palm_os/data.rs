@@ -162,10 +162,15 @@ fn searches_prefer_the_highest_version(mut system: System) {
 
 #[test]
 fn a_busy_record_is_not_handed_out_again() {
-    let mut guest = Guest::on(Device::PalmV);
-    let (_, open) = create(&mut guest, false);
-    call!(guest, DmNewRecord(open, guest.place(&[0, 0]), 8_u32));
-    assert_fault(try_call!(guest, DmGetRecord(open, 0_u16)), "already busy");
+    let [mut old, mut new] = [Device::PalmV, Device::PalmIIIc].map(Guest::on);
+    let [in_old, in_new] = [&mut old, &mut new].map(|guest| {
+        let (_, open) = create(guest, false);
+        call!(guest, DmNewRecord(open, guest.place(&[0, 0]), 8_u32));
+        open
+    });
+    assert_fault(try_call!(old, DmGetRecord(in_old, 0_u16)), "already busy");
+    assert_eq!(call!(new, DmGetRecord(in_new, 0_u16)).pointer, NULL);
+    assert_eq!(new.last_error(), 0x020F);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The floating-point traps, against the host's arithmetic.
 
+use emu_core::Address;
+use mc68ez328::Device;
 use palmos_hle::System;
 
-use crate::guest::{Guest, Reply, SYSTEM_CALL};
+use crate::guest::{Guest, Reply, SYSTEM_CALL, hle, real_rom};
 
 on_both_systems! {
     arithmetic_is_that_of_ieee_754,
@@ -101,4 +103,80 @@ fn numbers_are_read_and_written(system: System) {
     assert_eq!(guest.read(out, 8), crate::guest::bytes(&words![12_345_000, -4_i16, 1_u16]));
     assert_eq!(wide(guest, MANAGER, 4, &words![0.1 + 0.2, 0.3, 0_u16]), [0; 8]);
     assert_eq!(wide(guest, MANAGER, 3, &words![0.5, 0.25, 0_u16]), 0.75_f64.to_be_bytes());
+}
+
+/// The arguments of a selector of the emulator, from operands that `costs` did not see.
+fn held_out_arguments(selector: u16, out: Address, random: &mut fastrand::Rng) -> Vec<u16> {
+    let [a, b] = [(); 2].map(|()| match random.u8(..8) {
+        0 => f64::from(random.i8(-9..10)),
+        1 => f64::from(random.i16(..)) / 100.0,
+        _ => (random.f64() - 0.5) * 10_f64.powi(random.i32(-9..9)),
+    });
+    let operands = match selector {
+        3 | 4 | 7 | 8 => words![a as i32],
+        5 | 6 | 9 | 10 => words![(a * 1e6) as i64],
+        11 | 13 | 17..=20 | 25..=34 | 45..=49 => words![a as f32, b as f32],
+        14 | 16 => words![out],
+        _ => words![a, b],
+    };
+    let is_wide = matches!(selector, 7..=11 | 13 | 15 | 16 | 19 | 20 | 23 | 24 | 50..);
+    if is_wide { [words![out], operands].concat() } else { operands }
+}
+
+/// With `--nocapture`, it prints each selector's errors.
+fn costs_are_near_the_roms(device: Device) {
+    const CALLS: usize = 200;
+    let mut guests = [hle(device), real_rom(device)].map(Guest::new);
+    let places = guests.each_mut().map(|guest| (guest.buffer(8), guest.buffer(24)));
+    let mut failures = Vec::new();
+    for (trap, selector) in (3..=54).map(|n| (EMULATOR, n)).chain((0..=4).map(|n| (MANAGER, n))) {
+        let [hle, real] = [0, 1].map(|side| {
+            let (guest, (out, text)) = (&mut guests[side], places[side]);
+            let mut random = fastrand::Rng::with_seed(selector.into());
+            [(); CALLS].map(|()| {
+                let value = (random.f64() - 0.5) * 10_f64.powi(random.i32(-9..9));
+                let (digits, other) = (random.usize(..8), random.f64());
+                guest.system.write(text, format!("{value:.digits$e}\0").as_bytes()).unwrap();
+                guest.system.write(out, &value.to_be_bytes()).unwrap();
+                let arguments = match (trap, selector) {
+                    (EMULATOR, _) => held_out_arguments(selector, out, &mut random),
+                    (_, 0 | 1) => words![value, text, out, out + 2],
+                    (_, 2) => words![out, text],
+                    _ => words![out, value, other, 0_u16],
+                };
+                select(guest, trap, selector, &arguments).clocks as f64
+            })
+        });
+        let total = hle.iter().sum::<f64>() / real.iter().sum::<f64>() - 1.0;
+        let errors = hle.iter().zip(real).map(|(hle, real)| (hle / real - 1.0).abs());
+        let (mean, worst) =
+            (errors.clone().sum::<f64>() / CALLS as f64, errors.fold(0.0, f64::max));
+        let [total, mean, worst] = [total, mean, worst].map(|share| 100.0 * share);
+        println!("{trap:04X} {selector:2}: total {total:+.1}%, mean {mean:.1}%, worst {worst:.1}%");
+        if mean > 5.0 {
+            failures.push((trap, selector));
+        }
+    }
+    assert_eq!(failures, []);
+}
+
+#[test]
+#[ignore = "needs PALM_ROM"]
+fn costs_are_near_those_of_palm_os_3_3() {
+    costs_are_near_the_roms(Device::PalmV);
+}
+
+#[test]
+#[ignore = "needs PALM_IIIC_ROM"]
+fn costs_are_near_those_of_the_iiic_rom() {
+    costs_are_near_the_roms(Device::PalmIIIc);
+}
+
+#[test]
+fn the_cost_follows_the_operands() {
+    let guest = &mut Guest::on(Device::Ideal);
+    let out = guest.buffer(8);
+    let [zero, short, full] = [0.0, 2.0, std::f64::consts::PI]
+        .map(|factor| select(guest, EMULATOR, 52, &words![out, factor, factor]).clocks);
+    assert!(zero + 400 < short && short + 1000 < full, "{zero}, {short} and {full}");
 }

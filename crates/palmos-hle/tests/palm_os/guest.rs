@@ -14,7 +14,7 @@ pub(crate) const HOST_CALL: u16 = 0x4E4D;
 
 /// The parameter block holds the code of one call, and then the tests' data.
 const CODE_BYTES: u32 = 256;
-const BLOCK_BYTES: usize = 12 * 1024;
+pub(crate) const BLOCK_BYTES: usize = 12 * 1024;
 
 #[rustfmt::skip]
 const MAIN: &[u16] = &[

@@ -3,6 +3,7 @@
 #[macro_use]
 mod guest;
 
+mod conformance;
 mod data;
 mod devices;
 mod files;

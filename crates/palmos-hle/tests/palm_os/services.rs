@@ -9,6 +9,7 @@ use crate::guest::{CREATOR, Guest, RTS, SYSTEM_CALL, assert_fault, bytes, trap};
 on_both_systems! {
     dates_are_converted,
     features_are_kept,
+    a_missing_feature_reads_as_zero,
     random_numbers_follow_their_seed,
     a_throw_lands_in_its_try_frame,
     traps_can_be_patched_and_called_directly,
@@ -45,6 +46,12 @@ fn features_are_kept(system: System) {
     assert_eq!(call!(guest, MemPtrSize(guest.long(out))).long, 10);
     assert_eq!(call!(guest, FtrPtrFree(CREATOR, 3_u16)).word, 0);
     assert_eq!(call!(guest, FtrGet(CREATOR, 3_u16, out)).word, 0x0C02);
+}
+
+fn a_missing_feature_reads_as_zero(system: System) {
+    let mut guest = Guest::new(system);
+    let out = guest.buffer(4);
+    assert_eq!((call!(guest, FtrGet(CREATOR, 9_u16, out)).word, guest.long(out)), (0x0C02, 0));
 }
 
 fn random_numbers_follow_their_seed(system: System) {
@@ -110,6 +117,11 @@ fn the_clock_runs_on_from_where_it_is_set() {
     call!(guest, TimSetSeconds(3_100_000_000_u32));
     call!(guest, SysTaskDelay(300));
     assert_eq!(call!(guest, TimGetSeconds()).long, 3_100_000_003);
+}
+
+#[test]
+fn a_sleep_that_would_never_end_is_refused() {
+    assert_fault(try_call!(Guest::on(Device::PalmV), SysTaskDelay(0)), "0 ticks never ends");
 }
 
 #[test]

@@ -26,6 +26,11 @@ impl Os {
         handle.ok_or(Code::DmMemError)
     }
 
+    /// As [`new_storage`](Self::new_storage), for a guest, which cannot have an empty chunk.
+    pub(crate) fn new_entry(&mut self, size: u32) -> Result<Address, Code> {
+        if size == 0 { Err(Code::DmMemError) } else { self.new_storage(size) }
+    }
+
     /// The contents of a movable chunk.
     pub(crate) fn contents(&self, handle: Address) -> Option<&[u8]> {
         let chunk = self.heaps.by_handle(handle)?;

@@ -18,6 +18,7 @@ use mc68ez328::Machine;
 use super::costs::{Costs, Price};
 use crate::Trap;
 use crate::backend::Output;
+use crate::edition::{Edition, Version};
 use heap::Heaps;
 use libraries::Libraries;
 use services::Services;
@@ -72,6 +73,10 @@ impl Os {
             task.stack_mark = self.machine.cpu().registers.sp();
             self.machine.cpu_mut().watch_stack(task.stack.start);
         }
+    }
+
+    pub(crate) fn version(&self) -> Version {
+        Edition::of(self.machine.config().device).version
     }
 
     /// The task that makes the call in progress.

@@ -6,7 +6,7 @@ use emu_core::Address;
 use mc68ez328::Device;
 
 use crate::FourCc;
-use crate::edition::{Edition, Version};
+use crate::edition::Edition;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Services {
@@ -31,15 +31,9 @@ impl Services {
 
 pub(crate) type Features = BTreeMap<(FourCc, u16), u32>;
 
-/// The system's own: its version, the processor, and the ciphers that it has.
 fn system_features(device: Device) -> Features {
-    const DRAGONBALL_EZ: u32 = 0x0002_0000;
-    let version = match Edition::of(device).version {
-        Version::V3_3 => 0x0330_3000,
-        Version::V3_5 => 0x0350_3001,
-    };
-    let features = [(1, version), (2, DRAGONBALL_EZ), (4, 0)];
-    features.into_iter().map(|(number, value)| ((FourCc(*b"psys"), number), value)).collect()
+    let features = Edition::of(device).features.iter().copied().flatten();
+    features.map(|&(creator, number, value)| ((FourCc(*creator), number), value)).collect()
 }
 
 /// HostControl's files.

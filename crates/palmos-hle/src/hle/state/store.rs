@@ -49,6 +49,11 @@ impl StoredDatabase {
         self.details[7].into()
     }
 
+    /// Raises the modification number.
+    pub(crate) fn count_changes(&mut self, changes: u32) {
+        self.details[3] = self.details[3].wrapping_add(changes);
+    }
+
     /// Zero stands for any type or creator.
     pub(crate) fn matches(&self, kind: FourCc, creator: FourCc) -> bool {
         let any = FourCc::default();

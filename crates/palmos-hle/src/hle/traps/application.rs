@@ -106,7 +106,7 @@ fn system_trap(word: u16) -> Result<Trap, Code> {
 }
 
 fn trap_address(os: &mut Os, word: u16) -> Outcome<Address> {
-    let trap = system_trap(word)?;
+    let trap = system_trap(word).unwrap_or_else(|_| Trap::named("SysUnimplemented"));
     Ok(os.patches.get(&trap).copied().unwrap_or(stubs::routine(trap)))
 }
 

@@ -2,7 +2,7 @@
 
 use emu_core::Address;
 
-use crate::edition::{Edition, Version};
+use crate::edition::Version;
 use crate::hle::Os;
 use crate::hle::abort::Outcome;
 use crate::hle::costs::Term;
@@ -61,7 +61,7 @@ fn compare(os: &mut Os, left: Address, right: Address, count: i32) -> Outcome<i1
     let difference =
         if equal < count { i16::from(left[equal]) - i16::from(right[equal]) } else { 0 };
     os.charge(Term::CompareByte, count.min(equal + 1));
-    Ok(match Edition::of(os.machine.config().device).version {
+    Ok(match os.version() {
         // It cuts the difference to a byte, so its sign is wrong beyond 127.
         Version::V3_3 => (difference as i8).into(),
         Version::V3_5 => difference,

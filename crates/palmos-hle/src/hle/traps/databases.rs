@@ -3,8 +3,9 @@
 use emu_core::Address;
 
 use crate::database::{NAME_BYTES, OPEN_ATTRIBUTE, RESOURCE_ATTRIBUTE};
+use crate::edition::Version;
 use crate::hle::Os;
-use crate::hle::abort::Outcome;
+use crate::hle::abort::{Abort, Misuse, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
 use crate::hle::state::store::{Entry, StoredDatabase, WRITE};
@@ -18,7 +19,7 @@ routines! {
     DmNumDatabases: |os: &mut Os| Ok(os.store.databases.len() as u16),
     DmGetDatabase: by_index,
     DmGetNextDatabaseByTypeCreator: next_by_type_and_creator,
-    DmOpenDatabase: |os: &mut Os, _card: u16, id, mode| Ok(os.open_database(id, mode)?),
+    DmOpenDatabase: open,
     DmOpenDatabaseByTypeCreator: open_newest,
     DmCloseDatabase: close,
     DmNextOpenDatabase: next_open,
@@ -30,10 +31,21 @@ routines! {
     DmGetLastErr: |os: &mut Os| Ok(os.store.last_error),
 }
 
+/// For a mistake that stops Palm OS 3.3, and that 3.5 answers with an error.
+pub(super) fn fatal_before_3_5(os: &Os, misuse: Misuse, code: Code) -> Abort {
+    match os.version() {
+        Version::V3_3 => misuse.into(),
+        Version::V3_5 => code.into(),
+    }
+}
+
 /// The database behind an open reference, which must allow writing.
 pub(super) fn writable(os: &mut Os, reference: Address) -> Outcome<&mut StoredDatabase> {
     if os.store.opening(reference)?.mode & WRITE == 0 {
-        return Err(Code::DmReadOnly.into());
+        return Err(match os.store.by_reference(reference)?.has_resources() {
+            true => Code::DmReadOnly.into(),
+            false => fatal_before_3_5(os, Misuse::ReadOnly, Code::DmReadOnly),
+        });
     }
     os.store.by_reference(reference)
 }
@@ -43,13 +55,17 @@ pub(super) type Access = fn(&mut Os, Address) -> Outcome<&mut Vec<Entry>>;
 
 /// Removes a record or a resource, and frees its chunk.
 pub(super) fn remove_entry(os: &mut Os, database: Address, index: u16, all: Access) -> Outcome {
-    writable(os, database)?;
-    let (entries, index) = (all(os, database)?, usize::from(index));
-    if index >= entries.len() {
-        return Err(Code::DmIndexOutOfRange.into());
+    let has_resources = writable(os, database)?.has_resources();
+    let entries = all(os, database)?;
+    if usize::from(index) >= entries.len() {
+        return Err(match has_resources {
+            true => fatal_before_3_5(os, Misuse::NoSuchEntry(index), Code::DmIndexOutOfRange),
+            false => Misuse::NoSuchEntry(index).into(),
+        });
     }
-    let handle = entries.remove(index).handle;
+    let handle = entries.remove(index.into()).handle;
     os.heaps.free_handle(handle);
+    writable(os, database)?.count_changes(if has_resources { 1 } else { 2 });
     Ok(())
 }
 
@@ -90,7 +106,7 @@ fn by_index(os: &mut Os, _card: u16, index: u16) -> Outcome<u32> {
     Ok(os.store.databases.get(usize::from(index)).ok_or(Code::DmIndexOutOfRange)?.id)
 }
 
-/// The caller's search state holds the position at which to go on.
+/// The caller's search state holds the position at which to go on, in Palm OS's sorted directory.
 fn next_by_type_and_creator(
     os: &mut Os,
     is_new: bool,
@@ -107,11 +123,20 @@ fn next_by_type_and_creator(
     let wanted = |stored: &StoredDatabase| {
         stored.matches(kind, creator) && (!newest_only || is_newest(stored))
     };
-    let mut rest = os.store.databases.iter().enumerate().skip(start);
+    let mut directory = Vec::from_iter(&os.store.databases);
+    directory.sort_by_key(|stored| (stored.kind(), stored.creator(), stored.version));
+    let mut rest = directory.into_iter().enumerate().skip(start);
     let (index, stored) = rest.find(|(_, stored)| wanted(stored)).ok_or(Code::DmCantFind)?;
     os.store_if_wanted(id_out, stored.id)?;
     os.store_if_wanted(card_out, 0_u16)?;
     os.store(state, index as u32 + 1)
+}
+
+fn open(os: &mut Os, _card: u16, id: u32, mode: u16) -> Outcome<Address> {
+    if id == 0 {
+        return Err(Misuse::NullDatabase.into());
+    }
+    Ok(os.open_database(id, mode)?)
 }
 
 fn open_newest(os: &mut Os, kind: FourCc, creator: FourCc, mode: u16) -> Outcome<Address> {
@@ -183,6 +208,7 @@ fn set_info(
     version: Address,
 ) -> Outcome {
     let mut changed = os.store.by_id(id)?.clone();
+    changed.count_changes(1);
     if name != NULL {
         changed.name = new_name(os, name, id)?;
     }
@@ -211,20 +237,25 @@ fn size(
     total_out: Address,
     data_out: Address,
 ) -> Outcome {
-    /// The header, and for each entry its place in the list and its chunk's header.
-    const OVERHEAD: (u32, u32) = (84, 18);
-    let entries = &os.store.by_id(id)?.entries;
+    /// Each entry adds its place in the list, its handle and its chunk's header.
+    const HEADER_BYTES: u32 = 84;
+    let stored = os.store.by_id(id)?;
+    let (entries, entry_bytes) = (&stored.entries, if stored.has_resources() { 22 } else { 20 });
     let chunks = entries.iter().filter_map(|entry| os.heaps.by_handle(entry.handle));
     let (count, data) = (entries.len() as u32, chunks.map(|chunk| chunk.size).sum::<u32>());
     os.charge(Term::EntryPassed, count as usize);
     os.store_if_wanted(count_out, count)?;
-    os.store_if_wanted(total_out, data + OVERHEAD.0 + count * OVERHEAD.1)?;
+    os.store_if_wanted(total_out, data + HEADER_BYTES + count * entry_bytes)?;
     os.store_if_wanted(data_out, data)
 }
 
 fn protect(os: &mut Os, _card: u16, id: u32, protect: bool) -> Outcome {
+    let version = os.version();
     let count = &mut os.store.by_id(id)?.protections;
-    let changed = count.checked_add_signed(if protect { 1 } else { -1 });
-    *count = changed.ok_or(Code::DmDatabaseNotProtected)?;
+    match count.checked_add_signed(if protect { 1 } else { -1 }) {
+        Some(changed) => *count = changed,
+        None if version == Version::V3_3 => {}
+        None => return Err(Code::DmDatabaseNotProtected.into()),
+    }
     Ok(())
 }

@@ -7,6 +7,7 @@ use crate::hle::Os;
 use crate::hle::abort::Outcome;
 use crate::hle::codes::Code;
 use crate::hle::state::heap::{Heap, SYSTEM};
+use crate::hle::value::NULL;
 
 routines! {
     FtrGet: get,
@@ -20,8 +21,9 @@ routines! {
 const MAX_FEATURES: usize = 1 << 16;
 
 fn get(os: &mut Os, creator: FourCc, number: u16, value_out: Address) -> Outcome {
-    let value = *os.services.features.get(&(creator, number)).ok_or(Code::FtrNoSuchFeature)?;
-    os.store(value_out, value)
+    let value = os.services.features.get(&(creator, number)).copied();
+    os.store(value_out, value.unwrap_or(0))?;
+    Ok(value.map(drop).ok_or(Code::FtrNoSuchFeature)?)
 }
 
 fn set(os: &mut Os, creator: FourCc, number: u16, value: u32) -> Outcome {
@@ -38,8 +40,9 @@ fn take(os: &mut Os, creator: FourCc, number: u16) -> Outcome<u32> {
 }
 
 fn new_pointer(os: &mut Os, creator: FourCc, number: u16, size: u32, out: Address) -> Outcome {
+    os.store(out, NULL)?;
     if size == 0 {
-        return Err(Code::MemInvalidParam.into());
+        return Err(Code::MemNotEnoughSpace.into());
     }
     let chunk = os.heaps.new_fixed(os.machine.ram_mut(), Heap::Storage, size, SYSTEM);
     let chunk = chunk.ok_or(Code::MemNotEnoughSpace)?;

@@ -6,6 +6,7 @@ use emu_core::Address;
 use rustc_apfloat::ieee::{Double, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
+use crate::float_work::{self, EMULATOR, MANAGER, Operands};
 use crate::hle::Os;
 use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
@@ -13,15 +14,16 @@ use crate::hle::kernel::abi::Handler;
 use crate::hle::value::Value;
 
 pub(super) const ROUTINES: &[(&str, Handler)] = &[
-    ("FlpEmDispatch", |os| dispatch(os, arithmetic)),
-    ("FlpDispatch", |os| dispatch(os, manager)),
+    (EMULATOR, |os| dispatch(os, EMULATOR, arithmetic)),
+    (MANAGER, |os| dispatch(os, MANAGER, manager)),
 ];
 
 const MANAGER_VERSION: u32 = 0x0200_8000;
 const ROUNDING_SHIFT: u32 = 4;
 const ROUNDING_MASK: u32 = 3 << ROUNDING_SHIFT;
+const INVALID_FLAG: u32 = 0x8000;
 const EXCEPTION_FLAGS: [(Status, u32); 5] = [
-    (Status::INVALID_OP, 0x8000),
+    (Status::INVALID_OP, INVALID_FLAG),
     (Status::OVERFLOW, 0x4000),
     (Status::UNDERFLOW, 0x2000),
     (Status::DIV_BY_ZERO, 0x1000),
@@ -32,9 +34,30 @@ fn selector(os: &mut Os) -> u16 {
     os.registers().d(2) as u16
 }
 
-fn dispatch(os: &mut Os, routine: fn(u16) -> Option<Handler>) -> Outcome {
+fn dispatch(os: &mut Os, trap: &str, routine: fn(u16) -> Option<Handler>) -> Outcome {
     let selector = selector(os);
-    routine(selector).ok_or(Misuse::UnknownFloatSelector(selector))?(os)
+    let routine = routine(selector).ok_or(Misuse::UnknownFloatSelector(selector))?;
+    charge_by_operands(os, trap, selector)?;
+    routine(os)
+}
+
+fn charge_by_operands(os: &mut Os, trap: &str, selector: u16) -> Outcome {
+    let mut routines = float_work::ROUTINES.iter().enumerate();
+    let Some((index, routine)) =
+        routines.find(|(_, routine)| routine.selectors.contains(&selector) && routine.trap == trap)
+    else {
+        return Ok(());
+    };
+    let first = os.call.next_argument + if routine.has_hidden_pointer { 4 } else { 0 };
+    let work = |bytes: &[u8]| (routine.work)(selector, bytes);
+    let work = match routine.operands {
+        Operands::Integer { bytes } => work(os.read(first, bytes)?),
+        Operands::Numbers { bytes, count } => work(os.read(first, bytes * count)?),
+        Operands::LongDouble => work(os.read(os.load(first)?, size_of::<f64>())?),
+        Operands::Text => work(&os.string(os.load(first)?)?),
+    };
+    os.call.price = os.costs.float(index, &work);
+    Ok(())
 }
 
 macro_rules! soft_floats {
@@ -75,8 +98,17 @@ fn compute<T: Value>(
     Ok(value.to_bytes().as_ref()[..4].iter().fold(0, |long, &byte| long << 8 | u32::from(byte)))
 }
 
-fn binary<F: Value>(os: &mut Os, operation: fn(F, F, Round) -> StatusAnd<F>) -> Outcome<u32> {
-    compute(os, |os, round| Ok(operation(os.argument()?, os.argument()?, round)))
+/// The NaN of an invalid operation has every bit set but the sign.
+fn binary<F: Float + Value>(
+    os: &mut Os,
+    operation: fn(F, F, Round) -> StatusAnd<F>,
+) -> Outcome<u32> {
+    compute(os, |os, round| {
+        let (a, b): (F, F) = (os.argument()?, os.argument()?);
+        let is_new_nan = |value: F| value.is_nan() && !a.is_nan() && !b.is_nan();
+        let invalid = F::from_bits((1 << (F::BITS - 1)) - 1);
+        Ok(operation(a, b, round).map(|value| if is_new_nan(value) { invalid } else { value }))
+    })
 }
 
 fn negate<F: Float + Value>(os: &mut Os) -> Outcome<u32> {
@@ -87,11 +119,16 @@ fn from_integer<I: Value + Into<i128>, F: Float + Value>(os: &mut Os) -> Outcome
     compute(os, |os, round| Ok(F::from_i128_r(os.argument::<I>()?.into(), round)))
 }
 
-/// Cuts off the fraction, as C does, and stops at the ends of the integer's range.
+/// Cuts off the fraction, as C does, and stops at the ends of the integer's range. A NaN gives
+/// the highest unsigned integer, or the lowest signed one.
 fn to_integer<F: Float + Value, I: Value + TryFrom<i128> + Default>(os: &mut Os) -> Outcome<u32> {
     let (bits, is_signed) = (8 * size_of::<I>(), I::try_from(-1).is_ok());
     compute(os, |os, _| {
-        let value: F = os.argument()?;
+        let value = match os.argument::<F>()? {
+            nan if nan.is_nan() && is_signed => -F::INFINITY,
+            nan if nan.is_nan() => F::INFINITY,
+            number => number,
+        };
         let integer =
             if is_signed { value.to_i128(bits) } else { value.to_u128(bits).map(|n| n as i128) };
         Ok(integer.map(|integer| I::try_from(integer).unwrap_or_default()))
@@ -117,7 +154,11 @@ where
 fn compare<F: Float + Value>(os: &mut Os, first: u16) -> Outcome<u32> {
     use Ordering::{Equal, Greater, Less};
     let order = os.argument::<F>()?.partial_cmp(&os.argument()?);
-    Ok(match selector(os) - first {
+    let comparison = selector(os) - first;
+    if order.is_none() && matches!(comparison, 1 | 4..=7) {
+        os.services.float_status |= INVALID_FLAG;
+    }
+    Ok(match comparison {
         0 | 1 => match order {
             Some(Equal) => 0,
             Some(Less) => 1,
@@ -135,10 +176,11 @@ fn compare<F: Float + Value>(os: &mut Os, first: u16) -> Outcome<u32> {
     })
 }
 
+/// Palm OS does not clear the old mode's bits.
 fn set_rounding(os: &mut Os, mode: u32) -> Outcome<u32> {
-    let status = os.services.float_status;
-    os.services.float_status = status & !ROUNDING_MASK | mode << ROUNDING_SHIFT & ROUNDING_MASK;
-    Ok(os.services.float_status & ROUNDING_MASK)
+    let bits = mode << ROUNDING_SHIFT & ROUNDING_MASK;
+    os.services.float_status |= bits;
+    Ok(bits)
 }
 
 fn arithmetic(selector: u16) -> Option<Handler> {
@@ -210,8 +252,8 @@ fn base_10_info(
 ) -> Outcome {
     let (mantissa, exponent) = decimal(value)?;
     os.store(mantissa_out, mantissa)?;
-    os.store(exponent_out, if mantissa == 0 { 0 } else { exponent - 7 })?;
-    os.store(sign_out, u16::from(value.is_sign_negative()))
+    os.store(exponent_out, if mantissa == 0 { 1 } else { exponent - 7 })?;
+    os.store(sign_out, u16::from(value < 0.0))
 }
 
 fn to_text(os: &mut Os, value: f64, out: Address) -> Outcome {
@@ -226,13 +268,9 @@ fn to_text(os: &mut Os, value: f64, out: Address) -> Outcome {
     os.write_string(out, format!("{}{magnitude}", sign(value < 0.0)).as_bytes()).map(drop)
 }
 
-/// Reads the longest start of the text that is a number.
 fn from_text(os: &mut Os, out: Address, text: Address) -> Outcome<Address> {
-    const LONGEST: usize = 64;
-    let text = os.scan_string(text)?.into_iter().take(LONGEST).map(char::from);
-    let text: String = text.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(*c)).collect();
-    let value = (1..=text.len()).rev().find_map(|length| text[..length].parse().ok());
-    os.store(out, value.unwrap_or(0.0_f64)).map(|()| out)
+    let [digits, scale] = float_work::factors(&os.string(text)?);
+    os.store(out, digits * scale).map(|()| out)
 }
 
 /// A sum that is less than its operands by more than `accuracy` bits is rounding error, and so 0.

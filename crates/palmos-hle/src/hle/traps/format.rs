@@ -27,6 +27,8 @@ struct Field {
     width: usize,
     precision: Option<usize>,
     is_long: bool,
+    /// Palm OS puts zeros behind the first character if a sign was asked for, whatever that is.
+    splits_first: bool,
 }
 
 fn count(os: &mut Os, pattern: &mut Pattern) -> Outcome<i16> {
@@ -41,6 +43,7 @@ impl Field {
     fn read(os: &mut Os, pattern: &mut Pattern, dialect: Dialect) -> Outcome<Self> {
         let flags = std::iter::from_fn(|| pattern.next_if(|flag| b"+ -0".contains(flag))).collect();
         let mut field = Self { flags, ..Self::default() };
+        field.splits_first = dialect == Dialect::Palm && !field.sign(false).is_empty();
         let width = count(os, pattern)?;
         field.width = width.unsigned_abs().into();
         field.flags.extend((width < 0).then_some(b'-'));
@@ -69,6 +72,10 @@ impl Field {
         let padding = |byte| vec![byte; self.width.saturating_sub(sign.len() + body.len())];
         match (self.has(b'-'), self.has(b'0')) {
             (true, _) => [sign.as_bytes(), body, &padding(b' ')].concat(),
+            (false, true) if self.splits_first && sign.is_empty() => {
+                let (first, rest) = body.split_at(body.len().min(1));
+                [first, &padding(b'0'), rest].concat()
+            }
             (false, true) => [sign.as_bytes(), &padding(b'0'), body].concat(),
             (false, false) => [&padding(b' '), sign.as_bytes(), body].concat(),
         }
@@ -100,6 +107,7 @@ impl Field {
                     _ => (self.sign(value < 0), format!("{:0digits$}", value.unsigned_abs())),
                 }
             }
+            (b'u', Dialect::Palm) => (self.sign(false), self.unsigned(os)?.to_string()),
             (b'u', _) => ("", format!("{:0digits$}", self.unsigned(os)?)),
             (b'x' | b'X', Dialect::Palm) if self.is_long => {
                 ("", format!("{:08X}", self.unsigned(os)?))

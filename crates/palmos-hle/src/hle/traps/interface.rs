@@ -41,12 +41,15 @@ fn draw(os: &mut Os, text: Address, length: i16, _x: i16, y: i16) -> Outcome {
     Ok(os.output.draw(&text, y)?)
 }
 
-/// In the standard font, as Palm OS 3.3 answers for ASCII from the space on.
+/// In the standard font, as Palm OS answers: a hexadecimal digit for each character.
 fn character_width(_: &mut Os, character: u8) -> Outcome<u16> {
-    const WIDTHS: &[u8] = b"224868724466342555555555552366658555644662465867\
-                            57556668666353643554554552352855554445566644247";
-    let width = WIDTHS.get(usize::from(character.wrapping_sub(b' '))).unwrap_or(&b'5');
-    Ok((width - b'0').into())
+    const WIDTHS: &[u8; 256] = b"\
+        55555555525555555555b5886555555522486872446634255555555555236665\
+        8555644662465867575566686663536435545545523528555544455666442475\
+        853856664b548aaaa33554477a44855622668625485664865644356242568885\
+        5555557544443233767777758666666655555584555522335555555675555656";
+    let width = char::from(WIDTHS[usize::from(character)]).to_digit(16);
+    Ok(width.expect("it is a digit") as u16)
 }
 
 fn set_rectangle(

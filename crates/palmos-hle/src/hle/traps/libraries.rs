@@ -73,7 +73,11 @@ pub(in crate::hle) fn finish_install(os: &mut Os) -> Outcome {
     os.registers().set_a(7, sp.0);
     os.call.resume_at = resume_at;
     if os.registers().d(0) as u16 != 0 {
-        return clear_slot(os, reference).and(abandon(os, source));
+        // Whatever the entry point has put into its slot stays there, unless its code goes.
+        return match source {
+            Some(_) => clear_slot(os, reference).and(abandon(os, source)),
+            None => Ok(()),
+        };
     }
     if let Some(source) = source {
         os.close_database(source.open);

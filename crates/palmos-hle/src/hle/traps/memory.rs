@@ -2,12 +2,12 @@
 
 use emu_core::Address;
 
+use crate::Database;
 use crate::hle::Os;
 use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::state::heap::{APPLICATION, Chunk, Heap};
 use crate::hle::state::store::{handle_of, local_id};
-use crate::hle::value::NULL;
 
 routines! {
     MemPtrNew: |os: &mut Os, size: u32| new_chunk(os, 0, size, FIXED | u16::from(APPLICATION)),
@@ -25,7 +25,7 @@ routines! {
     MemHandleUnlock: |os: &mut Os, handle| unlock(by_handle(os, handle)?),
     MemPtrUnlock: |os: &mut Os, pointer| unlock(by_pointer(os, pointer)?),
     MemHandleLockCount: |os: &mut Os, handle| Ok(u16::from(by_handle(os, handle)?.locks)),
-    MemPtrRecoverHandle: |os: &mut Os, pointer| Ok(by_pointer(os, pointer)?.handle.unwrap_or(NULL)),
+    MemPtrRecoverHandle: recover_handle,
     MemPtrHeapID: |os: &mut Os, pointer| Ok(by_pointer(os, pointer)?.heap as u16),
     MemHandleToLocalID: |_: &mut Os, handle| Ok(local_id(handle)),
     MemLocalIDToGlobal: |_: &mut Os, id| Ok(handle_of(id)),
@@ -71,10 +71,11 @@ fn new_chunk(os: &mut Os, heap_id: u16, size: u32, flags: u16) -> Outcome<Addres
     let chunk = chunk.ok_or(Code::MemNotEnoughSpace)?;
     let address = if flags & FIXED != 0 { chunk } else { address_of(os, chunk)? };
     os.spoil(address, size.next_multiple_of(2));
-    if flags & (FIXED | LOCKED) == LOCKED {
-        lock(os, chunk)?;
-    }
-    Ok(chunk)
+    if flags & (FIXED | LOCKED) == LOCKED { lock(os, chunk) } else { Ok(chunk) }
+}
+
+fn recover_handle(os: &mut Os, pointer: Address) -> Outcome<Address> {
+    Ok(by_pointer(os, pointer)?.handle.ok_or(Misuse::NoHandle(pointer))?)
 }
 
 pub(super) fn free(os: &mut Os, pointer: Address) -> Outcome {
@@ -85,7 +86,7 @@ pub(super) fn free(os: &mut Os, pointer: Address) -> Outcome {
 }
 
 fn change_size(os: &mut Os, chunk: Chunk, size: u32, may_move: bool) -> Outcome {
-    if size == 0 {
+    if size as usize > Database::MAX_ENTRY_BYTES {
         return Err(Code::MemInvalidParam.into());
     }
     os.check_chunk(&chunk)?;

@@ -2,19 +2,20 @@
 
 use emu_core::Address;
 
-use super::databases::{remove_entry, writable};
+use super::databases::{fatal_before_3_5, remove_entry, writable};
 use super::{blocks, memory, resources};
 use crate::database::BUSY_ATTRIBUTE as BUSY;
 use crate::hle::Os;
 use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
+use crate::hle::state::heap::Heap;
 use crate::hle::state::store::{Entry, local_id};
 use crate::hle::value::NULL;
 
 routines! {
     DmNumRecords: |os: &mut Os, database| Ok(os.store.by_reference(database)?.entries.len() as u16),
     DmNewRecord: add,
-    DmQueryRecord: |os: &mut Os, database, index| Ok(live(os, database, index)?.handle),
+    DmQueryRecord: query,
     DmGetRecord: get,
     DmReleaseRecord: release,
     DmResizeRecord: resize,
@@ -37,12 +38,20 @@ fn all(os: &mut Os, database: Address) -> Outcome<&mut Vec<Entry>> {
 }
 
 fn at(os: &mut Os, database: Address, index: u16) -> Outcome<&mut Entry> {
-    Ok(all(os, database)?.get_mut(usize::from(index)).ok_or(Code::DmIndexOutOfRange)?)
+    Ok(all(os, database)?.get_mut(usize::from(index)).ok_or(Misuse::NoSuchEntry(index))?)
 }
 
 fn live(os: &mut Os, database: Address, index: u16) -> Outcome<&mut Entry> {
     let record = at(os, database, index)?;
     if record.attributes & DELETED == 0 { Ok(record) } else { Err(Code::DmRecordDeleted.into()) }
+}
+
+/// The one call to which an index past the end is not fatal.
+fn query(os: &mut Os, database: Address, index: u16) -> Outcome<Address> {
+    if usize::from(index) >= all(os, database)?.len() {
+        return Err(Code::DmIndexOutOfRange.into());
+    }
+    Ok(live(os, database, index)?.handle)
 }
 
 /// Inserts a record at the index that `index_at` holds, or at the end.
@@ -65,11 +74,14 @@ fn insert(
     stored.last_unique_id = stored.last_unique_id.wrapping_add(1) & 0xFF_FFFF;
     let record = Entry { attributes, unique_id: stored.last_unique_id, handle, ..Entry::default() };
     stored.entries.insert(index.into(), record);
+    stored.count_changes(1);
     Ok(handle)
 }
 
 fn add(os: &mut Os, database: Address, index_at: Address, size: u32) -> Outcome<Address> {
-    insert(os, database, index_at, BUSY | DIRTY, |os| os.new_storage(size))
+    let handle = insert(os, database, index_at, BUSY | DIRTY, |os| os.new_entry(size))?;
+    writable(os, database)?.count_changes(1);
+    Ok(handle)
 }
 
 fn attach(
@@ -83,7 +95,7 @@ fn attach(
     if old_out == NULL {
         return insert(os, database, index_at, DIRTY, |_| Ok(handle)).map(drop);
     }
-    writable(os, database)?;
+    writable(os, database)?.count_changes(1);
     let record = at(os, database, os.load(index_at)?)?;
     record.attributes |= DIRTY;
     let old = std::mem::replace(&mut record.handle, handle);
@@ -93,7 +105,7 @@ fn attach(
 fn get(os: &mut Os, database: Address, index: u16) -> Outcome<Address> {
     let record = live(os, database, index)?;
     if record.attributes & BUSY != 0 {
-        return Err(Misuse::RecordBusy.into());
+        return Err(fatal_before_3_5(os, Misuse::RecordBusy, Code::DmRecordBusy));
     }
     record.attributes |= BUSY;
     Ok(record.handle)
@@ -102,6 +114,7 @@ fn get(os: &mut Os, database: Address, index: u16) -> Outcome<Address> {
 fn release(os: &mut Os, database: Address, index: u16, dirty: bool) -> Outcome {
     let record = at(os, database, index)?;
     record.attributes = record.attributes & !BUSY | if dirty { DIRTY } else { 0 };
+    os.store.by_reference(database)?.count_changes(dirty.into());
     Ok(())
 }
 
@@ -127,11 +140,12 @@ fn info(
 
 fn new_handle(os: &mut Os, database: Address, size: u32) -> Outcome<Address> {
     os.store.opening(database)?;
-    Ok(os.new_storage(size)?)
+    if size == 0 { Err(Code::DmInvalidParam.into()) } else { Ok(os.new_storage(size)?) }
 }
 
 fn check(os: &mut Os, chunk: Address, offset: u32, count: u32) -> Result<(), Code> {
-    let size = os.heaps.by_pointer(chunk).ok_or(Code::DmNotValidRecord)?.size;
+    let stored = os.heaps.by_pointer(chunk).filter(|chunk| chunk.heap == Heap::Storage);
+    let size = stored.ok_or(Code::DmNotValidRecord)?.size;
     let fits = offset.checked_add(count).is_some_and(|end| end <= size);
     fits.then_some(()).ok_or(Code::DmWriteOutOfBounds)
 }
@@ -139,9 +153,11 @@ fn check(os: &mut Os, chunk: Address, offset: u32, count: u32) -> Result<(), Cod
 /// Where a write goes. One that would miss its chunk is fatal.
 fn target(os: &mut Os, chunk: Address, offset: u32, count: u32) -> Outcome<Address> {
     let size = memory::by_pointer(os, chunk)?.size;
-    check(os, chunk, offset, count)
-        .map(|()| chunk + offset)
-        .map_err(|_| Misuse::OutsideChunk { count, offset, size }.into())
+    match check(os, chunk, offset, count) {
+        Ok(()) => Ok(chunk + offset),
+        Err(Code::DmNotValidRecord) => Err(Misuse::NotInStorage(chunk).into()),
+        Err(_) => Err(Misuse::OutsideChunk { count, offset, size }.into()),
+    }
 }
 
 fn write(os: &mut Os, chunk: Address, offset: u32, from: Address, count: u32) -> Outcome {

@@ -6,7 +6,7 @@ use super::databases::{remove_entry, writable};
 use super::memory;
 use crate::FourCc;
 use crate::hle::Os;
-use crate::hle::abort::Outcome;
+use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
 use crate::hle::costs::Term;
 use crate::hle::kernel::abi::{Index, nothing};
@@ -86,7 +86,7 @@ fn info(
     id_out: Address,
     chunk_out: Address,
 ) -> Outcome {
-    let entry = at(os, database, index)?;
+    let entry = *all(os, database)?.get(usize::from(index)).ok_or(Misuse::NoSuchEntry(index))?;
     os.store_if_wanted(kind_out, entry.kind)?;
     os.store_if_wanted(id_out, entry.id)?;
     os.store_if_wanted(chunk_out, local_id(entry.handle))
@@ -97,11 +97,16 @@ fn add(os: &mut Os, database: Address, kind: FourCc, id: u16, size: u32) -> Outc
     if all(os, database)?.len() >= usize::from(u16::MAX) {
         return Err(Code::DmMemError.into());
     }
-    let handle = os.new_storage(size)?;
+    let handle = os.new_entry(size)?;
     all(os, database)?.push(Entry { kind, id, handle, ..Entry::default() });
+    writable(os, database)?.count_changes(1);
     Ok(handle)
 }
 
 pub(super) fn resize(os: &mut Os, handle: Address, size: u32) -> Outcome<Address> {
-    memory::resize(os, handle, size).map(|()| handle)
+    memory::resize(os, handle, size)?;
+    let mut databases = os.store.databases.iter_mut();
+    let owner = databases.find(|stored| stored.entries.iter().any(|entry| entry.handle == handle));
+    owner.into_iter().for_each(|stored| stored.count_changes(1));
+    Ok(handle)
 }

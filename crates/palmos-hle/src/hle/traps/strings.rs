@@ -6,6 +6,7 @@ use emu_core::Address;
 
 use super::format::{self, Dialect};
 use crate::Database;
+use crate::edition::Version;
 use crate::hle::Os;
 use crate::hle::abort::Outcome;
 use crate::hle::costs::Term;
@@ -68,6 +69,8 @@ fn append(os: &mut Os, to: Address, from: Address, size: usize) -> Outcome<Addre
 fn lower(byte: u8) -> u8 {
     match byte {
         b'A'..=b'Z' | 0xC0..=0xD6 | 0xD8..=0xDE => byte + 0x20,
+        0x8A | 0x8C | 0x8E => byte + 0x10,
+        0x9F => 0xFF,
         _ => byte,
     }
 }
@@ -120,6 +123,10 @@ fn find_part(os: &mut Os, start: Address, part: Address) -> Outcome<Address> {
 }
 
 fn to_lower(os: &mut Os, to: Address, from: Address) -> Outcome<Address> {
+    let lower: fn(u8) -> u8 = match os.version() {
+        Version::V3_3 => |byte| byte.to_ascii_lowercase(),
+        Version::V3_5 => lower,
+    };
     let lowered: Vec<u8> = os.scan_string(from)?.into_iter().map(lower).collect();
     os.write_string(to, &lowered)
 }

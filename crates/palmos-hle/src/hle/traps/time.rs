@@ -3,8 +3,9 @@
 use emu_core::Address;
 
 use crate::database::START_OF_2001;
+use crate::edition::Version;
 use crate::hle::Os;
-use crate::hle::abort::Outcome;
+use crate::hle::abort::{Misuse, Outcome};
 use crate::ticks::TICKS_PER_SECOND;
 
 routines! {
@@ -47,6 +48,11 @@ fn days_before(year: u32) -> u32 {
 }
 
 fn seconds_to_date(os: &mut Os, seconds: u32, out: Address) -> Outcome {
+    let seconds = match os.version() {
+        Version::V3_3 => seconds,
+        // It goes no further than the start of the last day of 2031.
+        Version::V3_5 => seconds.min((days_before(2032) - 1) * SECONDS_PER_DAY),
+    };
     let days = seconds / SECONDS_PER_DAY;
     let year = FIRST_YEAR + 4 * days / (4 * 365 + 1);
     let (mut month, mut day) = (0, days - days_before(year));
@@ -71,7 +77,10 @@ fn date_to_seconds(os: &mut Os, date: Address) -> Outcome<u32> {
 }
 
 fn delay(os: &mut Os, ticks: i32) -> Outcome {
-    os.ticker.sleep_for(ticks.max(0) as u32);
+    if ticks <= 0 {
+        return Err(Misuse::EndlessDelay(ticks).into());
+    }
+    os.ticker.sleep_for(ticks as u32);
     Ok(())
 }
 

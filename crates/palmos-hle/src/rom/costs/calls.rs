@@ -114,13 +114,7 @@ fn system(probe: &mut Probe) -> Outcome {
     let date = [0, 0, 0, 1, 1, 2001, 1].map(u16::to_be_bytes);
     probe.typical("TimSecondsToDateTime", &[seconds, ROOM])?;
     probe.typical("TimDateTimeToSeconds", &[Data(date.as_flattened())])?;
-    probe.typical("SysHandleEvent", &[ROOM])?;
-
-    const MULTIPLY_DOUBLES: u32 = 52;
-    let pi = std::f64::consts::PI.to_bits();
-    let [high, low] = [pi >> 32, pi].map(|half| Long(half as u32));
-    probe.handheld.machine.cpu_mut().registers.set_d(2, MULTIPLY_DOUBLES);
-    probe.typical("FlpEmDispatch", &[ROOM, high, low, high, low]).map(drop)
+    probe.typical("SysHandleEvent", &[ROOM]).map(drop)
 }
 
 fn features(probe: &mut Probe) -> Outcome {

@@ -1,11 +1,11 @@
 //! Measures the table of costs that the HLE charges.
 
 mod calls;
+mod fit;
+mod floats;
 mod interrupts;
 mod loops;
 mod probe;
-
-use std::fmt::Write;
 
 use mc68ez328::{Cost, Device};
 
@@ -13,6 +13,7 @@ use self::probe::{Basis, Probe};
 use super::Rom;
 use crate::SetupError;
 use crate::edition::Edition;
+use crate::float_work::{ROUTINES, TERMS};
 
 impl Rom {
     /// As [`measure_costs_on`](Self::measure_costs_on) a Palm V.
@@ -27,26 +28,25 @@ impl Rom {
         interrupts::measure(&mut probe)?;
         loops::measure(&mut probe)?;
         calls::measure(&mut probe)?;
+        floats::measure(&mut probe)?;
 
-        let mut table = String::new();
-        for line in Edition::of(device).costs.lines() {
-            let row = match line.split(',').collect::<Vec<_>>()[..] {
-                [routine, term, clocks, rom, ram, _] if clocks.parse::<u64>().is_ok() => {
-                    match probe.row(routine, term) {
-                        Some((Cost { clocks, rom_cycles, ram_cycles }, basis)) => {
-                            let basis = basis.name();
-                            format!("{routine},{term},{clocks},{rom_cycles},{ram_cycles},{basis}")
-                        }
-                        None => {
-                            let basis = Basis::Estimate.name();
-                            format!("{routine},{term},{clocks},{rom},{ram},{basis}")
-                        }
-                    }
-                }
-                _ => line.to_owned(),
-            };
-            writeln!(table, "{row}").expect("a string can be written to");
-        }
-        Ok(table)
+        let measured = |routine: &str, term: &str| {
+            let (Cost { clocks, rom_cycles, ram_cycles }, basis) = probe.row(routine, term)?;
+            Some(format!("{routine},{term},{clocks},{rom_cycles},{ram_cycles},{}\n", basis.name()))
+        };
+        let old = Edition::of(device).costs.lines();
+        let kept = old.filter(|line| !line.ends_with(&format!(",{}", Basis::Fitted.name())));
+        let renewed = kept.map(|line| match line.split(',').collect::<Vec<_>>()[..] {
+            [routine, term, clocks, rom, ram, _] if clocks.parse::<u64>().is_ok() => {
+                let basis = Basis::Estimate.name();
+                measured(routine, term)
+                    .unwrap_or_else(|| format!("{routine},{term},{clocks},{rom},{ram},{basis}\n"))
+            }
+            _ => format!("{line}\n"),
+        });
+        let fitted = ROUTINES
+            .iter()
+            .flat_map(|routine| TERMS.iter().filter_map(|term| measured(routine.name, term)));
+        Ok(renewed.chain(fitted).collect())
     }
 }

@@ -37,6 +37,8 @@ pub(super) enum Basis {
     Measured,
     /// The cost depends on arguments in a way that the table does not follow.
     Estimate,
+    /// The row is one price of a model that was fitted to many calls.
+    Fitted,
 }
 
 impl Basis {
@@ -44,6 +46,7 @@ impl Basis {
         match self {
             Self::Measured => "measured",
             Self::Estimate => "estimate",
+            Self::Fitted => "fitted",
         }
     }
 }
