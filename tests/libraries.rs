@@ -1,6 +1,6 @@
 //! `run` on PRC libraries with manifests. The libraries are our own, called as a stranger's are.
 
-use palmos_hle::FourCc;
+use palmos_hle::{Database, FourCc};
 
 use crate::support::{Scratch, library, number};
 
@@ -95,13 +95,75 @@ fn known_answers_vouch_only_for_their_own_mode() {
 }
 
 #[test]
+fn a_library_with_only_cbc_is_checked_on_cbc_answers() {
+    let scratch = scratch();
+    scratch.write("aes.toml", AES.replace("ecb = 0, ", ""));
+    for mode in ["", "--mode cbc"] {
+        let result = scratch.result(&format!("run aes.prc --manifest aes.toml --size 64 {mode}"));
+        assert_eq!(result["options"]["mode"], "cbc");
+        assert!(result["verified_by"].as_str().unwrap().contains("known answer"), "{result}");
+    }
+}
+
+#[test]
+fn each_call_gets_the_iv_afresh() {
+    let scratch = scratch();
+    let overwriting = r#""long length"] }, { store = "iv+4", arguments = ["long 7"] }"#;
+    scratch.write("aes.toml", AES.replace(r#""long length"] }"#, overwriting));
+    let command = "run aes.prc --manifest aes.toml --mode cbc --size 64 --calls 3 --samples 2";
+    assert_eq!(scratch.result(command)["verified"], true);
+}
+
+#[test]
+fn a_result_in_d0_is_carried_from_piece_to_piece() {
+    #[rustfmt::skip]
+    let code: [u16; 21] = [
+        0x226F, 6, 0x41FA, 32, 0x2288, 0x7000, 0x4E75,  // the entry point installs the table
+        0x202F, 6, 0x206F, 10, 0x342F, 14,              // add(long sum, data, word length)
+        0x6004, 0xD018, 0xE798, 0x51CA, 0xFFFA, 0x4E75, // each byte: add.b (a0)+,d0; rol.l #3,d0
+        4, -24_i16 as u16,                              // table: the name, and function 1
+    ];
+    let code = [code.map(u16::to_be_bytes).as_flattened(), b"Sum\0"].concat();
+    let library = Database::new("Sum", FourCc::LIBRARY, FourCc(*b"Summ"));
+    let manifest = r#"version = 1
+        algorithms = ["sum"]
+        shape = { kind = "hash", result_bytes = 4 }
+        [[work]]
+        function = 1
+        arguments = ["long result", "message", "word length"]
+        returns = "result"
+        initial_result = 5"#;
+    let scratch = Scratch::new();
+    scratch.write("sum.prc", library.with_resource(FourCc::LIBRARY, 0, code).to_bytes().unwrap());
+    scratch.write("sum.toml", manifest).write("short.toml", manifest.replace("= 4", "= 2"));
+    for length in [0, 9, 40_000_u32] {
+        let message: Vec<u8> = (0..length).map(|index| (index * index / 7) as u8).collect();
+        let add = |sum: u32, &byte| sum & !0xFF | u32::from((sum as u8).wrapping_add(byte));
+        let sum = message.iter().fold(5, |sum, byte| add(sum, byte).rotate_left(3));
+        scratch.write("message", message);
+        let run = |name| scratch.result(&format!("run sum.prc --manifest {name} --input message"));
+        assert_eq!(run("sum.toml --calls 2")["result"], format!("{sum:08x}"));
+        assert_eq!(run("short.toml")["result"], format!("{:04x}", sum as u16));
+    }
+    for (right, wrong, expected) in [
+        ("= 4", "= 8", "D0 holds a result of 1 to 4 bytes"),
+        ("returns =", "# ", "can be given the result so far"),
+    ] {
+        scratch.write("bad.toml", manifest.replace(right, wrong));
+        scratch.run("run sum.prc --manifest bad.toml").fails(1, &[expected]);
+    }
+}
+
+#[test]
 fn a_function_without_a_length_is_called_for_each_piece() {
     let scratch = scratch();
     scratch.write("block.toml", AES.replace("long length", "long 16") + "piece_bytes = 16");
-    let [whole, blocks] = ["aes", "block"]
+    scratch.write("step.toml", AES.replace(r#"long length"]"#, r#"long 16"], piece_bytes = 16"#));
+    let [whole, blocks, by_step] = ["aes", "block", "step"]
         .map(|name| scratch.result(&format!("run aes.prc --manifest {name}.toml --mode cbc")));
     assert_eq!(blocks["output_sha256"], whole["output_sha256"]);
     assert!(number(&blocks["cycles"]) > number(&whole["cycles"]) + 127 * 258);
+    assert_eq!(by_step["cycles"], blocks["cycles"]);
 }
 
 #[test]

@@ -105,6 +105,18 @@ impl Script {
         self.calls.get((offset as usize).checked_sub(self.steps_offset)? / STEP_BYTES)
     }
 
+    /// The offset of the arguments of one of its own calls.
+    pub(crate) fn arguments_of(&self, call: &Call) -> u32 {
+        let index = self.calls.iter().position(|own| std::ptr::eq(own, call));
+        (self.steps_offset + STEP_BYTES * index.expect("it is its own") + STEP_ARGUMENTS) as u32
+    }
+
+    /// Whether each of `--calls` begins with this one of its own calls.
+    pub(crate) fn starts_timed_work(&self, call: &Call) -> bool {
+        let mut timed = self.calls.iter().filter(|own| own.section == Section::Timed);
+        timed.find(|own| own.function.is_some()).is_some_and(|first| std::ptr::eq(first, call))
+    }
+
     /// The offset of the long in which the driver keeps a buffer's address, and what to add to it.
     pub(crate) fn pointer(&self, slot: Slot) -> (u32, u32) {
         let skip = if slot == Slot::Message { self.misalignment } else { 0 };
@@ -302,13 +314,15 @@ impl Encoder<'_> {
         let offset = self.offset();
         let mut relative_to = |buffer: u16| self.fixups.push([offset as u16, buffer]);
         let long = match argument {
-            Argument::Word(word) => return self.script.bytes.extend(word.to_be_bytes()),
+            Argument::Word(word) | Argument::CarriedWord(word) => {
+                return self.script.bytes.extend(word.to_be_bytes());
+            }
             Argument::PieceWord => return self.script.bytes.extend([0; 2]),
             Argument::Reference => {
                 relative_to(FIXUP_LIBRARY);
                 return self.script.bytes.extend([0; 2]);
             }
-            Argument::Long(long) => long,
+            Argument::Long(long) | Argument::CarriedLong(long) => long,
             Argument::PieceLong => 0,
             Argument::Pointer(slot) => return self.argument(Argument::Field(slot, 0)),
             Argument::Field(slot, field) => {

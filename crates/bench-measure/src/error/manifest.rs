@@ -31,7 +31,7 @@ pub enum ManifestError {
     BadOptionValue { option: String, value: String, choices: String },
     #[error("`{0}` is provided, and cannot be among the `buffers`")]
     ReservedBuffer(&'static str),
-    #[error("no call under `work` takes `{buffer}` with {options}")]
+    #[error("no call under `work` takes `{buffer}` with {options}{}", unused_hint(buffer))]
     UnusedBuffer { buffer: &'static str, options: Options },
     #[error("each step under `{key}` needs a `function` or a `store`")]
     StepWithoutAction { key: &'static str },
@@ -42,6 +42,10 @@ pub enum ManifestError {
          needs `piece_bytes`"
     )]
     MessageWithoutLength { call: String },
+}
+
+fn unused_hint(buffer: &str) -> &'static str {
+    if buffer == "result" { "; for a result in D0, write `returns = \"result\"`" } else { "" }
 }
 
 /// A mistake in one step of a manifest.
@@ -72,6 +76,10 @@ pub enum CallError {
     MisplacedReturn,
     #[error("only a call that takes `result` can return `result-length`")]
     LengthWithoutResult,
+    #[error("D0 holds a result of 1 to 4 bytes, and this one has {bytes}; pass `result` instead")]
+    ResultOutsideRegister { bytes: u32 },
+    #[error("only a call with `returns = \"result\"` can be given the result so far")]
+    CarriedWithoutReturn,
     #[error("'{name}' is no number, length or option{hint}")]
     UnknownValue { name: String, hint: Suggestion },
     #[error("`values.{option}` must give the library's number for {value}")]

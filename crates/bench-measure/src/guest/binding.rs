@@ -99,6 +99,8 @@ pub(crate) enum Returns {
     Pointer(usize),
     /// The number of bytes written to [`Slot::Result`]: a big-endian number without leading zeros.
     ResultLength,
+    /// The result itself, in as many of D0's low bytes as it has.
+    Result,
 }
 
 impl Call {
@@ -106,6 +108,26 @@ impl Call {
         self.arguments
             .iter()
             .any(|argument| matches!(argument, Argument::Pointer(to) if *to == slot))
+    }
+
+    /// Whether the digest, tag or result is there once it has had the whole message.
+    pub(crate) fn gives_result(&self) -> bool {
+        self.takes(Slot::Result) || self.returns == Some(Returns::Result)
+    }
+
+    /// Where among its argument bytes it takes the result so far, and that argument.
+    pub(crate) fn carried_result(&self) -> Option<(u32, Argument)> {
+        let mut offset = 0;
+        for &argument in &self.arguments {
+            offset += match argument {
+                Argument::CarriedWord(_) | Argument::CarriedLong(_) => {
+                    return Some((offset, argument));
+                }
+                Argument::Word(_) | Argument::Reference | Argument::PieceWord => 2,
+                _ => 4,
+            };
+        }
+        None
     }
 
     /// Whether it is made once for each piece of the message, rather than once for all of it.
@@ -130,6 +152,9 @@ pub enum Argument {
     Length(Slot),
     /// The pointer that a call last returned under this index, or null. The host fills it in.
     Returned(usize),
+    /// What the call returned for the last piece or, for the first, this. The host fills it in.
+    CarriedWord(u16),
+    CarriedLong(u32),
     /// The length of this piece of the message.
     PieceWord,
     PieceLong,

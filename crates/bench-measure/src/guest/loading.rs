@@ -125,6 +125,12 @@ impl Guest {
         matches!(self.library, Library::BuiltIn)
     }
 
+    /// For somebody else's library, the name of its database.
+    pub fn library_name(&self) -> Option<&str> {
+        let Library::Foreign(library) = &self.library else { return None };
+        Some(library.database_name())
+    }
+
     /// The variants that it has, the default first.
     pub fn variants(&self) -> Vec<Variant> {
         self.algorithm.variants()

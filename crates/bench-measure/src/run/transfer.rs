@@ -13,7 +13,7 @@ use super::monitor::{Milestone, Monitor};
 use super::on_host::HostRun;
 use crate::driver::Script;
 use crate::error::{Error, GuestFault, OutputProblem, Result, RunError, WrongOutput};
-use crate::guest::{Call, Returns, Slot};
+use crate::guest::{Argument, Call, Returns, Slot};
 use crate::request::Job;
 
 /// What came out of the guest.
@@ -44,6 +44,8 @@ pub(super) struct Transfer<'a, 'w> {
     sample: usize,
     stream: Option<MessageStream>,
     piece: Vec<u8>,
+    /// The IV as this sample's first timed call found it.
+    first_iv: Option<Vec<u8>>,
     /// Messages or results, checked to their end.
     finished: u64,
     bytes_done: u64,
@@ -66,6 +68,7 @@ impl<'a, 'w> Transfer<'a, 'w> {
             sample,
             stream,
             piece,
+            first_iv: None,
             finished,
             bytes_done,
             sink,
@@ -84,7 +87,7 @@ impl<'a, 'w> Transfer<'a, 'w> {
     }
 
     pub(super) fn start_sample(&mut self, sample: usize, system: &mut System) -> Result<()> {
-        self.sample = sample;
+        (self.sample, self.first_iv) = (sample, None);
         for slot in [Slot::Key, Slot::Iv, Slot::Extra] {
             self.write(system, slot, slot.contents(self.inputs()))?;
         }
@@ -97,6 +100,9 @@ impl<'a, 'w> Transfer<'a, 'w> {
 
     /// Returns the number of message bytes that the call is given.
     pub(super) fn before(&mut self, call: &Call, system: &mut System) -> Result<u32> {
+        if self.stream.is_none() && self.script.starts_timed_work(call) {
+            self.renew_iv(system)?;
+        }
         if call.takes(Slot::Result) {
             // Or a guest that wrote nothing would pass on the last call's result.
             self.write(system, Slot::Result, &vec![0; self.job.result_bytes as usize])?;
@@ -115,10 +121,22 @@ impl<'a, 'w> Transfer<'a, 'w> {
         Ok(length)
     }
 
+    /// Many libraries chain their calls by writing the IV back, but each message starts afresh.
+    fn renew_iv(&mut self, system: &mut System) -> Result<()> {
+        match &self.first_iv {
+            Some(iv) => self.write(system, Slot::Iv, iv)?,
+            None => {
+                self.first_iv = Some(self.read(system, Slot::Iv, self.inputs().iv.len())?.into())
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn after(&mut self, call: &Call, system: &mut System) -> Result<()> {
         match call.returns {
             Some(Returns::Pointer(index)) => self.pass_pointer(index, system)?,
             Some(Returns::ResultLength) => self.pad_result(system)?,
+            Some(Returns::Result) => self.store_result(system)?,
             None => {}
         }
         if call.takes(Slot::Message) {
@@ -127,7 +145,10 @@ impl<'a, 'w> Transfer<'a, 'w> {
                 system,
             )?;
         }
-        if call.takes(Slot::Result) && self.job.result_bytes > 0 {
+        let has_more_pieces =
+            call.is_piecewise() && self.stream.as_ref().is_some_and(|stream| stream.left > 0);
+        self.carry_result(call, has_more_pieces, system)?;
+        if call.gives_result() && !has_more_pieces && self.job.result_bytes > 0 {
             self.finish(system)?;
         }
         if call.takes(Slot::Figures) {
@@ -146,6 +167,26 @@ impl<'a, 'w> Transfer<'a, 'w> {
             system.write(self.base + *offset, &pointer).map_err(|_| self.driver_corrupted())?;
         }
         Ok(())
+    }
+
+    fn store_result(&self, system: &mut System) -> Result<()> {
+        let register = system.registers().d(0).to_be_bytes();
+        self.write(system, Slot::Result, &register[4 - self.result_length().min(4)..])
+    }
+
+    /// Gives a call what it has just returned, or its first value for the next message.
+    fn carry_result(&self, call: &Call, has_more_pieces: bool, system: &mut System) -> Result<()> {
+        let Some((offset, first)) = call.carried_result() else { return Ok(()) };
+        let returned = has_more_pieces.then(|| system.registers().d(0));
+        let bytes = match first {
+            Argument::CarriedWord(first) => {
+                returned.map_or(first, |d0| d0 as u16).to_be_bytes().to_vec()
+            }
+            Argument::CarriedLong(first) => returned.unwrap_or(first).to_be_bytes().to_vec(),
+            _ => return Ok(()),
+        };
+        let place = self.base + self.script.arguments_of(call) + offset;
+        system.write(place, &bytes).map_err(|_| self.driver_corrupted())
     }
 
     /// Restores the leading zeros of a number whose length is in D0.

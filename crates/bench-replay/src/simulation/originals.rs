@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bench_batch::Task;
-use bench_guest::catalogue::Variant;
 use bench_io::files::{self, AccessError, FileError};
 use bench_measure::guest::Guest;
 use bench_measure::request::Benchmark;
@@ -50,8 +49,8 @@ impl Originals {
         for name in Self::names() {
             let mut named = (search.files.iter())
                 .filter(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)));
-            // A wrong file is kept if there is no other, so that running it says what is wrong.
-            let first = named.clone().next();
+            // A damaged file is kept if there is no other, so that running it says what is wrong.
+            let first = named.clone().find(|path| Guest::from_file(path).is_err());
             if let Some(path) = named.find(|path| is_genuine(path, name)).or(first) {
                 let hash = hex::encode(Sha256::digest(files::read(path)?));
                 originals.files.insert(name, (path.clone(), hash));
@@ -83,10 +82,8 @@ impl Originals {
     }
 }
 
-/// A library loads only if a built-in manifest has its hash.
+/// A library loads only if a built-in manifest has its hash. The name of its database then tells
+/// Wong's `DESLib.prc` from pilotSSLeay's.
 fn is_genuine(path: &Path, name: &str) -> bool {
-    Guest::from_file(path).is_ok_and(|guest| {
-        let is_meant = |id: &PaperId| id.paper().original_of(guest.name()) == Some(name);
-        guest.variants() == [Variant::Original] && PaperId::ALL.iter().any(is_meant)
-    })
+    Guest::from_file(path).is_ok_and(|guest| guest.library_name() == name.strip_suffix(".prc"))
 }

@@ -20,10 +20,11 @@ pub(super) fn describe(
     algorithm.title = format!("{} from {}", algorithm.title, database.name);
     check_option_names(manifest)?;
     let block = algorithm.block_bytes;
-    if manifest.piece_bytes.is_some_and(|piece| !u32::from(piece.get()).is_multiple_of(block)) {
+    if manifest.piece_sizes().any(|piece| !u32::from(piece.get()).is_multiple_of(block)) {
         return Err(ManifestError::PartialBlock { algorithm: name.to_owned(), block });
     }
 
+    let usual = algorithm.default_options();
     let mentioned = mentioned_options(manifest);
     let keeps = |option: &str| match option {
         "alignment" => true,
@@ -48,8 +49,15 @@ pub(super) fn describe(
     let (specs, multiple) = (&algorithm.options, usize::from(manifest.length_multiple.get()));
     let allows =
         |option: &str, value: &Value| specs.get(option).is_none_or(|spec| spec.allows(value));
+    // The catalogue's answers assume its own defaults, such as ECB, which the library may lack.
+    let has_default = |(option, value): (&String, &Value)| {
+        let is_length = matches!(&**option, "key-bytes" | "associated-bytes");
+        is_length || specs.get(option).is_none_or(|spec| spec.same_output || spec.allows(value))
+    };
     algorithm.answers.retain(|answer| {
-        answer.set.0.iter().all(|(option, value)| allows(option, value))
+        let mut assumed = usual.0.iter().filter(|(option, _)| !answer.set.0.contains_key(*option));
+        (manifest.answers.contains(answer) || assumed.all(has_default))
+            && answer.set.0.iter().all(|(option, value)| allows(option, value))
             && allows("key-bytes", &Value::Number(answer.key.len() as u32))
             && allows("associated-bytes", &Value::Number(answer.extra.len() as u32))
             && answer.input.len().is_multiple_of(multiple)

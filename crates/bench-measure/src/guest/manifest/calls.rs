@@ -4,7 +4,7 @@ use bench_guest::catalogue::{Algorithm, Kind, Options, Value, Variant};
 use bench_io::text::suggestion;
 use bench_oracle::Inputs;
 
-use super::format::{Manifest, Step, plain};
+use super::format::{Manifest, RESULT, Step, plain};
 use crate::error::{CallError, ManifestError, Result};
 use crate::guest::binding::{
     ALGORITHM_OPTION, Argument, Call, Linkage, Phase, Request, Returns, Section, Slot,
@@ -31,12 +31,16 @@ pub(super) fn select(
     let reader = Reader { manifest, request, linkage };
     let options = &request.inputs.options;
     let steps = manifest.steps().filter(|(.., step)| step.when.holds(options));
-    let calls = steps.map(|step| reader.call(step)).collect::<Result<Vec<_>, _>>()?;
+    let mut calls = steps.map(|step| reader.call(step)).collect::<Result<Vec<_>, _>>()?;
+    if request.message_bytes == 0 {
+        calls.iter_mut().filter(|call| call.gives_result()).for_each(call_once_with_nothing);
+    }
 
     let timed = |slot| calls.iter().any(|call| call.section == Section::Timed && call.takes(slot));
     let is_operation = request.algorithm.kind == Kind::Operation;
-    let is_fetched = |call: &Call| call.section == Section::AfterSample && call.takes(Slot::Result);
-    let has_result = timed(Slot::Result) || is_operation && calls.iter().any(is_fetched);
+    let has_result = calls.iter().filter(|call| call.gives_result()).any(|call| {
+        call.section == Section::Timed || is_operation && call.section == Section::AfterSample
+    });
     let wanted = [
         ("message", !is_operation && !timed(Slot::Message)),
         ("result", request.algorithm.result_bytes > 0 && !has_result),
@@ -44,6 +48,17 @@ pub(super) fn select(
     match wanted.into_iter().find(|&(_, is_missing)| is_missing) {
         Some((buffer, _)) => Err(ManifestError::UnusedBuffer { buffer, options: options.clone() }),
         None => Ok(calls),
+    }
+}
+
+/// An empty message has no pieces, but it has a result.
+fn call_once_with_nothing(call: &mut Call) {
+    for argument in &mut call.arguments {
+        match argument {
+            Argument::PieceWord => *argument = Argument::Word(0),
+            Argument::PieceLong => *argument = Argument::Long(0),
+            _ => {}
+        }
     }
 }
 
@@ -103,7 +118,7 @@ impl Reader<'_> {
         let is_whole =
             step.arguments.iter().any(|argument| plain(argument).ends_with("message-length"));
         if has_message && !is_whole && !call.is_piecewise() {
-            if self.manifest.piece_bytes.is_none() {
+            if step.piece_bytes.or(self.manifest.piece_bytes).is_none() {
                 return Err(ManifestError::MessageWithoutLength { call: call.name });
             }
             // The driver puts each piece's length somewhere. Behind the arguments it does no harm.
@@ -115,6 +130,8 @@ impl Reader<'_> {
             Err(in_call(CallError::MisplacedLength))
         } else if call.returns == Some(Returns::ResultLength) && !call.takes(Slot::Result) {
             Err(in_call(CallError::LengthWithoutResult))
+        } else if call.carried_result().is_some() && call.returns != Some(Returns::Result) {
+            Err(in_call(CallError::CarriedWithoutReturn))
         } else {
             Ok(call)
         }
@@ -122,6 +139,12 @@ impl Reader<'_> {
 
     fn returns(&self, step: &Step) -> Result<Option<Returns>, CallError> {
         let Some(name) = step.returns.as_deref().map(plain) else { return Ok(None) };
+        if step.function.is_some() && name == RESULT {
+            return match self.request.algorithm.result_bytes {
+                1..=4 => Ok(Some(Returns::Result)),
+                bytes => Err(CallError::ResultOutsideRegister { bytes }),
+            };
+        }
         if step.function.is_none() || name == "null" || self.pointer(&name).is_ok() {
             return Err(CallError::MisplacedReturn);
         }
@@ -140,12 +163,12 @@ impl Reader<'_> {
             _ => return Err(CallError::FunctionNumber { last }),
         };
         for text in &step.arguments {
-            arguments.extend(self.argument(&plain(text))?);
+            arguments.extend(self.argument(&plain(text), step)?);
         }
         Ok(arguments)
     }
 
-    fn argument(&self, text: &str) -> Result<Vec<Argument>, CallError> {
+    fn argument(&self, text: &str, step: &Step) -> Result<Vec<Argument>, CallError> {
         let sized = |value, bits: u32| {
             let number = self.number(value)?;
             let fits = (-1 << (bits - 1)..1 << bits).contains(&number);
@@ -156,6 +179,8 @@ impl Reader<'_> {
             ["null"] => Argument::Long(0),
             ["word", "length"] => Argument::PieceWord,
             ["long", "length"] => Argument::PieceLong,
+            ["long", RESULT] => Argument::CarriedLong(step.initial_result),
+            ["word", RESULT] => Argument::CarriedWord(step.initial_result as u16),
             // A byte lies at the even address of its word.
             ["byte", value] => Argument::Word((sized(value, 8)? << 8) as u16),
             ["word", value] => Argument::Word(sized(value, 16)? as u16),
@@ -201,10 +226,15 @@ impl Reader<'_> {
             let hint = suggestion(name, known.map(|(name, _)| name));
             return Err(CallError::UnknownBuffer { argument: text.to_owned(), hint });
         };
-        let size = self.manifest.buffers.get(name.trim()).map_or(1, |size| size.get());
+        let Request { algorithm, inputs, .. } = self.request;
+        let size = match slot {
+            Slot::Key => algorithm.key_length(&inputs.options),
+            Slot::Iv => algorithm.iv_bytes,
+            _ => self.manifest.buffers.get(name.trim()).map_or(1, |size| size.get().into()),
+        };
         match integer(offset.trim()).and_then(|offset| u16::try_from(offset).ok()) {
             Some(0) => Ok(Argument::Pointer(slot)),
-            Some(offset) if offset < size => Ok(Argument::Field(slot, offset)),
+            Some(offset) if u32::from(offset) < size => Ok(Argument::Field(slot, offset)),
             _ => Err(CallError::OutsideBuffer(text.to_owned())),
         }
     }

@@ -14,7 +14,8 @@ use crate::guest::lookup::find_algorithm;
 const VERSION: u32 = 1;
 /// More than any library has, and few enough to check each call against each algorithm.
 const ALGORITHM_LIMIT: usize = 64;
-/// The one value of `returns` that names no pointer.
+/// The values of `returns` that name no pointer.
+pub(super) const RESULT: &str = "result";
 pub(super) const RESULT_LENGTH: &str = "result-length";
 
 #[derive(Debug, Deserialize)]
@@ -69,8 +70,13 @@ pub(super) struct Step {
     #[serde(default)]
     pub(super) arguments: Vec<String>,
     pub(super) status: Option<Status>,
-    /// A name for the pointer that the function returns, or `result-length`.
+    /// A name for the pointer that the function returns, or `result` or `result-length`.
     pub(super) returns: Option<String>,
+    /// What `long result` passes with the first piece of a message.
+    #[serde(default)]
+    pub(super) initial_result: u32,
+    /// In place of the manifest's.
+    pub(super) piece_bytes: Option<NonZeroU16>,
     #[serde(default)]
     pub(super) when: Condition,
 }
@@ -145,7 +151,7 @@ impl Manifest {
                 None => find_algorithm(name)?.name.clone(),
             };
         }
-        if let Some(piece) = manifest.piece_bytes {
+        if let Some(piece) = manifest.piece_sizes().max() {
             manifest.length_multiple = manifest.length_multiple.max(piece);
         }
         for answer in &mut manifest.answers {
@@ -180,7 +186,20 @@ impl Manifest {
     /// The index of a pointer that some step returns.
     pub(super) fn returned_pointer(&self, name: &str) -> Option<usize> {
         let mut names = self.steps().filter_map(|(.., step)| step.returns.as_deref());
-        names.position(|known| plain(known) == name).filter(|_| name != RESULT_LENGTH)
+        names
+            .position(|known| plain(known) == name)
+            .filter(|_| ![RESULT, RESULT_LENGTH].contains(&name))
+    }
+
+    /// Every `piece_bytes`, the steps' included.
+    pub(super) fn piece_sizes(&self) -> impl Iterator<Item = NonZeroU16> {
+        self.steps().filter_map(|(.., step)| step.piece_bytes).chain(self.piece_bytes)
+    }
+
+    /// The size of every piece of the message under these options, if the library takes just one.
+    pub(super) fn piece_bytes(&self, options: &Options) -> Option<NonZeroU16> {
+        let mut steps = self.steps().filter(|(.., step)| step.when.holds(options));
+        steps.find_map(|(.., step)| step.piece_bytes).or(self.piece_bytes)
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {

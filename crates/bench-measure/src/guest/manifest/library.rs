@@ -13,12 +13,14 @@ use super::{algorithm, calls};
 use crate::error::{Error, FileProblem, ManifestError, RequestError, Result};
 use crate::guest::binding::{Binding, Buffer, Code, Linkage, Request};
 
-const BUILT_IN: [&str; 5] = [
+const BUILT_IN: [&str; 7] = [
     include_str!("../../../data/manifests/AESLib.toml"),
     include_str!("../../../data/manifests/ARC4Lib.toml"),
     include_str!("../../../data/manifests/BNLib.toml"),
     include_str!("../../../data/manifests/DESLib.toml"),
+    include_str!("../../../data/manifests/DESLib-SSLeay.toml"),
     include_str!("../../../data/manifests/MDLib.toml"),
+    include_str!("../../../data/manifests/SysZLib.toml"),
 ];
 
 /// A library with its manifest.
@@ -73,6 +75,11 @@ impl ManifestLibrary {
         Ok((library, first))
     }
 
+    /// The name that the library has on a device.
+    pub(crate) fn database_name(&self) -> &str {
+        &self.code.database.name
+    }
+
     /// Whether its algorithms are the catalogue's, and so have the catalogue's oracles.
     pub(crate) fn follows_catalogue(&self) -> bool {
         self.manifest.shape.is_none()
@@ -113,7 +120,7 @@ impl ManifestLibrary {
                 .values()
                 .map(|size| Buffer::Zeroed(size.get().into()))
                 .collect(),
-            piece_bytes: manifest.piece_bytes.map(|bytes| bytes.get().into()),
+            piece_bytes: manifest.piece_bytes(options).map(|bytes| bytes.get().into()),
             keeps_message: false,
             stack_bytes: manifest.stack_bytes.into(),
             defect: defect.map(|defect| defect.because.clone()),
@@ -136,7 +143,7 @@ mod tests {
             let library =
                 ManifestLibrary { code: code.clone(), linkage: Linkage::System, manifest };
             for name in &library.manifest.algorithms {
-                let has_oracle = library.follows_catalogue() && Oracle::find(name).is_some();
+                let has_oracle = !library.follows_catalogue() || Oracle::find(name).is_some();
                 assert!(
                     has_oracle && !library.describe(name).unwrap().answers.is_empty(),
                     "{name}"
@@ -146,7 +153,8 @@ mod tests {
         }
         assert_eq!(
             names.join(" "),
-            "aes-128 aes-192 aes-256 arc4 mod-mul mod-reduce mod-add mod-inverse des desx 3des md5 md2"
+            "aes-128 aes-192 aes-256 arc4 mod-mul mod-reduce mod-add mod-inverse des desx 3des des 3des \
+             md5 md2 crc32"
         );
     }
 }
