@@ -16,6 +16,7 @@ pub(crate) enum Code {
     DmRecordDeleted = 0x020A,
     DmNotRecordDb = 0x020C,
     DmNotResourceDb = 0x020D,
+    DmRecordBusy = 0x020F,
     DmResourceNotFound = 0x0210,
     DmNotValidRecord = 0x0213,
     DmWriteOutOfBounds = 0x0214,

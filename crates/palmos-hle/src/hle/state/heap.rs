@@ -208,7 +208,7 @@ impl Heaps {
         size: u32,
         may_move: bool,
     ) -> Result<(), Code> {
-        let needed = self.footprint(size).ok_or(Code::MemNotEnoughSpace)?;
+        let needed = self.footprint(size).ok_or(Code::MemInvalidParam)?;
         let (heap, old) = (chunk.heap as usize, chunk.extent());
         let end = old.start + needed;
         if end <= old.end || self.arenas[heap].is_free(old.end..end) {

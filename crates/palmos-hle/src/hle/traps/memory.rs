@@ -2,7 +2,6 @@
 
 use emu_core::Address;
 
-use crate::Database;
 use crate::hle::Os;
 use crate::hle::abort::{Misuse, Outcome};
 use crate::hle::codes::Code;
@@ -86,9 +85,6 @@ pub(super) fn free(os: &mut Os, pointer: Address) -> Outcome {
 }
 
 fn change_size(os: &mut Os, chunk: Chunk, size: u32, may_move: bool) -> Outcome {
-    if size as usize > Database::MAX_ENTRY_BYTES {
-        return Err(Code::MemInvalidParam.into());
-    }
     os.check_chunk(&chunk)?;
     let resized = os.heaps.resize(os.machine.ram_mut(), chunk, size, may_move);
     // A chunk that may not move is in the way of its neighbours in a heap of any size.
