@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bench_io::text::number::counted;
 use emu_core::Address;
 
 /// What a call did that it must not. The text follows the call's name.
@@ -63,7 +64,7 @@ pub enum Trespass {
     Driver,
     #[error("over its caller's part of the stack")]
     CallersStack,
-    #[error("{0} bytes below the stack pointer, where any interrupt overwrites it")]
+    #[error("{} below the stack pointer, where any interrupt overwrites it", counted(*.0, "byte"))]
     BelowStack(u32),
     #[error("over Palm OS's globals, perhaps through a null pointer")]
     SystemGlobals,

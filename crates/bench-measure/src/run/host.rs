@@ -83,7 +83,7 @@ fn drive(
         samples: host.samples,
         outputs: host.transfer.into_outputs()?,
         replies: Vec::new(),
-        stack_bytes: host.stack.timed_bytes,
+        stack_bytes: host.stack.timed_bytes(),
         heap_bytes: host.heap_bytes,
         wait_states: host.system.machine().wait_states(),
         estimated_costs: host.estimated_costs,

@@ -12,15 +12,15 @@ pub(super) struct StackUse {
     at_entry: u32,
     /// Whether the calls since that reset are timed ones.
     is_timed: bool,
-    /// The most that a timed call has used.
-    pub(super) timed_bytes: u32,
+    /// The lowest stack pointer of any timed call.
+    timed_lowest: Option<u32>,
 }
 
 impl StackUse {
     /// For a system whose peaks have just been reset.
     pub(super) fn new(system: &System) -> Self {
         let mark = system.registers().sp().0;
-        Self { mark, at_entry: mark, is_timed: false, timed_bytes: 0 }
+        Self { mark, at_entry: mark, is_timed: false, timed_lowest: None }
     }
 
     /// `alone` makes the call a stretch of its own.
@@ -36,11 +36,16 @@ impl StackUse {
 
     /// Returns the most that this call has used, or one before it in the same stretch.
     pub(super) fn leave(&mut self, system: &System) -> u32 {
-        let used = self.at_entry.saturating_sub(self.lowest(system));
+        let lowest = self.lowest(system);
         if self.is_timed {
-            self.timed_bytes = self.timed_bytes.max(used);
+            self.timed_lowest = Some(self.timed_lowest.map_or(lowest, |other| other.min(lowest)));
         }
-        used
+        self.at_entry.saturating_sub(lowest)
+    }
+
+    /// The most that the timed calls have used.
+    pub(super) fn timed_bytes(&self) -> u32 {
+        self.timed_lowest.map_or(0, |lowest| self.at_entry.saturating_sub(lowest))
     }
 
     /// The lowest stack pointer of this stretch of timed or untimed calls.
