@@ -217,6 +217,7 @@ fn a_profile_follows_calls_through_the_os_and_on_request_into_it() {
     for flags in ["--step 2", "--step 2 --open-os"] {
         let tap = profile(&scratch, &format!("{TYPIST} {flags}"), steps, &result["steps"][1]);
         assert_eq!(entry(&tap["functions"], "name", "HandleEvent")["calls"], 1);
+        assert!(!has_stack(&tap, &["EvtGetEvent", "PilotMain"]));
     }
 }
 
@@ -258,6 +259,9 @@ fn assert_works_the_real_system(variable: &str, device: &str) {
     let what = format!("{hle} {rom}");
     let [real, emulated] = [&*what, hle].map(|what| scratch.result(&format!("exec {what}")));
     assert_eq!(real["output"], emulated["output"]);
+
+    let resting = exec(&scratch, &what, "wait 1; wait 1")["steps"][1]["breakdown"].take();
+    assert_eq!((&resting["execution"], &resting["os_calls"]), (&0.into(), &0.into()));
 
     let steps = "launch calculator; type 6*7=; until 42; launch Memo Pad; type Milk; launch reader; \
                  launch memo pad; until Milk; launch reader; press todo; wait 1";

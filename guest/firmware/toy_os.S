@@ -221,6 +221,7 @@ EvtGetEvent:
         beq.s   3f
         move.l  %sp,KERNEL_STACK.w
         lea     KERNEL_STACK.w,%sp
+        nop                             /* no other task is ready */
         trap    #15
         .word   0xA08D                  /* SysDoze */
         move.l  KERNEL_STACK.w,%sp

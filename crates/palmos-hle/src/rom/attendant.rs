@@ -12,7 +12,7 @@ use crate::{Action, BootError, Trap};
 
 const GET_EVENT: Trap = Trap(0xA11D);
 /// The kernel calls it whenever no task is ready.
-const DOZE: Trap = Trap(0xA08D);
+pub(super) const DOZE: Trap = Trap(0xA08D);
 /// `EvtGetEvent`, `EvtGetPen`, `KeyCurrentState`, `EvtEventAvail` and `EvtSysEventAvail`.
 const POLLS: [Trap; 5] = [GET_EVENT, Trap(0xA11E), Trap(0xA2A2), Trap(0xA2CC), Trap(0xA2CD)];
 

@@ -53,9 +53,9 @@ enum Frame {
         sp: Address,
     },
     /// Handlers may nest or switch tasks; all of it counts until the CPU is back here, or in the
-    /// guest's task.
+    /// guest's task. The idle loop has no place to come back to.
     Interrupt {
-        pc: Address,
+        pc: Option<Address>,
         sp: Address,
     },
 }
@@ -94,7 +94,18 @@ impl CallStack {
     /// An interrupt is about to be taken.
     pub(super) fn enter_interrupt(&mut self, pc: Address, sp: Address) {
         if self.account() != Account::Interrupts {
-            self.frames.push(Frame::Interrupt { pc, sp });
+            self.frames.push(Frame::Interrupt { pc: Some(pc), sp });
+        }
+    }
+
+    /// The kernel has no task to run. What it does on each tick until the guest's task wakes is
+    /// the ticks' doing, and no part of the cost of the call that sleeps.
+    pub(super) fn enter_idle_loop(&mut self, sp: Address, guest: &Territory) {
+        if let Some(Frame::Call(call)) = self.frames.last()
+            && guest.stack.contains(&call.sp)
+            && !guest.stack.contains(&sp)
+        {
+            self.frames.push(Frame::Interrupt { pc: None, sp });
         }
     }
 
@@ -108,7 +119,7 @@ impl CallStack {
         const JSR: std::ops::RangeInclusive<u16> = 0x4E80..=0x4EBF;
         let (now_pc, now_sp) = (registers.pc(), registers.sp());
         match *self.frames.as_slice() {
-            [.., Frame::Interrupt { pc, sp }] if (pc, sp) == (now_pc, now_sp) => {}
+            [.., Frame::Interrupt { pc, sp }] if (pc, sp) == (Some(now_pc), now_sp) => {}
             // The interrupt woke the task that slept in the call, and the idle loop stays behind.
             [.., Frame::Call(_), Frame::Interrupt { sp, .. }]
                 if guest.stack.contains(&now_sp) && !guest.stack.contains(&sp) => {}

@@ -6,7 +6,7 @@ use mc68ez328::{Account, Event as Stop, FLASH_BASE};
 use super::RealOs;
 use super::state::EXIT;
 use crate::backend::{HOST_TRAP, RunMode, switches_stack};
-use crate::rom::attendant::Progress;
+use crate::rom::attendant::{DOZE, Progress};
 use crate::rom::call_stack::{Call, CallStack};
 use crate::rom::calls::reached;
 use crate::rom::handheld::{fatal_alert, trap_of};
@@ -168,6 +168,10 @@ impl RealOs {
         }
         if self.view.is_shown {
             self.view.enter(call, self.is_inside_open_call());
+            self.change_account(None, mode);
+        }
+        if let (DOZE, Some(running)) = (trap, &self.application) {
+            self.call_stack.enter_idle_loop(call.sp, &running.territory);
             self.change_account(None, mode);
         }
         if let Some(errand) = self.handheld.attendant.see(trap, &self.handheld.machine)? {
