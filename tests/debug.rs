@@ -271,3 +271,16 @@ fn a_debugger_break_is_a_stop_from_which_one_can_go_on() {
     assert!(gdb.ask("c").starts_with('W'));
     assert_eq!(stub.result()["output"], "Ready\n?");
 }
+
+#[test]
+#[ignore = "needs gdb-multiarch"]
+fn gdb_debugs_an_application_by_its_macsbug_names() {
+    let scratch = crate::steps::with_typist();
+    let stub = Stub::start(&scratch, "typist.prc --rom toy.rom --do type\t.");
+    let commands = ["break HandleEvent", "continue", "delete", "continue"];
+    let mut gdb = Command::new("gdb-multiarch");
+    gdb.args(["-nx", "-batch", "-x", &stub.script]);
+    let ran = Ran::of(gdb.args(commands.iter().flat_map(|command| ["-ex", command]))).exits(0);
+    ran.shows(&["Breakpoint 1, ", " in HandleEvent ()", "exited normally"]);
+    assert_eq!(stub.result()["d0"], 7);
+}

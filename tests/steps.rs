@@ -272,6 +272,18 @@ fn assert_works_the_real_system(variable: &str, device: &str) {
     let open = profile(&scratch, &format!("{what} --open-os"), steps, &result);
     assert!(number(&entry(&open["functions"], "name", "FldHandleEvent")["calls"]) >= 3);
 
+    // movea.l $10C00004,a0; jmp (a0), and SysReset
+    for (code, message) in
+        [(&b"\x20\x79\x10\xC0\0\x04\x4E\xD0"[..], "was reset"), (b"\x4E\x4F\xA0\x8C", "SysReset")]
+    {
+        let application = Database::new("Reset", FourCc::APPLICATION, FourCc(*b"Test"));
+        scratch.write(
+            "reset.prc",
+            application.with_resource(FourCc::CODE, 1, code).to_bytes().unwrap(),
+        );
+        run(&scratch, &format!("exec reset.prc {rom}"), "wait 10").fails(1, &[message]);
+    }
+
     let booted = run(&scratch, &format!("boot {rom}"), "launch Memo Pad; type Milk; until Milk");
     booted.exits(0).shows(&["reached its launcher"]);
 }

@@ -5,6 +5,7 @@ mod control;
 mod debugger;
 mod link;
 mod server;
+mod symbol_file;
 mod target;
 
 pub use debugger::{Debugged, debug};

@@ -9,6 +9,7 @@ use bench_measure::symbols::Symbols;
 use tempfile::TempDir;
 
 use super::debugger::{Debugged, debug};
+use super::symbol_file::symbol_file;
 use crate::error::{Error, Result};
 
 /// Runs `workload` under the first GDB that connects to `port` on the loopback address. Port 0 is
@@ -35,13 +36,25 @@ fn write_script(folder: &Path, symbols: &Symbols, address: &str) -> Result<PathB
     let mut commands = vec!["set endian big".to_owned()];
     // The sources of the built-in guests, in a checkout.
     commands.extend(Path::new("guest/sdk").is_dir().then(|| "directory guest".to_owned()));
+    let write = |name: String, bytes: &[u8]| -> Result<String> {
+        let path = folder.join(name);
+        files::write(&path, bytes)?;
+        Ok(path.display().to_string().replace('\\', "\\\\").replace('"', "\\\""))
+    };
     for (number, placed) in symbols.images().into_iter().enumerate() {
-        let path = folder.join(format!("image-{number}.elf"));
-        files::write(&path, placed.image.bytes())?;
-        let quoted = path.display().to_string().replace('\\', "\\\\").replace('"', "\\\"");
+        let quoted = write(format!("image-{number}.elf"), placed.image.bytes())?;
         commands.push(match number {
             0 => format!("file \"{quoted}\""),
             _ => format!("add-symbol-file \"{quoted}\" -o {:#x}", placed.offset),
+        });
+    }
+    let named = symbols.modules.iter().filter(|module| !module.routines.is_empty());
+    for (number, module) in named.enumerate() {
+        let quoted = write(format!("names-{number}.elf"), &symbol_file(module))?;
+        // Without a main file, GDB does not know the processor or the frames.
+        commands.push(match number == 0 && symbols.images().is_empty() {
+            true => format!("file \"{quoted}\""),
+            false => format!("add-symbol-file \"{quoted}\""),
         });
     }
     commands.push(format!("target remote {address}\n"));

@@ -18,6 +18,7 @@ use gdbstub::target::ext::breakpoints::{
 use gdbstub::target::ext::monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps, outputln};
 use gdbstub::target::ext::section_offsets::{Offsets, SectionOffsets, SectionOffsetsOps};
 use gdbstub::target::{Target, TargetError, TargetResult};
+use mc68ez328::FLASH_BASE;
 use palmos_hle::System;
 
 use super::arch::{M68000, RegisterFile};
@@ -27,7 +28,7 @@ use crate::error::Result;
 const HELP: &str =
     "monitor cycles   the cycles since the timer started, and since the last time of asking
 monitor where    the PC, by the names that bench-runner knows
-monitor symbols  the addresses of the functions that have MacsBug names";
+monitor symbols  the addresses of the functions in RAM that have MacsBug names";
 
 pub(super) struct Debuggee {
     /// The real system only within [`with_system`](Self::with_system): the stub cannot borrow it.
@@ -71,12 +72,14 @@ impl Debuggee {
     }
 
     fn routines(&self) -> String {
-        let lines = self.symbols.modules.iter().flat_map(|module| {
-            module
-                .routines
-                .iter()
-                .map(|routine| format!("{} {}", module.start + routine.offsets.start, routine.name))
-        });
+        let lines =
+            self.symbols.modules.iter().filter(|module| module.start < FLASH_BASE).flat_map(
+                |module| {
+                    module.routines.iter().map(|routine| {
+                        format!("{} {}", module.start + routine.offsets.start, routine.name)
+                    })
+                },
+            );
         let lines: Vec<_> = lines.collect();
         if lines.is_empty() { "there are none".to_owned() } else { lines.join("\n") }
     }

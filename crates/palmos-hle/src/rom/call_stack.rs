@@ -41,7 +41,9 @@ pub(super) struct Territory {
 
 impl Territory {
     fn runs(&self, pc: Address) -> bool {
-        pc < FLASH_BASE || self.code.contains(&pc)
+        // A call that the ROM lacks may lead to address 0, which is no way back to the guest.
+        const END_OF_VECTORS: Address = Address(0x100);
+        (END_OF_VECTORS..FLASH_BASE).contains(&pc) || self.code.contains(&pc)
     }
 }
 

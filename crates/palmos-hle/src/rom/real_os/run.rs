@@ -13,6 +13,8 @@ use crate::rom::handheld::{fatal_alert, trap_of};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SOFT_RESET: Trap = Trap(0xA08C);
+/// Palm OS calls it only as it starts.
+const MEMORY_INIT: Trap = Trap(0xA000);
 
 /// `None` if the guest just goes on.
 type Handled = Result<Option<Event>, FaultKind>;
@@ -129,6 +131,7 @@ impl RealOs {
         let guest_handles = (1..FLASH_BASE.0).contains(&u32::from_be_bytes(handler));
         match (trap_of(machine, exception), self.account) {
             (Some(SOFT_RESET), _) => return Err(FaultKind::Reset("SysReset")),
+            (Some(MEMORY_INIT), _) => return Err(FaultKind::Reset("a jump to the ROM's start")),
             (Some(trap), _) => self.enter_call(trap, mode)?,
             (None, _) if reached(machine, exception, EXIT) => {
                 self.hidden.instructions += u64::from(self.account == Account::Program);
