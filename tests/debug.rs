@@ -217,7 +217,7 @@ fn an_endless_run_can_be_interrupted_killed_or_left() {
 fn gdb_debugs_a_relocated_library_by_its_source() {
     let scratch = Scratch::new();
     let source = include_str!("../guest/stream/arc4.c");
-    let line = 1 + source.lines().position(|line| line.contains("*data ^=")).unwrap();
+    let line = 1 + source.lines().position(|line| line.contains("*out = *in ^")).unwrap();
     let stub = Stub::start(&scratch, "arc4");
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../guest");
     let commands = [
@@ -242,7 +242,7 @@ fn gdb_debugs_a_relocated_library_by_its_source() {
     assert!(!ran.stdout.contains("in ?? ()"), "{}", ran.stdout);
     ran.shows(&[
         &format!("Breakpoint 1, guest_process () at ./stream/arc4.c:{line}"),
-        "*data ^=",
+        "*out = *in ^",
         "in library_process ()",
         "New value = ",
         "exited normally",
