@@ -8,8 +8,8 @@ use super::Handheld;
 use super::attendant::{Errand, Progress};
 use super::calls::Argument::{self, Long, Word};
 use super::calls::{CARD, NULL, Returned};
-use super::handheld::trap_of;
 use super::install::NORMAL_LAUNCH;
+use super::peek::trap_of;
 use crate::{Action, BootError};
 
 impl Handheld {

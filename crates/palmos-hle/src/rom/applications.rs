@@ -8,6 +8,7 @@ use mc68ez328::FLASH_BASE;
 use super::Handheld;
 use super::calls::Argument::{Long, Out, Word};
 use super::calls::{CARD, NULL};
+use super::found::{Chunk, FoundApplication};
 use crate::{BootError, FourCc, charset};
 
 const PREFERENCE_PANEL: FourCc = FourCc(*b"panl");
@@ -15,21 +16,6 @@ const PREFERENCE_PANEL: FourCc = FourCc(*b"panl");
 const ICON_NAME: (FourCc, u16) = (FourCc(*b"tAIN"), 1000);
 const NAME_BYTES: usize = 32;
 const READ_ONLY: u16 = 1;
-
-/// An application in RAM or in flash.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FoundApplication {
-    pub(super) id: u32,
-    code: Chunk,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Chunk {
-    handle: u32,
-    /// Where it lay when it was found.
-    address: Address,
-    size: u32,
-}
 
 impl Handheld {
     /// Goes by the database's name, and then by the launcher's. The search runs on a copy of the

@@ -6,8 +6,8 @@ use std::time::Duration;
 use emu_core::{Address, Clocks};
 use mc68ez328::Machine;
 
-use super::applications::FoundApplication;
 use super::drawn_text::{DrawnText, TextSearch, drawn_by};
+use super::found::FoundApplication;
 use crate::{Action, BootError, Trap};
 
 const GET_EVENT: Trap = Trap(0xA11D);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use emu_core::Address;
 use mc68ez328::Machine;
 
-use super::handheld::stacked;
+use super::peek::stacked;
 use crate::Trap;
 use crate::backend::{Output, OutputFull};
 

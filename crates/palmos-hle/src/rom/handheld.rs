@@ -6,10 +6,8 @@ use emu_core::{Address, Clocks, Exception};
 use mc68ez328::{Event, Key, Machine, Point};
 
 use super::attendant::{Attendant, clocks};
-use crate::{Action, BootError, Trap, charset};
-
-const FATAL_ALERT: Trap = Trap(0xA0AD);
-const FAILED_ASSERTION: Trap = Trap(0xA084);
+use super::peek::{fatal_alert, read};
+use crate::{Action, BootError};
 
 /// A device running a ROM. All its durations are emulated time.
 #[derive(Clone, Debug)]
@@ -120,37 +118,5 @@ impl Handheld {
     pub(super) fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), BootError> {
         let written = self.machine.ram_mut().write(address, bytes);
         written.map_err(|outside| BootError::Fatal(outside.to_string()))
-    }
-}
-
-pub(super) fn read<const N: usize>(machine: &Machine, address: Address) -> [u8; N] {
-    machine.bytes(address, N).and_then(|bytes| bytes.try_into().ok()).unwrap_or([0; N])
-}
-
-/// The long that lies `offset` bytes above the stack pointer.
-pub(super) fn stacked(machine: &Machine, offset: u32) -> u32 {
-    u32::from_be_bytes(read(machine, machine.cpu().registers.sp() + offset))
-}
-
-/// The call that an untaken exception would make.
-pub(super) fn trap_of(machine: &Machine, exception: Exception) -> Option<Trap> {
-    let word = machine.cpu().registers.prefetch()[1];
-    (exception == Exception::Trap(15)).then(|| Trap::from_word(word))
-}
-
-/// The text of the alert that an untaken exception would raise.
-pub(super) fn fatal_alert(machine: &Machine, exception: Exception) -> Option<String> {
-    const LONGEST: u32 = 200;
-    let text = |offset| {
-        let start = Address(stacked(machine, offset));
-        let bytes = (0..LONGEST).map(|index| read::<1>(machine, start + index)[0]);
-        charset::decode_printable(&bytes.take_while(|&byte| byte != 0).collect::<Vec<u8>>())
-    };
-    match trap_of(machine, exception)? {
-        FATAL_ALERT => Some(text(0)),
-        FAILED_ASSERTION => {
-            Some(format!("{}, line {}: {}", text(0), stacked(machine, 4) >> 16, text(6)))
-        }
-        _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mc68ez328::Machine;
 
-use super::handheld::stacked;
+use super::peek::stacked;
 use crate::Trap;
 
 const CHUNK_NEW: Trap = Trap(0xA011);

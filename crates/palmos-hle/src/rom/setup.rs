@@ -8,7 +8,7 @@ use mc68ez328::Point;
 use super::Handheld;
 use super::attendant::Attendant;
 use super::calls::Argument::{Long, Out, Word};
-use super::handheld::trap_of;
+use super::peek::trap_of;
 use crate::{BootError, FourCc, Trap};
 
 const LAUNCHER: FourCc = FourCc(*b"lnch");

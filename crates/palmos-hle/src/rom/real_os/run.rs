@@ -9,7 +9,7 @@ use crate::backend::{HOST_TRAP, RunMode, switches_stack};
 use crate::rom::attendant::{DOZE, Progress};
 use crate::rom::call_stack::{Call, CallStack};
 use crate::rom::calls::reached;
-use crate::rom::handheld::{fatal_alert, trap_of};
+use crate::rom::peek::{fatal_alert, trap_of};
 use crate::{Event, Fault, FaultKind, Trap};
 
 const SOFT_RESET: Trap = Trap(0xA08C);

@@ -4,13 +4,13 @@ use emu_core::{Address, Clocks};
 use mc68ez328::{Account, Breakdown};
 
 use super::view::View;
-use crate::rom::applications::FoundApplication;
 use crate::rom::call_stack::{CallStack, Territory};
 use crate::rom::calls::Argument::Out;
 use crate::rom::calls::{ILLEGAL, STUB};
-use crate::rom::handheld::stacked;
+use crate::rom::found::FoundApplication;
 use crate::rom::heap_use::HeapUse;
 use crate::rom::install::StoredDatabase;
+use crate::rom::peek::stacked;
 use crate::rom::{Handheld, Rom};
 use crate::{BootError, Database, Fault, Settings, SetupError};
 
