@@ -11,6 +11,7 @@ mod conduct;
 mod constant_time;
 mod data_flow;
 mod debug;
+mod entries;
 mod exec;
 mod export;
 mod faults;

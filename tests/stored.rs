@@ -32,6 +32,16 @@ fn a_version_1_gate_finds_its_benchmark_in_its_baseline() {
 }
 
 #[test]
+fn a_version_1_baseline_explains_a_programs_growth() {
+    let scratch = Scratch::new();
+    scratch.write("bench-gate.toml", include_str!("stored/v1/gate-with-program.toml"));
+    scratch.write("bench-baseline.toml", include_str!("stored/v1/baseline-with-functions.toml"));
+    // nop; moveq #7,d0; rts
+    scratch.write("loop.elf", crate::support::elf(&[0x4E71, 0x7007, 0x4E75]));
+    scratch.run("check --explain").exits(3).shows(&["regressed", "loop.elf+0x0: +8 (16 -> 24)"]);
+}
+
+#[test]
 fn a_version_1_profile_opens() {
     let scratch = Scratch::new();
     scratch.write("a.json", include_str!("stored/v1/profile.json"));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bench_io::files::{self, FileError};
 use bench_io::formats::toml_file;
-use bench_measure::results::Measurement;
+use bench_measure::results::{Execution, FunctionCycles, Measurement};
 use bench_measure::run::timing_model_hash;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -13,13 +13,14 @@ use crate::error::{BaselineError, Error, Result};
 use crate::metrics::Metrics;
 
 const VERSION: u32 = 1;
+const IN_FILE: &str = " @ ";
 const HEADING: &str = "# Written by `bench-runner check --update`. Sizes are in bytes.\n";
 
 /// The counts that a gate is held to.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Baseline {
-    version: u32,
+    pub(crate) version: u32,
     pub(crate) bench_runner: String,
     /// Changes when the driver, or the time of a fixed program on any device, does.
     pub(crate) timing_model: String,
@@ -43,6 +44,9 @@ pub struct Record {
     pub(crate) image_sha256: String,
     pub(crate) compiler: Option<String>,
     pub flags: Option<String>,
+    /// For `--explain`, the costliest first: `1200 mix @ src/a.c`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    functions: Vec<String>,
     /// The first release recorded none.
     pub(crate) runtime: Option<String>,
 }
@@ -69,8 +73,61 @@ impl Record {
             image_sha256: from.image_sha256,
             compiler: from.compiler,
             flags: from.flags,
+            functions: Vec::new(),
             runtime: from.runtime,
         }
+    }
+
+    /// Steps take a fixed time however fast the application is, so its idle time is left out.
+    pub(crate) fn of_execution(
+        name: String,
+        run: &Execution,
+        code_bytes: u32,
+        has_output: bool,
+    ) -> Self {
+        let idle = if run.os_rom_sha256.is_some() { run.breakdown.idle } else { 0 };
+        let output = Sha256::digest(format!("{}\n{}", run.d0, run.output));
+        Self {
+            name,
+            cycles: run.cycles - idle,
+            stack: run.stack_bytes.into(),
+            heap: run.heap_bytes.into(),
+            code: code_bytes.into(),
+            seeds: Vec::new(),
+            output_sha256: if has_output { hex::encode(output) } else { String::new() },
+            image_sha256: run.image_sha256.clone(),
+            compiler: None,
+            flags: None,
+            runtime: None,
+            functions: Vec::new(),
+        }
+    }
+
+    /// They only explain a verdict, so one that cannot be read is passed over.
+    pub(crate) fn functions(&self) -> Vec<FunctionCycles> {
+        let read = |line: &String| {
+            let (cycles, place) = line.split_once(' ')?;
+            let parts = place.rsplit_once(IN_FILE);
+            let (name, file) =
+                parts.map_or((place, None), |(name, file)| (name, Some(file.into())));
+            Some(FunctionCycles { name: name.into(), file, cycles: cycles.parse().ok()? })
+        };
+        self.functions.iter().filter_map(read).collect()
+    }
+
+    pub(crate) fn set_functions(&mut self, functions: Vec<FunctionCycles>) {
+        let line = |FunctionCycles { name, file, cycles }| match file {
+            Some(file) => format!("{cycles} {name}{IN_FILE}{file}"),
+            None => format!("{cycles} {name}"),
+        };
+        self.functions = functions.into_iter().map(line).collect();
+    }
+
+    /// Takes over those of an earlier record, if the run is still the same.
+    pub(crate) fn keep_functions_of(&mut self, old: Option<&Self>) {
+        let is_same =
+            |old: &&Self| (old.cycles, &old.image_sha256) == (self.cycles, &self.image_sha256);
+        self.functions = old.filter(is_same).map(|old| old.functions.clone()).unwrap_or_default();
     }
 
     pub(crate) fn metrics(&self) -> Metrics {
@@ -132,13 +189,22 @@ impl Baseline {
         Ok(Self::parse(&text).ok())
     }
 
-    /// Replaces the file at `path`.
+    /// Replaces the file at `path`. The functions are left out if they would make it too large.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let text = HEADING.to_owned() + &toml::to_string(self).expect("a baseline is plain data");
+        let mut text = self.text();
+        if text.len() > toml_file::LIMIT {
+            let mut bare = self.clone();
+            bare.benchmark.iter_mut().for_each(|record| record.functions.clear());
+            text = bare.text();
+        }
         if text.len() > toml_file::LIMIT {
             return Err(bad_baseline(path, BaselineError::TooLarge));
         }
         Ok(files::write(path, text)?)
+    }
+
+    fn text(&self) -> String {
+        HEADING.to_owned() + &toml::to_string_pretty(self).expect("a baseline is plain data")
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Record> {

@@ -8,7 +8,8 @@ use bench_guest::catalogue::UnknownChoice;
 use bench_io::files::FileError;
 use bench_io::formats::json_file::JsonError;
 use bench_io::formats::toml_file::TomlError;
-use bench_measure::error::{Error as MeasureError, ValueError};
+use bench_io::text::Suggestion;
+use bench_measure::error::{Error as MeasureError, StepError, StepsError, ValueError};
 use mc68ez328::UnknownDevice;
 
 /// The result of anything in this crate that can fail.
@@ -33,10 +34,25 @@ pub enum Error {
     /// A case makes no sense. That is the gate's fault, and not the command line's.
     #[error(transparent)]
     BadCase(MeasureError),
-    #[error("the gate has '{0}' twice")]
+    #[error("the gate has '{0}' twice; drop one, or give it its own `name` or options")]
     DuplicateCase(String),
     #[error("{0}\nThe baseline is left as it was.")]
-    NotRecorded(Arc<MeasureError>),
+    NotRecorded(Arc<EntryError>),
+    #[error(transparent)]
+    Unbuilt(Arc<EntryError>),
+    #[error("{gate} has no entry '{name}'{hint}\nIt has: {}", known.join(", "))]
+    UnknownEntry { gate: String, name: String, hint: Suggestion, known: Vec<String> },
+}
+
+/// Why an entry gives no result, although the gate file is sound.
+#[derive(Debug, thiserror::Error)]
+pub enum EntryError {
+    #[error(transparent)]
+    Measure(#[from] MeasureError),
+    #[error("no source file matches '{0}'; patterns are relative to the gate file")]
+    NoMatch(String),
+    #[error("'{pattern}' is no pattern: {reason}")]
+    BadPattern { pattern: String, reason: &'static str },
 }
 
 /// A mistake in a gate file.
@@ -55,6 +71,16 @@ pub enum GateFileError {
          the keys of `build`"
     )]
     NoGuest,
+    #[error("`{key}` goes with an application, and this entry is a guest")]
+    KeyForPrograms { key: &'static str },
+    #[error("a program or an application takes no `{key}`")]
+    KeyForGuests { key: &'static str },
+    #[error("`manifest` goes with a library in a PRC `file`")]
+    ManifestWithoutLibrary,
+    #[error(transparent)]
+    Steps(#[from] StepsError),
+    #[error(transparent)]
+    Entry(#[from] EntryError),
     #[error("{guest} takes no message, so no `size`")]
     SizeOfOperation { guest: String },
     #[error(
@@ -72,6 +98,8 @@ pub enum GateFileError {
 pub enum BadValue {
     #[error(transparent)]
     Quantity(#[from] ValueError),
+    #[error(transparent)]
+    Seconds(#[from] StepError),
     #[error(transparent)]
     Number(#[from] ParseIntError),
     #[error(transparent)]

@@ -1,7 +1,7 @@
 //! The cycle gate: records counts in a baseline, holds later runs against it, and compares saved
 //! results. It also lays those comparisons out, for people and for CI systems.
 //!
-//! [`check::cases`] reads a gate file, a [`check::GateRun`] measures its cases, and the verdict
+//! A [`check::Gate`] reads a gate file, a [`check::GateRun`] measures its cases, and the verdict
 //! against a [`Baseline`] is a [`compare::Comparison`].
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
@@ -16,5 +16,5 @@ pub mod layout;
 mod metrics;
 
 pub use baseline::{Baseline, Record};
-pub use error::{BadValue, BaselineError, Error, GateFileError, LimitError, Result};
+pub use error::{BadValue, BaselineError, EntryError, Error, GateFileError, LimitError, Result};
 pub use metrics::MetricLimit;

@@ -119,6 +119,20 @@ impl Image {
         Ok(Self { bytes: bytes.to_vec(), segments, symbols })
     }
 
+    /// The file that the symbol table lists a local symbol under.
+    pub fn file_of_static(&self, wanted: &Symbol) -> Option<String> {
+        let (elf, mut file) = (self.elf(), None);
+        for symbol in elf.symbols().take_while(|symbol| symbol.is_local()) {
+            if symbol.kind() == object::SymbolKind::File {
+                file = symbol.name().ok().filter(|name| !name.is_empty());
+            } else if symbol.address() == wanted.address.into() && symbol.name() == Ok(&wanted.name)
+            {
+                return file.map(str::to_owned);
+            }
+        }
+        None
+    }
+
     /// Refuses code for a 68020, some of which a 68000 would run without complaint, and wrongly.
     pub fn check_processor(&self) -> Result<(), ImageError> {
         // GNU tools flag code for the 68000. Others flag nothing, so the code itself must decide.

@@ -1,9 +1,16 @@
 //! The cycle gate: measures some benchmarks, and holds them against a baseline.
 
 mod case;
+mod entry;
+mod explain;
+mod gate;
 mod gate_file;
+mod globs;
+mod pairing;
+mod run;
 mod verdict;
 
 pub use case::Case;
-pub use gate_file::cases;
-pub use verdict::GateRun;
+pub use explain::Profiler;
+pub use gate::{Gate, Selection};
+pub use run::GateRun;

@@ -1,101 +1,122 @@
-//! All cases of a gate, measured and set against a baseline.
+//! A gate's results, set against a baseline.
 
-use std::num::NonZeroUsize;
+use bench_measure::run::Workload;
 
-use bench_batch::{Progress, parallel_map};
-
-use super::case::{Case, CaseResult};
+use super::case::CaseResult;
+use super::explain::explain;
+use super::gate::{Unbuilt, starts_with_label};
+use super::run::GateRun;
 use crate::baseline::{Baseline, Record, normalised};
 use crate::compare::{Comparison, Row, Status};
-use crate::error::{Error, Result};
-use crate::metrics::Limits;
-
-/// All that the cases came to.
-#[derive(Debug)]
-pub struct GateRun(Vec<CaseResult>);
+use crate::error::Result;
+use crate::metrics::{Limits, Metrics};
 
 impl GateRun {
-    /// Measures the cases side by side, on up to `threads` threads.
-    pub fn measure(cases: &[Case], threads: Option<NonZeroUsize>) -> Result<Self> {
-        let progress = Progress::new(cases.len());
-        let results = parallel_map(cases, threads, |case| case.measure(&mut progress.share()));
-        let mut results = results.into_iter().collect::<Result<Vec<_>>>()?;
-        results.sort_by_key(|result| normalised(&result.name));
-        match results.windows(2).find(|pair| normalised(&pair[0].name) == normalised(&pair[1].name))
-        {
-            Some(pair) => Err(Error::DuplicateCase(pair[0].name.clone())),
-            None => Ok(Self(results)),
-        }
-    }
-
-    /// The new baseline. There is none unless every case gave a result.
-    pub fn baseline(&self) -> Result<Baseline> {
-        let records = self.0.iter().map(|result| match &result.record {
-            Ok(record) => Ok(record.clone()),
-            Err(error) => Err(Error::NotRecorded(error.clone())),
-        });
-        Baseline::new(records.collect::<Result<_>>()?)
-    }
-
     /// What `--update` shows: the new figures, and how they differ from any old ones.
-    pub fn changes_from(&self, old: Option<&Baseline>) -> Comparison {
-        let records =
-            self.0.iter().filter_map(|result| Some((result, result.record.as_ref().ok()?)));
-        let rows = records.map(|(result, now)| {
-            let row = match old.and_then(|old| old.find(&now.name)) {
-                Some(recorded) if recorded.seeds == now.seeds => row(recorded, now, result.limits),
-                _ => Row::measured(now.name.clone(), now.metrics()),
+    pub fn changes_from(&self, old: Option<&Baseline>, explains: bool) -> Comparison {
+        let pairing = old.map(|old| self.pair_with(old));
+        let rows = self.results.iter().enumerate().map(|(index, result)| {
+            let recorded = pairing.as_ref().and_then(|pairing| pairing.records[index]);
+            let row = match (recorded, &result.record) {
+                (_, Err(problem)) => failure(&result.name, recorded, problem),
+                (Some(recorded), Ok(now)) if recorded.seeds == now.seeds => {
+                    row(result, recorded, now, explains)
+                }
+                (_, Ok(now)) => Row::measured(now.name.clone(), now.metrics()),
             };
             Row { output_checked: result.output_checked, ..row }
         });
-        Comparison { results: rows.collect(), notes: Vec::new() }
+        let mut left = pairing.as_ref().map(|pairing| pairing.left.clone()).unwrap_or_default();
+        let rows = rows.chain(self.unbuilt_rows(&mut left));
+        let results = rows.map(|row| Row { failed: row.status == Status::Error, ..row });
+        Comparison { results: results.collect(), notes: Vec::new() }
     }
 
     /// The verdict. A status of at least `failing` fails the gate.
     pub fn against(&self, baseline: &Baseline, failing: Status) -> Result<Comparison> {
-        let with_note = |row: Row, note: &str| Row { notes: vec![note.to_owned()], ..row };
-        let rows = self.0.iter().map(|CaseResult { name, limits, record, output_checked }| {
-            let recorded = baseline.find(name);
-            let alone =
-                |after| Row::new(name.clone(), recorded.map(Record::metrics), after, *limits);
-            let error = |note: &str| with_note(Row { status: Status::Error, ..alone(None) }, note);
+        let mut pairing = self.pair_with(baseline);
+        let rows = self.results.iter().zip(pairing.records).map(|(result, recorded)| {
+            let CaseResult { name, record, output_checked, .. } = result;
             let row = match (recorded, record) {
-                (_, Err(problem)) => error(&problem.to_string()),
-                (None, Ok(now)) => with_note(alone(Some(now.metrics())), NOT_RECORDED),
-                (Some(recorded), Ok(now)) if recorded.seeds != now.seeds => error(OTHER_SEEDS),
-                (Some(recorded), Ok(now)) => row(recorded, now, *limits),
+                (_, Err(problem)) => failure(name, recorded, problem),
+                (None, Ok(now)) => alone(name, None, Some(now.metrics()), NOT_RECORDED),
+                (Some(old), Ok(now)) if old.seeds != now.seeds => {
+                    failure(name, recorded, OTHER_SEEDS)
+                }
+                (Some(recorded), Ok(now)) => row(result, recorded, now, true),
             };
-            Row { output_checked: *output_checked, ..row }
+            let has_moved = (failing..=Status::OutputChanged).contains(&row.status);
+            let profile_command =
+                result.profile_command(self.gate.as_deref()).filter(|_| has_moved);
+            Row { output_checked: *output_checked, profile_command, ..row }
         });
-        let is_gone = |record: &&Record| {
-            self.0.iter().all(|result| normalised(&result.name) != normalised(&record.name))
-        };
-        let gone = baseline.benchmark.iter().filter(is_gone).map(|record| {
-            let row =
-                Row::new(record.name.clone(), Some(record.metrics()), None, Limits::default());
-            with_note(row, NOT_IN_THE_GATE)
-        });
-        let results = rows.chain(gone).map(|row| Row { failed: row.status >= failing, ..row });
+        let unbuilt = self.unbuilt_rows(&mut pairing.left);
+        let gone = pairing.left.into_iter().filter(|_| self.part_of.is_none());
+        let gone = gone.map(|record| alone(&record.name, Some(record), None, NOT_IN_THE_GATE));
+        let results = rows.chain(unbuilt).chain(gone);
+        let results = results.map(|row| Row { failed: row.status >= failing, ..row });
         Ok(Comparison { results: results.collect(), notes: emulator_notes(baseline)? })
+    }
+
+    /// An entry that was not built fails under each name that it has among the `left` records, which
+    /// it takes from there, or else under its label.
+    fn unbuilt_rows(&self, left: &mut Vec<&Record>) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for Unbuilt { label, error } in &self.unbuilt {
+            let count = rows.len();
+            let own = left.extract_if(.., |record| starts_with_label(&record.name, label));
+            rows.extend(own.map(|record| failure(&record.name, Some(record), error)));
+            if rows.len() == count {
+                rows.push(failure(label, None, error));
+            }
+        }
+        rows
     }
 }
 
 const NOT_RECORDED: &str = "it is not in the baseline; record it with --update";
 const NOT_IN_THE_GATE: &str = "it is in the baseline but not in the gate; drop it with --update";
+const SAME_GUEST: &str =
+    "the guest is the same, so the emulator's timing model or the baseline has changed";
+const SAME_PROGRAM: &str = "the program is the same, so its steps, its files, the ROM, the emulator's timing model or the baseline has changed";
 const OTHER_SEEDS: &str = "the baseline was recorded with other seeds; record it with --update";
 
-fn row(recorded: &Record, now: &Record, limits: Limits) -> Row {
-    let mut row = Row::new(now.name.clone(), Some(recorded.metrics()), Some(now.metrics()), limits);
-    if normalised(&recorded.output_sha256) != now.output_sha256 {
+fn alone(name: &str, recorded: Option<&Record>, now: Option<Metrics>, note: &str) -> Row {
+    let row = Row::new(name.to_owned(), recorded.map(Record::metrics), now, Limits::default());
+    Row { notes: vec![note.to_owned()], ..row }
+}
+
+fn failure(name: &str, recorded: Option<&Record>, problem: impl ToString) -> Row {
+    Row { status: Status::Error, ..alone(name, recorded, None, &problem.to_string()) }
+}
+
+fn row(result: &CaseResult, recorded: &Record, now: &Record, explains: bool) -> Row {
+    let is_renamed = normalised(&recorded.name) != normalised(&now.name);
+    let mut before = recorded.metrics();
+    if is_renamed {
+        // The code is the same, but for the length of its name.
+        before.code_bytes = now.metrics().code_bytes;
+    }
+    let mut row = Row::new(now.name.clone(), Some(before), Some(now.metrics()), result.case.limits);
+    if is_renamed {
+        row.notes
+            .push(format!("it is in the baseline as '{}'; --update renames it", recorded.name));
+    }
+    if result.case.checks_output && normalised(&recorded.output_sha256) != now.output_sha256 {
         row.status = Status::OutputChanged;
         row.notes.push("the same input now gives another output".into());
     }
     if row.status == Status::Unchanged {
         return row;
     }
+    if explains {
+        explain(&mut row, recorded, now);
+    }
     if normalised(&recorded.image_sha256) == now.image_sha256 {
-        let cause =
-            "the guest is the same, so the emulator's timing model or the baseline has changed";
+        let cause = match result.case.workload {
+            Workload::Benchmark(_) => SAME_GUEST,
+            Workload::Program(_) => SAME_PROGRAM,
+        };
         row.notes.push(cause.into());
     }
     for (what, recorded, now) in

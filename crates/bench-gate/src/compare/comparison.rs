@@ -1,6 +1,6 @@
 //! Counts before and after: what `check` and `compare` find, and what CI formats are made from.
 
-use bench_measure::results::{Measurement, ResultName};
+use bench_measure::results::{Execution, Measurement, ResultName};
 use serde::Serialize;
 
 use super::saved::SavedResult;
@@ -67,8 +67,27 @@ pub(crate) struct Row {
     pub(crate) output_checked: Option<bool>,
     /// Explanations.
     pub(crate) notes: Vec<String>,
+    /// If it fails the gate by its counts or its output, the command that profiles it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) profile_command: Option<String>,
+    /// With `--explain`, the functions that take more cycles of their own, the most grown first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub(crate) grown_functions: Vec<Growth>,
     #[serde(skip)]
     pub(crate) limits: Limits,
+}
+
+/// A function's own cycles, before and after.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct Growth {
+    /// With its file, if another function has the same name.
+    pub(crate) name: String,
+    /// In the baseline, or 0 if it is new.
+    pub(crate) before: u64,
+    /// Now.
+    pub(crate) after: u64,
 }
 
 impl Row {
@@ -86,6 +105,8 @@ impl Row {
             after,
             output_checked: None,
             notes: vec![],
+            profile_command: None,
+            grown_functions: vec![],
             limits,
         };
         if before.is_some() && after.is_some() {
@@ -142,6 +163,13 @@ impl Comparison {
             output_checked: Some(run.output_checked),
             ..Row::measured(ResultName::of(run).full(), Metrics::of(run))
         });
+        Self { results: rows.collect(), notes: Vec::new() }
+    }
+
+    /// As [`of_runs`](Self::of_runs), for programs.
+    pub fn of_executions(runs: &[Execution]) -> Self {
+        let saved = runs.iter().map(SavedResult::of_execution);
+        let rows = saved.map(|saved| Row::measured(saved.name, saved.metrics));
         Self { results: rows.collect(), notes: Vec::new() }
     }
 

@@ -3,6 +3,6 @@
 mod comparison;
 mod saved;
 
-pub(crate) use comparison::{Change, Row};
+pub(crate) use comparison::{Change, Growth, Row};
 pub use comparison::{Comparison, Status};
 pub use saved::SavedResult;

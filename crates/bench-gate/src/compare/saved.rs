@@ -29,6 +29,12 @@ impl SavedResult {
         }
         of_json(&text).map_err(|cause| Error::NoSavedResult { path: path.to_owned(), cause })
     }
+
+    pub(super) fn of_execution(run: &Execution) -> Self {
+        let metrics = [run.cycles, run.stack_bytes.into(), run.heap_bytes.into(), 0];
+        let name = format!("{} {}", run.program, device_label(&run.device, run.what_if));
+        Self { name, metrics: Metrics::from_values(metrics) }
+    }
 }
 
 fn of_baseline(text: &str) -> Result<Vec<SavedResult>, BaselineError> {
@@ -48,16 +54,7 @@ fn of_json(text: &str) -> Result<Vec<SavedResult>, JsonError> {
     let Document::<Kind> { results } = json_file::parse(text)?;
     if results.first().is_some_and(|first| first.d0.is_some()) {
         let Document::<Execution> { results } = json_file::parse(text)?;
-        let saved = results.iter().map(|run| SavedResult {
-            name: format!("{} {}", run.program, device_label(&run.device, run.what_if)),
-            metrics: Metrics::from_values([
-                run.cycles,
-                run.stack_bytes.into(),
-                run.heap_bytes.into(),
-                0,
-            ]),
-        });
-        return Ok(saved.collect());
+        return Ok(results.iter().map(SavedResult::of_execution).collect());
     }
     let Document::<Measurement> { results } = json_file::parse(text)?;
     Ok(results

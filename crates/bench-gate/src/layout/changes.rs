@@ -100,6 +100,17 @@ fn unchecked_outputs(rows: &[Row]) -> Option<String> {
     Some(format!("The output of {first}{others} was not checked against a host implementation."))
 }
 
+fn profile_commands(rows: &[Row]) -> Vec<Block> {
+    const SHOWN: usize = 10;
+    let commands: Vec<_> = rows.iter().filter_map(|row| row.profile_command.clone()).collect();
+    let heading = match commands.len() {
+        0 => return Vec::new(),
+        1..=SHOWN => "To see where the cycles go:".to_owned(),
+        _ => format!("To see where the cycles go, for the first {SHOWN}:"),
+    };
+    vec![Block::Paragraph(heading), Block::Commands(commands.into_iter().take(SHOWN).collect())]
+}
+
 /// The comparison as a table, with its notes.
 pub fn document(comparison: &Comparison, title: &str, layout: Layout) -> Document {
     let rows = &comparison.results;
@@ -145,6 +156,6 @@ pub fn document(comparison: &Comparison, title: &str, layout: Layout) -> Documen
     let general = general.map(Block::Paragraph);
     Document {
         title: title.to_owned(),
-        blocks: general.chain([overview]).chain(findings).collect(),
+        blocks: general.chain([overview]).chain(findings).chain(profile_commands(rows)).collect(),
     }
 }

@@ -16,6 +16,10 @@ fn figures(rows: &[Row]) -> impl Iterator<Item = (&Row, [(&'static str, u64, &'s
     })
 }
 
+fn errors(comparison: &Comparison) -> impl Iterator<Item = &Row> {
+    comparison.results.iter().filter(|row| row.status == Status::Error)
+}
+
 /// github-action-benchmark's `customSmallerIsBetter`. It charts one value a name: the cycles.
 pub fn github_action_benchmark(comparison: &Comparison) -> String {
     let entries = figures(&comparison.results).map(|(row, [(_, cycles, unit), others @ ..])| {
@@ -24,7 +28,12 @@ pub fn github_action_benchmark(comparison: &Comparison) -> String {
         let extra = Vec::from_iter(extra.into_iter().chain(checked)).join("\n");
         json!({ "name": row.name, "unit": unit, "value": cycles, "extra": extra })
     });
-    format!("{:#}\n", entries.collect::<Value>())
+    // Under a name of its own, which keeps the benchmark's history sound.
+    let failures = errors(comparison).map(|row| {
+        let (name, extra) = (format!("{} (error)", row.name), row.notes.join("\n"));
+        json!({ "name": name, "unit": "errors", "value": 1, "extra": extra })
+    });
+    format!("{:#}\n", entries.chain(failures).collect::<Value>())
 }
 
 /// The Bencher Metric Format. It holds only numbers, so a measure marks an unchecked output.
@@ -35,5 +44,7 @@ pub fn bencher(comparison: &Comparison) -> String {
             .map(|(metric, value, _)| (metric.to_owned(), json!({ "value": value })));
         (row.name.clone(), Value::Object(Map::from_iter(measures)))
     });
-    format!("{:#}\n", Value::Object(entries.collect()))
+    let failures =
+        errors(comparison).map(|row| (row.name.clone(), json!({ "error": { "value": 1 } })));
+    format!("{:#}\n", Value::Object(entries.chain(failures).collect()))
 }

@@ -21,7 +21,13 @@ fn test_case(row: &Row, general_notes: &[String]) -> TestCase {
     let message = [row.status.words().to_owned(), changes.join("; ")].join(": ");
     let message = markup_safe(message.trim_end_matches(": "));
     let cycles = row.after.map(|after| format!("{} cycles", after.cycles));
-    let details: Vec<_> = general_notes.iter().chain(&cycles).chain(&row.notes).cloned().collect();
+    let details: Vec<_> = general_notes
+        .iter()
+        .chain(&cycles)
+        .chain(&row.notes)
+        .chain(&row.profile_command)
+        .cloned()
+        .collect();
     let details = markup_safe(&details.join("\n"));
 
     let mut case = TestCase::new(markup_safe(&row.name), TestCaseStatus::success());

@@ -1,12 +1,13 @@
 //! A profile, as plain data. The fields are those of `--format json`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bench_guest::image::SourceLine;
 use bench_io::files;
 use bench_io::formats::json_file;
 use bench_io::text::suggestion;
-use bench_measure::results::Breakdown;
+use bench_measure::results::{Breakdown, FunctionCycles};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, SelectionError};
@@ -49,6 +50,9 @@ pub(crate) struct Function {
     pub(crate) name: String,
     pub(crate) kind: Kind,
     pub(crate) module: Option<String>,
+    /// Its source file, where that is known.
+    #[serde(default)]
+    pub(crate) file: Option<String>,
     pub(crate) calls: u64,
     pub(crate) self_cycles: u64,
     /// With all that it calls, the OS included.
@@ -111,8 +115,18 @@ pub struct Stack {
 impl Profile {
     /// Reads what `profile --format json` wrote.
     pub fn read(path: &Path) -> Result<Self> {
-        json_file::parse(&files::read_text(path)?)
-            .map_err(|cause| Error::NotAProfile { path: path.to_owned(), cause })
+        let mut profile: Self = json_file::parse(&files::read_text(path)?)
+            .map_err(|cause| Error::NotAProfile { path: path.to_owned(), cause })?;
+        // The first release stored no file for a function, but it did for each instruction.
+        let mut files = BTreeMap::new();
+        for Instruction { function, source, .. } in &profile.disassembly {
+            files.entry(function).or_insert(source);
+        }
+        for function in profile.functions.iter_mut().filter(|function| function.file.is_none()) {
+            function.file =
+                files.get(&function.name).and_then(|line| Some(line.as_ref()?.file.clone()));
+        }
+        Ok(profile)
     }
 
     /// The guest's functions with these names or, without any, the `top` costliest.
@@ -125,13 +139,24 @@ impl Profile {
         if names.is_empty() {
             return Ok(code().take(top).collect());
         }
-        let find = |name: &String| {
-            code().find(|function| function.name == name.trim()).ok_or_else(|| {
+        let mut found = Vec::new();
+        for name in names {
+            let is_named = |function: &&Function| {
+                [&function.name, function.symbol(), function.source_name()].contains(&name.trim())
+            };
+            if !code().any(|function| is_named(&function)) {
                 let hint = suggestion(name, code().map(|function| &*function.name));
-                SelectionError::UnknownFunction { name: name.clone(), hint }
-            })
-        };
-        names.iter().map(find).collect()
+                return Err(SelectionError::UnknownFunction { name: name.clone(), hint });
+            }
+            found.extend(code().filter(is_named));
+        }
+        Ok(found)
+    }
+
+    /// The cycles of each function and OS call itself, the most first.
+    pub fn function_cycles(&self) -> Vec<FunctionCycles> {
+        let own = self.functions.iter().filter(|function| function.kind != Kind::System);
+        own.map(Function::cycles).collect()
     }
 
     /// The time outside the guest's instructions: OS calls, and then the system's.
@@ -139,6 +164,35 @@ impl Profile {
         let of_kind = |kind| self.functions.iter().filter(move |function| function.kind == kind);
         of_kind(Kind::OsCall).chain(of_kind(Kind::System))
     }
+}
+
+impl Function {
+    /// Its name without what sets it apart from its namesakes: ` (b.c)` or ` #2`.
+    pub(super) fn symbol(&self) -> &str {
+        let with_file = self.name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
+        let is_own = |(_, ending): &(&str, &str)| {
+            self.file.as_ref().is_some_and(|file| file.ends_with(ending))
+        };
+        with_file.filter(is_own).map_or_else(|| without_number(&self.name), |(symbol, _)| symbol)
+    }
+
+    /// Its name in the source: `mix` for `mix.isra.0`. Which copies GCC makes varies between builds.
+    fn source_name(&self) -> &str {
+        const COPIES: [&str; 5] = [".isra.", ".constprop.", ".part.", ".lto_priv.", ".cold"];
+        let symbol = self.symbol();
+        &symbol[..COPIES.iter().filter_map(|copy| symbol.find(copy)).min().unwrap_or(symbol.len())]
+    }
+
+    pub(super) fn cycles(&self) -> FunctionCycles {
+        let (name, file) = (self.source_name().to_owned(), self.file.clone());
+        FunctionCycles { name, file, cycles: self.self_cycles }
+    }
+}
+
+/// `mix` for `mix #2`.
+pub(super) fn without_number(name: &str) -> &str {
+    let numbered = name.rsplit_once(" #").filter(|(_, number)| number.parse::<u32>().is_ok());
+    numbered.map_or(name, |(symbol, _)| symbol)
 }
 
 impl Line {

@@ -1,15 +1,17 @@
 //! From a recorder's counters to a profile.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bench_measure::guest::Phase;
 use bench_measure::instrument::{Totals, run_instrumented};
-use bench_measure::results::Breakdown;
+use bench_measure::results::{Breakdown, distinct_ending};
 use bench_measure::run::{Monitor, Workload};
 
 use super::calls::Calls;
-use super::model::{Call, Function, Instruction, InstructionType, Kind, Line, Profile, Stack};
+use super::model::{
+    Call, Function, Instruction, InstructionType, Kind, Line, Profile, Stack, without_number,
+};
 use super::recorder::{Callee, Recorder};
 use crate::error::Result;
 use crate::title::title;
@@ -28,8 +30,12 @@ impl Profile {
 }
 
 fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
-    let Recorder { code, sites, calls, callees, interrupts, .. } = recorder;
+    let Recorder { code, sites, calls, mut callees, interrupts, .. } = recorder;
     let (sites, sources) = (sites.into_sorted(), code.symbols.sources());
+    let mut starts = vec![None; callees.len()];
+    sites.iter().rev().for_each(|site| starts[site.data.function] = Some(site.address));
+    let mut files: Vec<_> = starts.iter().map(|&start| Some(sources(start?).pop()?.file)).collect();
+    name_by_file(&mut callees, &mut files, |index| code.symbols.file_of_static(starts[index]?));
     let breakdown = Breakdown::from(totals.breakdown);
 
     let disassembly = sites.iter().map(|site| Instruction {
@@ -69,8 +75,9 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
 
     let mut self_cycles = vec![0; callees.len()];
     sites.iter().for_each(|site| self_cycles[site.data.function] += site.data.cycles);
-    let own = callees.iter().zip(&calls.functions).zip(self_cycles);
-    let own = own.map(|((callee, tally), self_cycles)| Function {
+    let own = callees.iter().zip(&calls.functions).zip(self_cycles).zip(files);
+    let own = own.map(|(((callee, tally), self_cycles), file)| Function {
+        file,
         name: callee.name.clone(),
         kind: callee.kind,
         module: callee.module.clone(),
@@ -102,6 +109,32 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
     }
 }
 
+/// Calls functions of one name `mix (a.c)` and `mix (b.c)`, where their files tell them apart.
+fn name_by_file(
+    callees: &mut [Callee],
+    files: &mut [Option<String>],
+    file_of_static: impl Fn(usize) -> Option<String>,
+) {
+    let mut namesakes = BTreeMap::<String, Vec<usize>>::new();
+    for (index, callee) in callees.iter().enumerate() {
+        namesakes.entry(without_number(&callee.name).to_owned()).or_default().push(index);
+    }
+    for (name, indexes) in namesakes.into_iter().filter(|(_, indexes)| indexes.len() > 1) {
+        for &index in &indexes {
+            files[index] = files[index].take().or_else(|| file_of_static(index));
+        }
+        let known: BTreeSet<_> =
+            indexes.iter().filter_map(|&index| files[index].as_deref()).collect();
+        if known.len() == indexes.len() {
+            let sides = [known, BTreeSet::new()];
+            for &index in &indexes {
+                let ending = distinct_ending(files[index].as_deref().unwrap_or_default(), &sides);
+                callees[index].name = format!("{name} ({ending})");
+            }
+        }
+    }
+}
+
 /// The executions and cycles under each key, given one for each instruction.
 fn group<K: Ord>(
     instructions: &[Instruction],
@@ -129,6 +162,7 @@ fn system_time(interrupts: u64, breakdown: &Breakdown) -> Vec<Function> {
         name: name.to_owned(),
         kind: Kind::System,
         module: None,
+        file: None,
         calls: 0,
         self_cycles: cycles,
         inclusive_cycles: cycles,

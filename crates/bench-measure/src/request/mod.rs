@@ -15,4 +15,4 @@ pub(crate) use job::CALL_CYCLES;
 pub use job::Job;
 pub use matrix::{combinations, machines, or_unset};
 pub use message::Message;
-pub use steps::{PalmText, Step, Steps, parse_seconds, parse_steps};
+pub use steps::{PalmText, Step, Steps, parse_seconds, parse_steps, parse_steps_in};

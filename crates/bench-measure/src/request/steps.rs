@@ -1,7 +1,7 @@
 //! The steps of `--do`, as people type them.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -136,6 +136,11 @@ pub fn parse_seconds(text: &str) -> Result<Duration, StepError> {
 
 /// Steps that are separated by semicolons or lines. The file of a `send` is read at once.
 pub fn parse_steps(text: &str) -> Result<Steps, StepsError> {
+    parse_steps_in(text, Path::new(""))
+}
+
+/// As [`parse_steps`], with files that are relative to `folder`.
+pub fn parse_steps_in(text: &str, folder: &Path) -> Result<Steps, StepsError> {
     let (mut steps, mut rest) = (Vec::new(), text.trim_start_matches('\u{FEFF}'));
     loop {
         rest = rest.trim_start_matches(|next: char| next.is_whitespace() || next == ';');
@@ -146,7 +151,9 @@ pub fn parse_steps(text: &str) -> Result<Steps, StepsError> {
         let (verb, after_verb) = rest.split_at(verb_end.unwrap_or(rest.len()));
         let (object, after) = split_object(after_verb.trim_start_matches([' ', '\t']));
         let typed = || rest[..rest.len() - after.len()].trim().to_owned();
-        steps.push(step(verb, object).map_err(|problem| StepsError { step: typed(), problem })?);
+        steps.push(
+            step(verb, object, folder).map_err(|problem| StepsError { step: typed(), problem })?,
+        );
         rest = after;
     }
 }
@@ -168,16 +175,17 @@ fn split_object(text: &str) -> (&str, &str) {
     (object.trim(), after)
 }
 
-fn step(verb: &str, object: &str) -> Result<Step, StepError> {
+fn step(verb: &str, object: &str, folder: &Path) -> Result<Step, StepError> {
     match (&*verb.to_lowercase(), object) {
         ("tap", place) => point(place).map(Step::Tap),
         ("press", name) => key(name).map(Step::Press),
         ("wait", time) => parse_seconds(time).map(Step::Wait),
         ("send" | "screenshot", "") => Err(StepError::Missing("the name of a file")),
         ("send", path) => {
-            Ok(Step::Send { path: path.into(), bytes: files::read(path.as_ref())?.into() })
+            let path = folder.join(path);
+            Ok(Step::Send { bytes: files::read(&path)?.into(), path })
         }
-        ("screenshot", path) => Ok(Step::Screenshot(path.into())),
+        ("screenshot", path) => Ok(Step::Screenshot(folder.join(path))),
         ("launch", "") => Err(StepError::Missing("the name of an application")),
         ("launch", name) => Ok(Step::Launch(name.trim().to_owned())),
         ("type" | "until", "") => Err(StepError::Missing("the text")),

@@ -6,7 +6,7 @@ use mc68ez328::Device;
 
 use super::measurement::Measurement;
 use super::what_if::WhatIf;
-use crate::device::Hardware;
+use crate::device::{Hardware, Platform};
 use crate::request::Job;
 
 /// The parts of a result's name.
@@ -66,19 +66,8 @@ impl<'a> ResultName<'a> {
 
     /// `arc4 paper palm-v`: the name without the amount of work.
     pub fn series(&self) -> String {
-        let is_own_clock =
-            self.device.parse().is_ok_and(|device: Device| device.clock().0 == self.clock_hz);
-        let clock = if is_own_clock { String::new() } else { format!("{}Hz", self.clock_hz) };
-        let hardware = self.hardware.map(|hardware| format!("({hardware})")).unwrap_or_default();
-        let rom = if self.has_rom { "(ROM)" } else { "" }.to_owned();
-        joined([
-            self.label(),
-            self.variant.to_string(),
-            self.device.to_owned(),
-            clock,
-            hardware,
-            rom,
-        ])
+        let machine = machine_label(self.device, self.clock_hz, self.hardware, self.has_rom);
+        joined([self.label(), self.variant.to_string(), machine])
     }
 
     /// `arc4 paper palm-v 2KB x10`. Baselines and CI histories are keyed by it.
@@ -88,6 +77,20 @@ impl<'a> ResultName<'a> {
         let calls = if self.calls > 1 { format!("x{}", self.calls) } else { String::new() };
         joined([self.series(), size, calls])
     }
+}
+
+fn machine_label(device: &str, clock_hz: u32, hardware: Option<Hardware>, has_rom: bool) -> String {
+    let is_own_clock = device.parse().is_ok_and(|device: Device| device.clock().0 == clock_hz);
+    let clock = if is_own_clock { String::new() } else { format!("{clock_hz}Hz") };
+    let hardware = hardware.map(|hardware| format!("({hardware})")).unwrap_or_default();
+    let rom = if has_rom { "(ROM)" } else { "" }.to_owned();
+    joined([device.to_owned(), clock, hardware, rom])
+}
+
+/// `palm-v (ROM)`: the part of a result's name that says where it ran.
+pub fn platform_label(platform: &Platform) -> String {
+    let machine = &platform.settings.machine;
+    machine_label(machine.device.name(), machine.clock.0, platform.what_if, platform.rom.is_some())
 }
 
 fn joined(parts: impl IntoIterator<Item = String>) -> String {

@@ -68,6 +68,18 @@ impl Program {
         }
     }
 
+    /// The bytes that its file gives it: an ELF file's segments, or an application's resources.
+    pub fn code_bytes(&self) -> u32 {
+        match &self.contents {
+            Contents::Elf(image) => {
+                image.segments().iter().map(|part| part.data.len() as u32).sum()
+            }
+            Contents::Application(database) => {
+                database.resources().iter().map(|part| part.data.len() as u32).sum()
+            }
+        }
+    }
+
     /// Whether it is a PRC application, and not an ELF program.
     pub fn is_application(&self) -> bool {
         matches!(self.contents, Contents::Application(_))

@@ -58,4 +58,12 @@ impl Workload {
     pub fn ram_size(&self) -> u32 {
         self.platform().extended().settings.machine.ram_size()
     }
+
+    /// Where it runs, to be changed.
+    pub fn platform_mut(&mut self) -> &mut Platform {
+        match self {
+            Self::Benchmark(benchmark) => &mut benchmark.platform,
+            Self::Program(invocation) => &mut invocation.platform,
+        }
+    }
 }

@@ -144,6 +144,12 @@ impl Symbols {
         }
     }
 
+    /// The file that the symbol table gives for a static function, which needs no line tables.
+    pub fn file_of_static(&self, address: Address) -> Option<String> {
+        let (image, linked) = self.module_at(address)?.linked(address)?;
+        image.file_of_static(image.symbol_at(linked)?)
+    }
+
     /// Finds the source of instructions: an instruction's own line, then each line into which that
     /// was inlined. The line tables are read once for all look-ups.
     pub fn sources(&self) -> impl Fn(Address) -> Vec<SourceLine> {

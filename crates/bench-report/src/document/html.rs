@@ -10,6 +10,7 @@ impl Document {
             Block::Section(title, id) => format!("<h2 id=\"{id}\">{}</h2>\n", escape_markup(title)),
             Block::Subsection(title) => format!("<h3>{}</h3>\n", escape_markup(title)),
             Block::Paragraph(text) => format!("<p>{}</p>\n", escape_markup(text)),
+            Block::Commands(all) => format!("<pre>{}</pre>\n", escape_markup(&all.join("\n"))),
             Block::Findings(all) => {
                 format!("<dl>\n{}</dl>\n", all.iter().map(finding).collect::<String>())
             }

@@ -17,6 +17,9 @@ impl Document {
             Block::Section(title, _) => Some(format!("\\section*{{{}}}\n", escape(title))),
             Block::Subsection(title) => Some(format!("\\subsection*{{{}}}\n", escape(title))),
             Block::Paragraph(text) => Some(escape(text) + "\n"),
+            Block::Commands(all) => Some(
+                all.iter().map(|line| format!("\\texttt{{{}}}\\par\n", escape(line))).collect(),
+            ),
             Block::Findings(all) => {
                 let items: String = all.iter().map(finding).collect();
                 Some(format!("\\begin{{description}}\n{items}\\end{{description}}\n"))

@@ -9,6 +9,12 @@ impl Document {
             Block::Section(title, _) => Some(format!("## {}\n", escape(title))),
             Block::Subsection(title) => Some(format!("### {}\n", escape(title))),
             Block::Paragraph(text) => Some(escape(text) + "\n"),
+            Block::Commands(all) => Some(
+                all.iter()
+                    .flat_map(|text| text.split(['\r', '\n']))
+                    .map(|line| format!("    {line}\n"))
+                    .collect(),
+            ),
             Block::Findings(all) => Some(all.iter().map(finding).collect()),
             Block::Table(contents) => Some(table(contents)),
             Block::Chart(chart, name) => {

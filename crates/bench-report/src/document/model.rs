@@ -16,6 +16,8 @@ pub enum Block {
     Section(String, &'static str),
     Subsection(String),
     Paragraph(String),
+    /// Lines to be copied into a shell, which are never wrapped.
+    Commands(Vec<String>),
     Findings(Vec<Finding>),
     Table(Table),
     /// With the name of its SVG file, less the extension. A terminal shows none.

@@ -12,6 +12,12 @@ impl Document {
             Block::Section(title, _) => Some(underlined(title, "=")),
             Block::Subsection(title) => Some(underlined(title, "-")),
             Block::Paragraph(text) => Some(wrapped("", text)),
+            Block::Commands(all) => Some(
+                all.iter()
+                    .flat_map(|text| text.split(['\r', '\n']))
+                    .map(|line| format!("  {line}\n"))
+                    .collect(),
+            ),
             Block::Findings(all) => Some(findings(all)),
             Block::Table(contents) => Some(table(contents)),
             Block::Chart(..) => None,

@@ -69,6 +69,10 @@ pub(super) enum UsageError {
     FlagForProgram { program: PathBuf, flag: &'static str },
     #[error("{0} goes with a PRC application")]
     FlagForApplications(&'static str),
+    #[error("{0} takes a guest, and this entry is a program")]
+    ProgramEntry(&'static str),
+    #[error("these entries are guests and programs, whose results differ; run them separately")]
+    MixedEntries,
     #[error("--calibration takes no {0}")]
     FlagForCalibration(&'static str),
 
@@ -119,6 +123,7 @@ impl Error {
 
         let is_usage = match self {
             Self::Usage(_)
+            | Self::Gate(bench_gate::Error::UnknownEntry { .. })
             | Self::Inspect(bench_inspect::Error::Selection(_))
             | Self::Replay(UnknownTable { .. } | StageAsOption) => true,
             _ => matches!(self.measuring_cause(), Some(MeasureError::Request(_))),

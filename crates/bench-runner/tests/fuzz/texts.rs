@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use bench_batch::{Runner, Shard, Task, merge};
 use bench_gate::Baseline;
-use bench_gate::check::{GateRun, cases};
+use bench_gate::check::{Gate, GateRun};
 use bench_gate::compare::{Comparison, SavedResult, Status};
 use bench_gate::layout::{Layout, bencher, document, junit};
 use bench_guest::catalogue::Variant;
@@ -106,11 +106,12 @@ limits.heap = "10%"
 
 pub(super) fn gates(case: &mut Case) -> bool {
     let text = mutate::text(&mut case.random, GATE, WORDS);
-    let Ok(cases) = cases(Some(&case.file("gate.toml", text))) else { return false };
-    let Some(benchmark) = case.random.choice(cases).map(|chosen| chosen.benchmark) else {
-        return false;
-    };
-    benchmark.max_cycles(CYCLES).run().is_ok()
+    let gate = Gate::read(Some(&case.file("gate.toml", text)));
+    let Ok(selection) = gate.and_then(|gate| gate.whole()) else { return false };
+    let Some(chosen) = case.random.choice(selection.cases) else { return false };
+    let mut workload = chosen.workload(None);
+    workload.platform_mut().max_cycles = Some(CYCLES);
+    workload.run(&mut NoMonitor).is_ok()
 }
 
 fn show(comparison: &Comparison) {
@@ -127,17 +128,19 @@ fn show(comparison: &Comparison) {
 pub(super) fn baselines(case: &mut Case) -> bool {
     static SAMPLE: LazyLock<(GateRun, String)> = LazyLock::new(|| {
         let gate = Case::new();
-        let cases = cases(Some(&gate.file("gate.toml", GATE))).unwrap();
+        let mut selection =
+            Gate::read(Some(&gate.file("gate.toml", GATE))).unwrap().whole().unwrap();
+        selection.cases.truncate(2);
         let (findings, path) =
-            (GateRun::measure(&cases[..2], None).unwrap(), gate.file("baseline.toml", ""));
-        findings.baseline().unwrap().write(&path).unwrap();
+            (GateRun::measure(selection, None).unwrap(), gate.file("baseline.toml", ""));
+        findings.baseline(None).unwrap().write(&path).unwrap();
         let text = std::fs::read_to_string(path).unwrap();
         (findings, text)
     });
     let (findings, sample) = &*SAMPLE;
     let text = mutate::text(&mut case.random, sample, WORDS);
     let Ok(baseline) = Baseline::read(&case.file("baseline.toml", text)) else { return false };
-    show(&findings.changes_from(Some(&baseline)));
+    show(&findings.changes_from(Some(&baseline), true));
     findings.against(&baseline, Status::Regressed).map(|comparison| show(&comparison)).is_ok()
 }
 

@@ -1,5 +1,6 @@
 //! The arguments that name benchmarks, and shape their runs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bench_guest::catalogue::Variant;
@@ -7,10 +8,13 @@ use bench_measure::compile::Source;
 use bench_measure::device::{Platform, RomFile};
 use bench_measure::guest::{ALGORITHM_OPTION, Guest, find_algorithm};
 use bench_measure::request::values::{self, Hex, Sizes};
-use bench_measure::request::{Benchmark, Message, or_unset};
+use bench_measure::request::{Benchmark, Job, Message, or_unset};
+use bench_measure::results::{ResultName, platform_label};
+use bench_measure::run::{Invocation, Workload};
 use clap::{Args, ValueEnum};
 
 use super::combinations::{check_combinations, only};
+use super::gate::{self, Take};
 use super::platform::PlatformArgs;
 use crate::cli::error::{Result, UsageError};
 
@@ -26,12 +30,26 @@ enum VariantName {
     ConstantTime,
 }
 
+impl From<VariantName> for Variant {
+    fn from(name: VariantName) -> Self {
+        match name {
+            VariantName::Paper => Self::Paper,
+            VariantName::Tuned => Self::Tuned,
+            VariantName::ConstantTime => Self::ConstantTime,
+        }
+    }
+}
+
 /// What `run` measures, and every command that looks into a run.
 #[derive(Args, Debug)]
 pub(crate) struct BenchmarkArgs {
-    /// Names from `bench-runner list`, sources or files from `build`, or PRC libraries
+    /// Names from `bench-runner list`, sources or files from `build`, PRC libraries, or entries of --gate
     #[arg(required = true, value_name = "NAME|FILE")]
     pub(crate) names: Vec<PathBuf>,
+
+    /// Take the names from this gate file; further flags override an entry's keys
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["manifest", "like", "check_on_host"])]
+    pub(super) gate: Option<PathBuf>,
 
     /// How to call a library in a PRC file [default: chosen by the file's hash]
     #[arg(long, value_name = "FILE")]
@@ -78,17 +96,17 @@ pub(crate) struct BenchmarkArgs {
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
 
-    /// What the inputs are drawn from
-    #[arg(long, value_name = "N", default_value_t = Benchmark::DEFAULT_SEED)]
-    pub(crate) seed: u64,
+    /// What the inputs are drawn from [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// Report the mean of the samples within three deviations of the median
     #[arg(long, value_name = "N", default_value_t = 1)]
     samples: u32,
 
-    /// The calls in each sample, each with its own key set-up
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    calls: u32,
+    /// The calls in each sample, each with its own key set-up [default: 1]
+    #[arg(long, value_name = "N")]
+    calls: Option<u32>,
 
     #[command(flatten)]
     pub(crate) platform: PlatformArgs,
@@ -98,30 +116,87 @@ pub(crate) struct BenchmarkArgs {
     pub(super) rom: Option<PathBuf>,
 }
 
+/// What entries of a gate stand for.
+pub(crate) struct Entries {
+    pub(crate) benchmarks: Vec<Benchmark>,
+    pub(crate) programs: Vec<Invocation>,
+}
+
 impl BenchmarkArgs {
     /// Every combination, by name, then variant, then device and clock, then size.
-    pub(crate) fn benchmarks(&self) -> Result<Vec<Benchmark>> {
-        self.benchmarks_of(&self.names)
+    pub(crate) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
+        gate::note_entries_passed_over(names);
+        // Flags are checked before anything is compiled.
+        let (platforms, messages) = (self.platform.platforms()?.len(), self.messages()?);
+        check_combinations([names.len(), self.variant.len(), platforms, messages.len()])?;
+        self.vary(self.guests(names)?.into_iter().map(Benchmark::new).collect(), &messages)
     }
 
-    pub(crate) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
-        let (platforms, messages) = (self.platform.platforms()?, self.messages()?);
-        check_combinations([names.len(), self.variant.len(), platforms.len(), messages.len()])?;
-        let rom = self.rom.as_deref().map(RomFile::read).transpose()?;
-        let mut all = Vec::new();
-        for base in self.bases(names)? {
-            let messages = if base.takes_message() { &messages } else { &messages[..1] };
+    /// What the names stand for in the gate file, if one was given, as the other flags change it.
+    pub(crate) fn entries(&self, names: &[PathBuf], take: Take) -> Result<Option<Entries>> {
+        let Some(path) = &self.gate else { return Ok(None) };
+        let (mut bases, mut programs, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let rom = self.rom()?;
+        for case in gate::cases(path, names, take)? {
+            let invocation = match case.workload(None) {
+                Workload::Benchmark(benchmark) => {
+                    bases.push(*benchmark);
+                    continue;
+                }
+                Workload::Program(invocation) => invocation,
+            };
+            if let Some(flag) = self.flag_foreign_to_programs() {
+                return Err(
+                    UsageError::FlagForProgram { program: case.label().into(), flag }.into()
+                );
+            }
+            for platform in self.platforms_from(&invocation.platform, &rom)? {
+                if seen.insert(format!("{} {}", case.label(), platform_label(&platform))) {
+                    let mut invocation = Invocation::clone(&invocation);
+                    invocation.platform = platform;
+                    programs.push(invocation);
+                }
+            }
+        }
+        // A flag that overrides a device or a size makes several of an entry's results the same.
+        let mut benchmarks = Vec::new();
+        let varied = if bases.is_empty() { bases } else { self.vary(bases, &self.messages()?)? };
+        for benchmark in varied {
+            if seen.insert(ResultName::of_job(&Job::new(&benchmark)?).full()) {
+                benchmarks.push(benchmark);
+            }
+        }
+        Ok(Some(Entries { benchmarks, programs }))
+    }
+
+    /// For a command that takes one benchmark at a time. `what` begins the complaint.
+    pub(crate) fn single(&self, what: &'static str) -> Result<Benchmark> {
+        match self.entries(&self.names, Take::First)? {
+            Some(entries) if entries.programs.is_empty() => only(entries.benchmarks, what),
+            Some(_) => Err(UsageError::ProgramEntry(what).into()),
+            None => only(self.benchmarks_of(&self.names)?, what),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(Benchmark::DEFAULT_SEED)
+    }
+
+    /// Each of `bases` with every combination of the values that flags give.
+    fn vary(&self, bases: Vec<Benchmark>, messages: &[Message]) -> Result<Vec<Benchmark>> {
+        let (rom, count, mut all) = (self.rom()?, bases.len(), Vec::new());
+        for base in self.with_inputs(bases)? {
+            let platforms = self.platforms_from(&base.platform, &rom)?;
+            check_combinations([count, self.variant.len(), platforms.len(), messages.len()])?;
+            let messages = if base.takes_message() { messages } else { &[] };
             for variant in or_unset(&self.variant) {
-                let variant = variant.map(|name| match name {
-                    VariantName::Paper => Variant::Paper,
-                    VariantName::Tuned => Variant::Tuned,
-                    VariantName::ConstantTime => Variant::ConstantTime,
-                });
+                let variant = variant.map(Variant::from).or(base.variant);
                 for platform in &platforms {
-                    all.extend(messages.iter().cloned().map(|message| Benchmark {
+                    let own = messages.is_empty().then_some(&base.message);
+                    all.extend(messages.iter().chain(own).cloned().map(|message| Benchmark {
                         variant,
                         message,
-                        platform: Platform { rom: rom.clone(), ..platform.clone() },
+                        platform: platform.clone(),
                         ..base.clone()
                     }));
                 }
@@ -130,15 +205,20 @@ impl BenchmarkArgs {
         Ok(all)
     }
 
-    /// For a command that takes one benchmark at a time. `what` begins the complaint.
-    pub(crate) fn single(&self, what: &'static str) -> Result<Benchmark> {
-        only(self.benchmarks()?, what)
+    fn rom(&self) -> Result<Option<RomFile>> {
+        Ok(self.rom.as_deref().map(RomFile::read).transpose()?)
+    }
+
+    fn platforms_from(&self, base: &Platform, rom: &Option<RomFile>) -> Result<Vec<Platform>> {
+        self.platform
+            .platforms_from(&Platform { rom: rom.clone().or(base.rom.clone()), ..base.clone() })
     }
 
     /// The files that it reads.
     pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
         let named = self.names.iter().filter(|name| !is_built_in(name));
         named
+            .chain(&self.gate)
             .chain(&self.manifest)
             .chain(&self.input)
             .chain(&self.rom)
@@ -165,17 +245,17 @@ impl BenchmarkArgs {
             ("--like", self.like.is_some()),
             ("--check-on-host", self.check_on_host),
             ("--samples", self.samples != 1),
-            ("--calls", self.calls != 1),
+            ("--calls", self.calls.is_some_and(|calls| calls != 1)),
         ];
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
+    /// None, if no flag gives any.
     fn messages(&self) -> Result<Vec<Message>> {
         if let Some(path) = &self.input {
             return Ok(vec![Message::from_file(path)?]);
         }
-        let sizes: Vec<_> = self.size.iter().flat_map(|sizes| sizes.0.clone()).collect();
-        Ok(or_unset(&sizes).map(|size| size.map_or(Message::Usual, Message::Seeded)).collect())
+        Ok(self.size.iter().flat_map(|sizes| sizes.0.clone()).map(Message::Seeded).collect())
     }
 
     fn guests(&self, names: &[PathBuf]) -> Result<Vec<Guest>> {
@@ -209,17 +289,19 @@ impl BenchmarkArgs {
         Ok(distinct.collect())
     }
 
-    /// A benchmark for each name. An option goes to those that have it, and one at least must.
-    fn bases(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
+    /// Gives them the inputs and options. An option goes to those that have it, and one at least must.
+    fn with_inputs(&self, bases: Vec<Benchmark>) -> Result<Vec<Benchmark>> {
         let bytes = |given: &Option<Hex>| given.clone().map(|hex| hex.0);
-        let base = |guest| Benchmark {
+        let complete = |base: Benchmark| Benchmark {
             key: bytes(&self.key),
             iv: bytes(&self.iv),
             extra: bytes(&self.extra),
-            ..Benchmark::new(guest).seed(self.seed).samples(self.samples).calls(self.calls)
+            seed: self.seed.unwrap_or(base.seed),
+            calls: self.calls.unwrap_or(base.calls),
+            ..base.samples(self.samples)
         };
         let manifest = self.manifest.as_deref();
-        let mut bases: Vec<_> = self.guests(names)?.into_iter().map(base).collect();
+        let mut bases: Vec<_> = bases.into_iter().map(complete).collect();
         if manifest.is_some() && !bases.iter().any(|base| base.has_option(ALGORITHM_OPTION)) {
             return Err(UsageError::ManifestWithoutLibrary.into());
         }

@@ -55,7 +55,17 @@ pub(crate) struct Renderings<'a> {
     pub(crate) comparison: &'a Comparison,
 }
 
-impl Renderings<'_> {
+impl<'a> Renderings<'a> {
+    pub(crate) fn of_comparison(comparison: &'a Comparison, title: &str, layout: Layout) -> Self {
+        let document = document(comparison, title, layout);
+        Self {
+            table: format!("{title}\n\n{}", document.terminal()),
+            json: json_file::to_string(comparison),
+            markdown: document.markdown(false),
+            comparison,
+        }
+    }
+
     fn text(&self, format: CiFormat) -> String {
         match format {
             CiFormat::Table => printable(&self.table),
@@ -73,11 +83,20 @@ impl CiFormatArgs {
         self.report.iter().map(|(_, path)| path)
     }
 
-    /// A closed pipe is no reason to change the exit code, which a gate depends on.
-    pub(crate) fn write(&self, renderings: &Renderings) -> Result<()> {
+    pub(crate) fn is_table(&self) -> bool {
+        self.format == CiFormat::Table
+    }
+
+    pub(crate) fn write_reports(&self, renderings: &Renderings) -> Result<()> {
         for (format, path) in &self.report {
             files::write(path, renderings.text(*format))?;
         }
+        Ok(())
+    }
+
+    /// A closed pipe is no reason to change the exit code, which a gate depends on.
+    pub(crate) fn write(&self, renderings: &Renderings) -> Result<()> {
+        self.write_reports(renderings)?;
         match print_verbatim(&renderings.text(self.format)) {
             Err(error) if error.is_stopped() => Ok(()),
             other => other,
@@ -90,14 +109,6 @@ impl CiFormatArgs {
         title: &str,
         layout: Layout,
     ) -> Result<()> {
-        let document = document(comparison, title, layout);
-        let (table, markdown) =
-            (format!("{title}\n\n{}", document.terminal()), document.markdown(false));
-        self.write(&Renderings {
-            table,
-            json: json_file::to_string(comparison),
-            markdown,
-            comparison,
-        })
+        self.write(&Renderings::of_comparison(comparison, title, layout))
     }
 }

@@ -61,6 +61,20 @@ impl InteractionArgs {
         Ok(interaction)
     }
 
+    /// A gate entry's steps, unless flags give others.
+    pub(super) fn over<'a>(
+        &self,
+        entry: &Interaction,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Interaction> {
+        let mut interaction = self.interaction([], inputs)?;
+        if self.scripts.is_empty() {
+            interaction.steps.clone_from(&entry.steps);
+        }
+        interaction.step_limit = self.step_limit.unwrap_or(entry.step_limit);
+        Ok(interaction)
+    }
+
     /// The first of these flags that was given.
     pub(crate) fn flag(&self) -> Option<&'static str> {
         let flags = [

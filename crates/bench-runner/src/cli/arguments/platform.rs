@@ -57,16 +57,28 @@ impl PlatformArgs {
 
     /// One for each device at each clock.
     pub(crate) fn platforms(&self) -> Result<Vec<Platform>> {
+        self.platforms_from(&Platform::default())
+    }
+
+    /// As [`platforms`](Self::platforms), with whatever no flag gives taken from `base`.
+    pub(super) fn platforms_from(&self, base: &Platform) -> Result<Vec<Platform>> {
         check_combinations([self.device.len(), self.clock.len()])?;
-        let databases = self.install.iter().map(|path| read_database(path).map(Arc::new));
-        let (databases, engine) =
-            (databases.collect::<Result<Vec<_>, _>>()?, self.engine.engine()?);
-        let platforms = machines(&self.device, &self.clock).into_iter().map(|machine| {
-            let mut platform = Platform::new(machine).with_hardware(self.hardware.hardware());
-            platform.settings.engine = engine;
-            platform.settings.auto_off_seconds = self.auto_off.unwrap_or(0);
-            platform.settings.seconds_since_input = self.since_input.unwrap_or(0);
-            Platform { databases: databases.clone(), max_cycles: self.max_cycles, ..platform }
+        let (mut base, engine) = (base.clone(), self.engine.engine()?);
+        for path in &self.install {
+            base.databases.push(Arc::new(read_database(path)?));
+        }
+        base.max_cycles = self.max_cycles.or(base.max_cycles);
+        base.settings.engine = engine;
+        base.settings.auto_off_seconds = self.auto_off.unwrap_or(0);
+        base.settings.seconds_since_input = self.since_input.unwrap_or(0);
+        let machines = match self.names_a_machine() {
+            true => machines(&self.device, &self.clock),
+            false => vec![base.settings.machine],
+        };
+        let platforms = machines.into_iter().map(|machine| {
+            let mut platform = base.clone();
+            platform.settings.machine = machine;
+            platform.with_hardware(self.hardware.hardware())
         });
         Ok(platforms.collect())
     }

@@ -6,34 +6,40 @@ use bench_measure::device::{Platform, RomFile};
 use bench_measure::guest::Phase;
 use bench_measure::request::Benchmark;
 use bench_measure::run::{Invocation, Program, Workload};
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 
-use super::benchmark::{BenchmarkArgs, is_built_in};
+use super::benchmark::{BenchmarkArgs, Entries, is_built_in};
 use super::combinations::only;
+use super::gate::Take;
 use super::interaction::{InteractionArgs, check_screenshots};
 use crate::cli::error::{Result, UsageError};
 
 /// What `run` or `exec` takes.
 #[derive(Args, Debug)]
+#[command(group(ArgGroup::new("real_os").args(["rom", "gate"]).multiple(true)))]
+#[command(group(ArgGroup::new("any_steps").args(["scripts", "gate"]).multiple(true)))]
 pub(crate) struct WorkloadArgs {
     #[command(flatten)]
     pub(crate) benchmark: BenchmarkArgs,
 
     /// With --rom, follow each OS call into the routines below it
-    #[arg(long, requires = "rom", help_heading = "Device")]
+    #[arg(long, requires = "real_os", help_heading = "Device")]
     open_os: bool,
 
     #[command(flatten)]
     interaction: InteractionArgs,
 
     /// Look at this step of --do alone, counted from 1
-    #[arg(long, value_name = "N", requires = "scripts", help_heading = "Steps under a ROM")]
+    #[arg(long, value_name = "N", requires = "any_steps", help_heading = "Steps under a ROM")]
     step: Option<usize>,
 }
 
 impl WorkloadArgs {
     /// Every combination for these names, which may also be programs.
-    pub(crate) fn workloads_of(&self, names: &[PathBuf]) -> Result<Vec<Workload>> {
+    pub(crate) fn workloads_of(&self, names: &[PathBuf], take: Take) -> Result<Vec<Workload>> {
+        if let Some(entries) = self.benchmark.entries(names, take)? {
+            return self.workloads_from(entries);
+        }
         let mut workloads = Vec::new();
         for names in names.chunk_by(|a, b| program(a).is_none() && program(b).is_none()) {
             match program(&names[0]) {
@@ -51,12 +57,37 @@ impl WorkloadArgs {
 
     /// For a command that takes one at a time.
     pub(crate) fn workload(&self, command: &'static str) -> Result<Workload> {
-        only(self.workloads_of(&self.benchmark.names)?, command)
+        only(self.workloads_of(&self.benchmark.names, Take::First)?, command)
     }
 
     pub(crate) fn benchmarks_of(&self, names: &[PathBuf]) -> Result<Vec<Benchmark>> {
-        let mut benchmarks = self.benchmark.benchmarks_of(names)?;
-        if let Some(flag) = self.interaction.flag() {
+        self.watched(self.benchmark.benchmarks_of(names)?)
+    }
+
+    fn workloads_from(&self, entries: Entries) -> Result<Vec<Workload>> {
+        let mut workloads = Vec::new();
+        if !entries.benchmarks.is_empty() {
+            workloads.extend(self.watched(entries.benchmarks)?.into_iter().map(Workload::from));
+        }
+        let runs = entries.programs.len();
+        for entry in entries.programs {
+            let interaction = self.interaction.over(&entry.interaction, self.benchmark.files())?;
+            check_screenshots(&interaction, runs)?;
+            let invocation = Invocation::new(entry.program, entry.platform);
+            workloads.push(self.watched_program(invocation.with_interaction(interaction))?.into());
+        }
+        Ok(workloads)
+    }
+
+    fn watched_program(&self, mut invocation: Invocation) -> Result<Invocation> {
+        (invocation.platform.settings.opens_os_calls, invocation.timed_step) =
+            (self.open_os, self.step);
+        invocation.check().map_err(bench_measure::error::Error::from)?;
+        Ok(invocation)
+    }
+
+    fn watched(&self, mut benchmarks: Vec<Benchmark>) -> Result<Vec<Benchmark>> {
+        if let Some(flag) = self.interaction.flag().or(self.step.map(|_| "--step")) {
             return Err(UsageError::FlagForApplications(flag).into());
         }
         for benchmark in &mut benchmarks {
@@ -82,12 +113,9 @@ impl WorkloadArgs {
         let rom = self.benchmark.rom.as_deref().map(RomFile::read).transpose()?;
         let invocation = |platform| {
             let platform = Platform { rom: rom.clone(), ..platform };
-            let mut invocation =
-                Invocation::new(program.clone(), platform).with_interaction(interaction.clone());
-            (invocation.platform.settings.opens_os_calls, invocation.timed_step) =
-                (self.open_os, self.step);
-            invocation.check().map_err(bench_measure::error::Error::from)?;
-            Ok(invocation)
+            self.watched_program(
+                Invocation::new(program.clone(), platform).with_interaction(interaction.clone()),
+            )
         };
         platforms.into_iter().map(invocation).collect()
     }

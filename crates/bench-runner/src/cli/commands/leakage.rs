@@ -9,7 +9,7 @@ use bench_inspect::leakage::{
 use bench_io::formats::json_file::Results;
 use bench_measure::run::Workload;
 
-use crate::cli::arguments::{FormatArgs, JobsArgs, PhaseArgs, TopArgs, WorkloadArgs};
+use crate::cli::arguments::{FormatArgs, JobsArgs, PhaseArgs, Take, TopArgs, WorkloadArgs};
 use crate::cli::error::{Outcome, Result};
 
 /// Find the instructions whose time or execution depends on a secret
@@ -78,7 +78,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         MethodArg::Flow => Method::Flow,
         MethodArg::Compare => Method::Compare,
     };
-    let (vary, seed) = (args.vary.as_deref(), args.workloads.benchmark.seed);
+    let (vary, seed) = (args.vary.as_deref(), args.workloads.benchmark.seed());
     let plan = |workload| Secrets::new(workload, vary, method, seed, args.secrets);
     let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
     let search = Search {
@@ -99,7 +99,7 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
 fn workloads(args: &WorkloadArgs) -> Result<Vec<Workload>> {
     let is_all = |name: &Path| name.as_os_str().eq_ignore_ascii_case("all");
     if !matches!(&args.benchmark.names[..], [name] if is_all(name)) {
-        return Ok(each_with_a_secret(args.workloads_of(&args.benchmark.names)?)?);
+        return Ok(each_with_a_secret(args.workloads_of(&args.benchmark.names, Take::All)?)?);
     }
     let names: Vec<_> = Catalogue::built_in()
         .algorithms()

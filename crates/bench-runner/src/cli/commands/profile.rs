@@ -10,7 +10,7 @@ use bench_inspect::profile::{Difference, Profile};
 use bench_measure::run::Workload;
 use clap::ValueEnum;
 
-use crate::cli::arguments::{PhaseArgs, TopArgs, WorkloadArgs};
+use crate::cli::arguments::{PhaseArgs, Take, TopArgs, WorkloadArgs};
 use crate::cli::console::{print, print_json, print_verbatim};
 use crate::cli::error::{Error, Outcome, Result, UsageError};
 
@@ -25,6 +25,7 @@ use crate::cli::error::{Error, Outcome, Result, UsageError};
   bench-runner profile arc4 --annotate=guest_process
   bench-runner profile seal --format svg > seal.svg
   bench-runner profile arc4 --device palm-v,ideal
+  bench-runner profile --gate bench-gate.toml my-aes
   bench-runner profile before.json guest.elf
   bench-runner profile App.prc --rom palmv.rom --do 'tap 80,150' --step 1 --open-os")]
 pub(crate) struct Args {
@@ -99,7 +100,9 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         if is_saved(&names[0]) {
             sources.push(Source::Saved(Profile::read(&names[0])?.into()));
         } else {
-            sources.extend(args.workloads.workloads_of(names)?.into_iter().map(Source::Run));
+            sources.extend(
+                args.workloads.workloads_of(names, Take::First)?.into_iter().map(Source::Run),
+            );
         }
     }
     let profile = |source: &Source| match source {

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 
 use bench_batch::{Progress, parallel_map};
 use bench_gate::compare::Comparison;
+use bench_gate::layout::Layout;
 use bench_io::files::{self, AtomicFile};
-use bench_io::formats::json_file;
-use bench_measure::request::Job;
+use bench_io::formats::json_file::{self, Results};
+use bench_measure::request::{Benchmark, Job};
 use bench_measure::results::Measurement;
-use bench_measure::run::measure;
+use bench_measure::run::{Invocation, NoMonitor, measure};
 use bench_replay::with_published_figure;
+use bench_results::execution;
 use bench_results::measurement::{self, Runs};
 use bench_results::sweep::plot;
 
-use crate::cli::arguments::{BenchmarkArgs, CiFormatArgs, JobsArgs, Renderings};
+use crate::cli::arguments::{BenchmarkArgs, CiFormatArgs, JobsArgs, Renderings, Take};
 use crate::cli::console::report_error;
 use crate::cli::error::{Outcome, Result, UsageError};
 use crate::cli::overwrite;
@@ -27,6 +29,7 @@ use crate::cli::overwrite;
   bench-runner run ssc2 --clock 16mhz
   bench-runner run ssc2 arc4 seal --clock 16mhz,20mhz --size 2KB,50KB
   bench-runner run arc4 seal --size 1KB..1MB --plot sweep.svg
+  bench-runner run --gate bench-gate.toml my-aes
   bench-runner run arc4 --key 0102030405 --input plain.txt --output cipher.bin")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -52,7 +55,14 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     overwrite::check(written, args.benchmarks.files())?;
     let outcomes = match &args.output {
         Some(path) => vec![Ok(measure_into(args, path)?)],
-        None => measure_all(args)?,
+        None => match args.benchmarks.entries(&args.benchmarks.names, Take::All)? {
+            None => measure_all(args, args.benchmarks.benchmarks_of(&args.benchmarks.names)?)?,
+            Some(entries) if entries.programs.is_empty() => measure_all(args, entries.benchmarks)?,
+            Some(entries) if entries.benchmarks.is_empty() => {
+                return execute_all(args, &entries.programs);
+            }
+            Some(_) => return Err(UsageError::MixedEntries.into()),
+        },
     };
     let (mut results, mut errors) = (Vec::new(), Vec::new());
     for outcome in outcomes {
@@ -90,10 +100,27 @@ fn measure_into(args: &Args, path: &Path) -> Result<Measurement> {
     Ok(measurement)
 }
 
+/// Entries that are programs have the results of `exec`.
+fn execute_all(args: &Args, programs: &[Invocation]) -> Result<Outcome> {
+    if args.plot.is_some() {
+        return Err(UsageError::ProgramEntry("--plot").into());
+    }
+    let results = parallel_map(programs, args.jobs.jobs, |program| program.execute(&mut NoMonitor));
+    let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let comparison = &Comparison::of_executions(&results);
+    let layout = Layout { sides: ["", "now"], unchanged: true };
+    args.format.write(&Renderings {
+        table: results.iter().map(execution::text).collect::<Vec<_>>().join("\n"),
+        json: json_file::to_string(Results { results: &results }),
+        ..Renderings::of_comparison(comparison, "Programs", layout)
+    })?;
+    Ok(Outcome::Success)
+}
+
 /// A mistake in any request is reported before the first run starts.
-fn measure_all(args: &Args) -> Result<Vec<Result<Measurement>>> {
+fn measure_all(args: &Args, asked_for: Vec<Benchmark>) -> Result<Vec<Result<Measurement>>> {
     let mut benchmarks = Vec::new();
-    for benchmark in args.benchmarks.benchmarks()? {
+    for benchmark in asked_for {
         benchmarks.extend(benchmark.each_operation()?);
     }
     let jobs = parallel_map(&benchmarks, args.jobs.jobs, Job::new);
