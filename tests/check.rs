@@ -47,6 +47,18 @@ fn a_baseline_is_sorted_and_holds_what_run_measures() {
 }
 
 #[test]
+fn a_change_of_runtime_is_named_as_a_cause() {
+    let scratch = recorded(&format!("{GATE}variant = \"tuned\"\n"));
+    let runtime = value_of(&scratch, "runtime");
+    add_cycles(&scratch, -2);
+    assert!(!scratch.run("check").exits(3).stdout.contains("runtime"));
+    // As the first release wrote it.
+    let unnamed = scratch.read_text(BASELINE).replace(&format!("runtime = {runtime}\n"), "");
+    let note = format!("runtime changed from `period` to `{}`", runtime.trim_matches('"'));
+    scratch.write(BASELINE, unnamed).run("check").exits(3).shows(&[&note]);
+}
+
+#[test]
 fn two_cycles_more_fail_every_time_and_leave_the_baseline_alone() {
     let scratch = recorded(GATE);
     add_cycles(&scratch, -2);

@@ -26,6 +26,7 @@ mod profile;
 mod replay;
 mod rom;
 mod run;
+mod runtime;
 mod schema;
 mod steps;
 mod stored;

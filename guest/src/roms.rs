@@ -60,6 +60,9 @@ pub fn recipes(guest: &Path, catalogue: &Catalogue) -> Result<Vec<(String, Recip
     }
     for (name, recipe) in &mut all {
         recipe.period_runtime = PERIOD_RUNTIME.iter().any(|start| name.starts_with(start));
+        // Its code must stay as released, or stored baselines would blame the timing model. It makes
+        // no system call, so A5 is free.
+        recipe.flags.extend((name == "programs/runtime").then(|| "-fcall-saved-a5".into()));
     }
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.dedup();

@@ -92,14 +92,14 @@ INLINE Err SysLibLoad(uint32_t type, uint32_t creator, uint16_t *library)
 }
 INLINE Err SysLibFind(const char *name, uint16_t *library) { return CALL_LL(d0, 0xA0BA, name, library); }
 INLINE Err SysLibRemove(uint16_t library) { return CALL_W(d0, 0xA0B8, library); }
-INLINE SysLibTblEntryType *SysLibTblEntry(uint16_t library) { return CALL_W(a0, 0xA0B9, library); }
+INLINE SysLibTblEntryType *SysLibTblEntry(uint16_t library) { return (SysLibTblEntryType *)CALL_W(a0, 0xA0B9, library); }
 
 /* Memory */
 INLINE void *MemPtrNew(uint32_t size) { return CALL_L(a0, 0xA013, size); }
 INLINE Err MemPtrFree(void *chunk) { return CALL_L(d0, 0xA012, chunk); }
 INLINE Err MemPtrSetOwner(void *chunk, uint16_t owner) { return CALL_LW(d0, 0xA01B, chunk, owner); }
 INLINE Err MemPtrUnlock(const void *chunk) { return CALL_L(d0, 0xA035, chunk); }
-INLINE MemHandle MemHandleNew(uint32_t size) { return CALL_L(a0, 0xA01E, size); }
+INLINE MemHandle MemHandleNew(uint32_t size) { return (MemHandle)CALL_L(a0, 0xA01E, size); }
 INLINE Err MemHandleFree(MemHandle handle) { return CALL_L(d0, 0xA02B, handle); }
 INLINE void *MemHandleLock(MemHandle handle) { return CALL_L(a0, 0xA021, handle); }
 INLINE Err MemHandleUnlock(MemHandle handle) { return CALL_L(d0, 0xA022, handle); }
@@ -119,20 +119,20 @@ INLINE Err MemHeapFreeBytes(uint16_t heap, uint32_t *free_bytes, uint32_t *large
 /* Databases and resources */
 INLINE DmOpenRef DmOpenDatabase(uint16_t card, uint32_t id, uint16_t mode)
 {
-    return SYSTEM_CALL(a0, 0xA049, PUSH_W(4) PUSH_L(3) PUSH_W(2), 8, ARG(card), ARG(id), ARG(mode));
+    return (DmOpenRef)SYSTEM_CALL(a0, 0xA049, PUSH_W(4) PUSH_L(3) PUSH_W(2), 8, ARG(card), ARG(id), ARG(mode));
 }
 INLINE DmOpenRef DmOpenDatabaseByTypeCreator(uint32_t type, uint32_t creator, uint16_t mode)
 {
-    return CALL_LLW(a0, 0xA075, type, creator, mode);
+    return (DmOpenRef)CALL_LLW(a0, 0xA075, type, creator, mode);
 }
 INLINE Err DmCloseDatabase(DmOpenRef database) { return CALL_L(d0, 0xA04A, database); }
-INLINE MemHandle DmGetResource(uint32_t type, uint16_t id) { return CALL_LW(a0, 0xA05F, type, id); }
-INLINE MemHandle DmGet1Resource(uint32_t type, uint16_t id) { return CALL_LW(a0, 0xA060, type, id); }
+INLINE MemHandle DmGetResource(uint32_t type, uint16_t id) { return (MemHandle)CALL_LW(a0, 0xA05F, type, id); }
+INLINE MemHandle DmGet1Resource(uint32_t type, uint16_t id) { return (MemHandle)CALL_LW(a0, 0xA060, type, id); }
 INLINE Err DmReleaseResource(MemHandle resource) { return CALL_L(d0, 0xA061, resource); }
 
 /* Text */
 INLINE uint16_t StrLen(const char *text) { return CALL_L(d0, 0xA0C7, text); }
-INLINE char *StrIToA(char *text, int32_t value) { return CALL_LL(a0, 0xA0C9, text, value); }
+INLINE char *StrIToA(char *text, int32_t value) { return (char *)CALL_LL(a0, 0xA0C9, text, value); }
 INLINE void WinEraseRectangle(const RectangleType *area, uint16_t corner) { CALL_LW((void)0, 0xA219, area, corner); }
 INLINE void WinDrawChars(const char *text, uint16_t length, int16_t x, int16_t y)
 {

@@ -79,7 +79,7 @@ int posix_memalign(void **result, size_t alignment, size_t size)
     size_t bytes;
     if (__builtin_add_overflow(size, alignment + sizeof(Offset), &bytes))
         return ENOMEM;
-    void *chunk = MemPtrNew((uint32_t)bytes);
+    void *chunk = malloc(bytes);
     if (!chunk)
         return ENOMEM;
 

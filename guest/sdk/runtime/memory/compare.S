@@ -19,15 +19,23 @@ FUNCTION(memcmp)
         lsr.w   #1,%d0
         bcs.s   .Lodd
 
+        /* D0 keeps the bits of the count that one pass of the loop leaves. */
+#if INT_BYTES == 2
 .Leven: moveq   #3,%d0
-        and.w   %d1,%d0
+#else
+.Leven: move.l  #~0x3FFFC,%d0
+#endif
+        and.l   %d1,%d0
         lsr.l   #2,%d1
         subq.l  #1,%d1
         bcs.s   .Lrest
 1:      cmpm.l  (%a1)+,(%a0)+
         dbne    %d1,1b
         bne.s   .Lwithin_long
-        next_65536 1b
+        tst.l   %d0
+        bne.s   2f
+        rts
+2:      next_65536 1b
 
         /* D0 bytes are left, and three at most. */
 .Lrest: subq.w  #1,%d0

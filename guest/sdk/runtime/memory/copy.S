@@ -7,7 +7,7 @@
 #define COUNT_WORD (COUNT + INT_BYTES - 2)
 
 /* From this count on, MOVEM repays the saving of its registers. A5 belongs to Palm OS. */
-#define LARGE 600
+#define LARGE 512
 #define SAVED %d2-%d7/%a2-%a4/%a6
 #define CARRIERS %d0/SAVED
 #define CARRIED 44
@@ -114,28 +114,30 @@ FUNCTION(memcpy)
         or.w    %d0,%d1
         lsr.w   #1,%d1
         bcs.w   .Lodd
-        /* Up to 31 whole longs, as in most of a cipher's calls, need no loop. */
-        moveq   #~124,%d1
+        /* Up to 127 whole longs, as in most of a cipher's calls, need no loop. */
 #if INT_BYTES == 2
+        move.w  #~508,%d1
         and.w   COUNT(%sp),%d1
 #else
+        move.l  #~508,%d1
         and.l   COUNT(%sp),%d1
 #endif
-        bne.s   2f
-        sub.w   COUNT_WORD(%sp),%d1
-        asr.w   #1,%d1
-        jmp     1f(%pc,%d1.w)
-        .rept   31
-        step    l, up
-        .endr
-1:      move.l  %d0,%a0
-        rts
-
-2:      load_size COUNT, %d1
+        beq.w   .Lwhole_longs
+        load_size COUNT, %d1
 .Leven_up:
         copy_even up
 .Lodd:  load_size COUNT, %d1
         copy_odd up
+
+        .rept   127
+        step    l, up
+        .endr
+1:      move.l  %d0,%a0
+        rts
+.Lwhole_longs:
+        sub.w   COUNT_WORD(%sp),%d1
+        asr.w   #1,%d1
+        jmp     1b(%pc,%d1.w)
 END(memcpy)
 
 /* It enters the code above, and not whatever memcpy a guest may bring. */

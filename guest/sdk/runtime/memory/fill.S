@@ -21,32 +21,24 @@ FUNCTION(memset)
         add.l   %d1,%a0
         move.l  %d1,%a1
 
-        /* Up to 31 whole longs at an even address need no loop. */
+        /* Up to 127 whole longs at an even address need no loop. */
         moveq   #1,%d1
         and.w   TO + 2(%sp),%d1
         bne.s   .Lany
         move.l  %a1,%d1
 #if INT_BYTES == 2
-        and.w   #~124,%d1
+        and.w   #~508,%d1
 #else
-        and.l   #~124,%d1
+        and.l   #~508,%d1
 #endif
-        bne.s   .Lany
-        sub.w   %a1,%d1
-        asr.w   #1,%d1
-        jmp     .Ldone(%pc,%d1.w)
-        .rept   31
-        move.l  %d0,-(%a0)
-        .endr
-.Ldone: move.l  %a0,%d0
-        rts
+        beq.w   .Lwhole_longs
 
 .Lany:  move.w  %a0,%d1
         lsr.w   #1,%d1
         exg     %d1,%a1
         bcc.s   1f
         subq.l  #1,%d1
-        bcs.s   .Ldone
+        bcs.s   4f
         move.b  %d0,-(%a0)
 1:      cmp.l   #LARGE,%d1
         bcc.s   .Llarge
@@ -95,4 +87,14 @@ FUNCTION(memset)
         and.w   #31,%d1
         ext.l   %d1
         bra.w   .Lrest
+
+        .rept   127
+        move.l  %d0,-(%a0)
+        .endr
+1:      move.l  %a0,%d0
+        rts
+.Lwhole_longs:
+        sub.w   %a1,%d1
+        asr.w   #1,%d1
+        jmp     1b(%pc,%d1.w)
 END(memset)
