@@ -22,7 +22,8 @@ pub(super) fn link(
     work: &Path,
 ) -> Result<Image, BuildError> {
     let (target, scripts) = (compilation.recipe.target, compilation.sdk.join("link"));
-    let linker = Linker { target, scripts, work };
+    let allows_duplicates = compilation.recipe.allows_duplicates;
+    let linker = Linker { target, allows_duplicates, scripts, work };
     OtherSections::default().write_scripts(work)?;
     if compilation.recipe.from_user {
         inputs = linker.optimise_together(compilation, inputs)?;
@@ -41,6 +42,7 @@ pub(super) fn link(
 
 struct Linker<'a> {
     target: Target,
+    allows_duplicates: bool,
     scripts: PathBuf,
     work: &'a Path,
 }
@@ -55,6 +57,7 @@ impl Linker<'_> {
         let mut all: Vec<OsString> = flags::LINKER.iter().map(Into::into).collect();
         all.extend(["-L".into(), self.scripts.clone().into(), "-T".into(), script.into()]);
         all.extend((self.target == Target::Program).then(|| "--require-defined=main".into()));
+        all.extend(self.allows_duplicates.then(|| "--allow-multiple-definition".into()));
         all.push("--start-group".into());
         all.extend(inputs.iter().map(Into::into));
         all.push("--end-group".into());

@@ -64,6 +64,8 @@ pub struct Recipe {
     pub from_user: bool,
     /// For a folder with an `api.h`, the preprocessor flags of its adapter and of `sources`.
     pub folder_flags: Option<Vec<String>>,
+    /// Whether the first of two definitions is taken, as from the archive that SUPERCOP links.
+    pub allows_duplicates: bool,
 }
 
 impl Recipe {
@@ -82,6 +84,7 @@ impl Recipe {
             flags: Vec::new(),
             from_user: false,
             folder_flags: None,
+            allows_duplicates: false,
         }
     }
 

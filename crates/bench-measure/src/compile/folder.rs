@@ -41,6 +41,7 @@ impl Source {
         let scratch = builder.scratch_folder().map_err(Error::run)?;
         let plan = folder.plan(given, &scratch)?;
         recipe.target = Target::RelocatedLibrary;
+        recipe.allows_duplicates = folder.is_in_supercop();
         recipe.flags.splice(0..0, plan.code_flags);
         recipe.flags.push(format!("-DSTACK_BYTES={}", self.stack_bytes.unwrap_or(0)));
         (recipe.folder_flags, recipe.parts) = (Some(plan.own_flags), plan.parts);

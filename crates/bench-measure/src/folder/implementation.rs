@@ -95,7 +95,7 @@ impl Folder {
     }
 
     /// Whether it expects SUPERCOP's own build, and not only its layout.
-    pub(super) fn is_in_supercop(&self) -> bool {
+    pub(crate) fn is_in_supercop(&self) -> bool {
         let has_harness = |place: &Place| place.root.join(&place.operation).join("try.c").is_file();
         self.checksum_file().is_some() || self.place.as_ref().is_some_and(has_harness)
     }

@@ -1,0 +1,2 @@
+/* SUPERCOP links an archive, so it never meets these second definitions. */
+#include "toy.c"
