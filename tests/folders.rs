@@ -15,7 +15,7 @@ const SIGN: &str = "pqclean/crypto_sign/toy/clean";
 const SUBMISSION: &str = "nist/Reference_Implementation/crypto_kem/toy8";
 const AEAD: &str = "supercop/crypto_aead/toy/ref";
 
-fn toys() -> Scratch {
+pub(crate) fn toys() -> Scratch {
     fn copy(from: &Path, name: &str, scratch: &Scratch) {
         if from.is_file() {
             scratch.write(name, fs::read(from).unwrap());
@@ -29,7 +29,7 @@ fn toys() -> Scratch {
     scratch
 }
 
-fn edit(scratch: &Scratch, file: &str, from: &str, to: &str) {
+pub(crate) fn edit(scratch: &Scratch, file: &str, from: &str, to: &str) {
     let text = scratch.read_text(file);
     assert!(text.contains(from), "no {from:?} in {file}");
     scratch.write(file, text.replace(from, to));

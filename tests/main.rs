@@ -31,6 +31,7 @@ mod schema;
 mod steps;
 mod stored;
 mod support;
+mod survey;
 mod sweep;
 mod toolchain;
 mod trace;

@@ -36,6 +36,7 @@ fn check<Body: JsonSchema>(command: &str) {
 fn the_published_schemas_are_current() {
     check::<Runs>("run");
     check::<Results<Execution>>("exec");
+    check::<bench_survey::Surveyed>("survey");
     check::<Comparison>("check");
     check::<Replayed>("replay");
     check::<Explored>("explore");

@@ -20,7 +20,7 @@ pub enum BatchError {
     #[error("the shards lack {}; add shard {index}/{count}", counted(*runs, "run"))]
     MissingShard { runs: u64, index: usize, count: usize },
     #[error(
-        "the shards lack {}; give the merge the same paper and options as the shards",
+        "the shards lack {}; give the merge the same paper or folders, and options, as the shards",
         counted(*runs, "run")
     )]
     MissingRuns { runs: u64 },

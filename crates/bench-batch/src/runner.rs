@@ -38,6 +38,22 @@ impl Runner {
         Record: Serialize + DeserializeOwned + Send,
         Failure: From<BatchError> + Send,
     {
+        self.run_keeping(tasks, perform, |_| true)
+    }
+
+    /// As [`run`](Self::run), but caches only the records that are `lasting`: those that another
+    /// try would give again.
+    pub fn run_keeping<Work, Record, Failure>(
+        &self,
+        tasks: &[Task<Work>],
+        perform: impl Fn(&Work, &mut ProgressShare) -> Result<Record, Failure> + Sync,
+        lasting: fn(&Record) -> bool,
+    ) -> Result<Vec<Record>, Failure>
+    where
+        Work: Sync,
+        Record: Serialize + DeserializeOwned + Send,
+        Failure: From<BatchError> + Send,
+    {
         let cached: Vec<Option<Record>> =
             tasks.iter().map(|task| self.cache.as_ref()?.get(&task.key)).collect();
         let uncached = tasks.iter().zip(&cached).filter(|(_, record)| record.is_none());
@@ -50,7 +66,7 @@ impl Runner {
             let mut share = progress.share_of(steps(task));
             let record = perform(&task.work, &mut share)?;
             share.advance_to(1.0);
-            if let Some(cache) = &self.cache {
+            if let Some(cache) = self.cache.as_ref().filter(|_| lasting(&record)) {
                 cache.put(&task.key, &record)?;
             }
             Ok(record)

@@ -8,7 +8,7 @@ use super::compiler::{Compiler, Family};
 use super::error::BuildError;
 use super::language::Language;
 use super::recipe::Recipe;
-use super::tool::{diagnostics, run};
+use super::tool::{diagnostics, run_within};
 use super::{flags, sdk, unaligned, verify};
 
 /// One recipe's use of one compiler.
@@ -127,7 +127,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub(super) fn run(&mut self, command: &mut Command) -> Result<(), BuildError> {
-        self.warnings.push_str(&diagnostics(&run(command)?.stderr));
+        self.warnings.push_str(&diagnostics(&run_within(command, self.recipe.time_limit)?.stderr));
         Ok(())
     }
 }

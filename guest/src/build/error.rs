@@ -34,6 +34,15 @@ pub enum BuildError {
     /// The compiler refused. The text is its own.
     #[error("{0}")]
     Tool(String),
+    /// The compiler was stopped after this long on one file.
+    #[error("the compiler was still running after {} s; --build-timeout sets another limit", .0.as_secs())]
+    CompilerTime(std::time::Duration),
+    /// The compiler was stopped for the memory that it took.
+    #[error("the compiler took more than {gigabytes} GB of memory")]
+    CompilerMemory {
+        /// The limit.
+        gigabytes: u64,
+    },
     /// The assembler or the linker refused. The text is its own.
     #[error("{0}")]
     Layout(String),

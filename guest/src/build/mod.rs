@@ -15,6 +15,7 @@ mod sections;
 mod tool;
 mod unaligned;
 mod verify;
+mod watchdog;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,6 +54,11 @@ impl Builder {
         let sdk = TempDir::new()?;
         sdk::unpack(sdk.path())?;
         Ok(Self { sdk, compiler, runtime_lock: Mutex::default(), warnings: Mutex::default() })
+    }
+
+    /// The name and version of the compiler that `command` names, or else of the usual one.
+    pub fn compiler_name(command: Option<&str>) -> Result<String, BuildError> {
+        Ok(command.map_or_else(Compiler::usual, Compiler::named)?.name)
     }
 
     /// Compiles and links a recipe, and checks that the result can run on a Palm.

@@ -66,6 +66,8 @@ pub struct Recipe {
     pub folder_flags: Option<Vec<String>>,
     /// Whether the first of two definitions is taken, as from the archive that SUPERCOP links.
     pub allows_duplicates: bool,
+    /// How long the compiler may take for one file.
+    pub time_limit: Option<std::time::Duration>,
 }
 
 impl Recipe {
@@ -85,6 +87,7 @@ impl Recipe {
             from_user: false,
             folder_flags: None,
             allows_duplicates: false,
+            time_limit: None,
         }
     }
 

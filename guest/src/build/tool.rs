@@ -1,10 +1,11 @@
 //! Runs the compiler and the binary utilities.
 
 use std::io;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
 
 use super::error::BuildError;
-use super::flags;
+use super::{flags, watchdog};
 
 pub(super) const PREFIX: &str = "m68k-linux-gnu-";
 
@@ -14,7 +15,20 @@ pub(super) fn tool(name: &str) -> Command {
 }
 
 pub(super) fn run(command: &mut Command) -> Result<Output, BuildError> {
-    let output = command.output().map_err(|error| match error.kind() {
+    run_within(command, None)
+}
+
+/// As [`run`], but a tool that takes longer than `limit` is stopped.
+pub(super) fn run_within(
+    command: &mut Command,
+    limit: Option<Duration>,
+) -> Result<Output, BuildError> {
+    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let output = match (child, limit) {
+        (Ok(child), Some(limit)) => watchdog::wait(child, limit)?,
+        (child, _) => child.and_then(Child::wait_with_output),
+    };
+    let output = output.map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => {
             BuildError::MissingTool(command.get_program().display().to_string())
         }

@@ -144,6 +144,7 @@ impl Entry {
         let Self { key_bytes, iv_bytes, block_bytes, result_bytes, short_int, globals, .. } = *self;
         let kind = optional("kind", &self.kind, str::parse)?;
         Ok(Source {
+            time_limit: None,
             root: folder.to_owned(),
             paths: globs::expand(&self.sources.0, folder)?,
             name: self.name.clone().map(|name| name.0),

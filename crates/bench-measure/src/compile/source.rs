@@ -43,6 +43,8 @@ pub struct Source {
     pub compiler: Option<String>,
     /// The limit of each call that verifies a folder, in place of the default.
     pub max_cycles: Option<u64>,
+    /// How long the compiler may take for one file.
+    pub time_limit: Option<std::time::Duration>,
 }
 
 /// As much of a [`Shape`] as was given.
@@ -188,6 +190,7 @@ impl Source {
         recipe.flags = self.flags.clone();
         recipe.compiler = self.compiler.clone();
         recipe.from_user = true;
+        recipe.time_limit = self.time_limit;
         Ok(recipe)
     }
 

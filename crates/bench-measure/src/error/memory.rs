@@ -2,7 +2,7 @@
 
 use bench_io::text::number::grouped;
 use mc68ez328::Device;
-use palmos_hle::Database;
+use palmos_hle::{Database, MemoryUse};
 
 /// Why a real device cannot hold a guest or a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,4 +33,12 @@ pub enum MemoryError {
         grouped(*bytes)
     )]
     Exhausted { name: String, bytes: u64, purpose: &'static str },
+}
+
+impl MemoryError {
+    /// What a failed run in extended memory needed, if it was refused an allocation.
+    pub(crate) fn of_refusal(name: &str, usage: &MemoryUse) -> Option<Self> {
+        let bytes = u64::from(usage.dynamic_bytes) + u64::from(usage.refused_chunk?);
+        Some(Self::Exhausted { name: name.to_owned(), bytes, purpose: "of heap" })
+    }
 }

@@ -34,27 +34,19 @@ impl Folder {
         })
     }
 
-    pub(crate) fn has_key_pairs(&self) -> bool {
+    /// Whether it is a KEM or a signature scheme.
+    pub fn has_key_pairs(&self) -> bool {
         matches!(self.interface, Interface::Kem | Interface::Sign)
     }
 
     /// A scheme's `.rsp` file: in the folder, above it, or in the `KAT` folder of its submission.
     pub(crate) fn response_file(&self, lengths: &Lengths) -> Result<Option<PathBuf>> {
-        // NIST names each file for the length of the secret key.
-        let length_in =
-            |path: &Path| path.file_stem()?.to_str()?.rsplit_once("KAT_")?.1.parse().ok();
         let other = if self.interface == Interface::Kem { "sign" } else { "kem" };
         let could_be_ours = |path: &PathBuf| {
             !lower_name(path).starts_with(&format!("pqc{other}"))
                 && length_in(path).is_none_or(|length: u32| length == lengths.key)
         };
-        let near = self.path.ancestors().take(2).map(|folder| response_files(folder, 0));
-        let submitted = self.path.ancestors().take(SUBMISSION_DEPTH + 1).map(|folder| {
-            let kats = entries(folder).into_iter().filter(|it| lower_name(it).starts_with("kat"));
-            let all = kats.flat_map(|kat| response_files(&kat, SUBMISSION_DEPTH));
-            all.filter(|path| length_in(path).is_some() || self.is_named_in(path)).collect()
-        });
-        for (distance, mut found) in near.chain(submitted).enumerate() {
+        for (distance, mut found) in self.response_candidates().enumerate() {
             // One file in the folder itself is meant for it, whatever its name.
             if distance > 0 || found.len() > 1 {
                 found.retain(could_be_ours);
@@ -75,6 +67,16 @@ impl Folder {
         Ok(None)
     }
 
+    /// The `.rsp` files at each distance from the folder, the nearest first.
+    pub(super) fn response_candidates(&self) -> impl Iterator<Item = Vec<PathBuf>> {
+        let near = self.path.ancestors().take(2).map(|folder| response_files(folder, 0));
+        near.chain(self.path.ancestors().take(SUBMISSION_DEPTH + 1).map(|folder| {
+            let kats = entries(folder).into_iter().filter(|it| lower_name(it).starts_with("kat"));
+            let all = kats.flat_map(|kat| response_files(&kat, SUBMISSION_DEPTH));
+            all.filter(|path| length_in(path).is_some() || self.is_named_in(path)).collect()
+        }))
+    }
+
     /// Whether a file's folder is named for this parameter set, as this one or its parent is.
     fn is_named_in(&self, file: &Path) -> bool {
         let theirs = file.parent().map(lower_name);
@@ -82,11 +84,16 @@ impl Folder {
     }
 }
 
+/// NIST names each file for the length of the secret key.
+fn length_in(path: &Path) -> Option<u32> {
+    path.file_stem()?.to_str()?.rsplit_once("KAT_")?.1.parse().ok()
+}
+
 fn lower_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
     paths.sort();

@@ -5,6 +5,7 @@ mod answers;
 mod c_text;
 mod headers;
 mod implementation;
+mod inputs;
 mod meta;
 mod plan;
 mod processor;

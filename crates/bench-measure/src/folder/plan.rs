@@ -49,7 +49,7 @@ impl Folder {
     }
 
     /// PQClean's shared hashes and ciphers.
-    fn common_folder(&self) -> Option<PathBuf> {
+    pub(super) fn common_folder(&self) -> Option<PathBuf> {
         let is_pqclean = self.meta.is_some() || !self.prefix().is_empty();
         let above = self.path.ancestors().skip(1).take(if is_pqclean { 4 } else { 0 });
         above.map(|folder| folder.join("common")).find(|common| common.is_dir())

@@ -61,6 +61,16 @@ impl Canvas {
         self.0 += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.2\" fill=\"{colour}\"/>\n");
     }
 
+    /// A dot that shows `hint` under the pointer.
+    pub(super) fn named_dot(&mut self, (x, y): Point, colour: &str, is_hollow: bool, hint: &str) {
+        let (opacity, hint) = (if is_hollow { 0 } else { 1 }, escape_markup(hint));
+        self.0 += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.4\" fill=\"{colour}\" \
+             fill-opacity=\"{opacity}\" stroke=\"{colour}\" stroke-width=\"1.5\">\
+             <title>{hint}</title></circle>\n"
+        );
+    }
+
     /// A level or upright line with a cap at each end.
     pub(super) fn error_bar(&mut self, from: Point, to: Point, colour: &str) {
         let cap = if from.1 == to.1 { "m0,-3v6m0,-3" } else { "m-2.5,0h5m-2.5,0" };

@@ -7,4 +7,4 @@ mod model;
 mod scale;
 mod svg;
 
-pub use model::{Axis, Chart, Series, Shape};
+pub use model::{Axis, Chart, Mark, Series, Shape};

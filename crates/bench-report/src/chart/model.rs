@@ -33,6 +33,16 @@ pub enum Shape {
     Lines(Axis),
     /// Loose points over this axis, and the line where both axes are equal.
     Scatter(Axis),
+    /// Loose points over this axis, which measures something else than the chart's own.
+    Points(Axis),
+}
+
+/// What sets one point apart from the others of its series.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// Shown under the pointer.
+    pub hint: String,
+    pub is_hollow: bool,
 }
 
 /// Points that share a colour and a name in the legend.
@@ -42,6 +52,8 @@ pub struct Series {
     pub points: Vec<(f64, f64)>,
     /// The ends of an error bar for each point's second number, or none at all.
     pub ranges: Vec<(f64, f64)>,
+    /// One for each point, or none at all.
+    pub marks: Vec<Mark>,
     /// What the others are compared with, drawn in grey.
     pub is_reference: bool,
 }
@@ -49,7 +61,8 @@ pub struct Series {
 impl Series {
     /// A series in a colour of its own.
     pub fn new(name: &str, points: Vec<(f64, f64)>) -> Self {
-        Self { name: name.to_owned(), points, ranges: Vec::new(), is_reference: false }
+        let (ranges, marks) = Default::default();
+        Self { name: name.to_owned(), points, ranges, marks, is_reference: false }
     }
 
     /// The error bar of the point with this index, if it has any length.

@@ -13,8 +13,9 @@ impl Chart {
         let mut bottom = match &self.shape {
             Shape::Bars(categories) => bars::side_by_side(self, categories, &mut canvas, top),
             Shape::Stacked(categories) => bars::stacked(self, categories, &mut canvas, top),
-            Shape::Lines(x) => lines::draw(self, x, true, &mut canvas, top),
-            Shape::Scatter(x) => lines::draw(self, x, false, &mut canvas, top),
+            Shape::Lines(x) | Shape::Scatter(x) | Shape::Points(x) => {
+                lines::draw(self, x, &mut canvas, top)
+            }
         };
         for line in self.note.iter().flat_map(|note| textwrap::wrap(note, 76)) {
             canvas.text((MARGIN, bottom + 12.0), "font-size=\"11\" fill=\"#555\"", &line);

@@ -6,9 +6,14 @@ const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs}
+\usepackage{graphicx}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 ";
+
+/// What a page holds in small print. A `tabular` breaks at neither edge.
+const PAGE_LINES: usize = 45;
+const PAGE_CHARACTERS: usize = 120;
 
 impl Document {
     /// A whole document without the charts. Each `tabular` needs only `booktabs`.
@@ -65,7 +70,44 @@ fn entry(entry: &Entry) -> String {
     }
 }
 
+/// One `tabular` for each page that the table takes, with the notes under the last.
 fn table(table: &Table) -> String {
+    let mut pages: Vec<Vec<_>> = vec![Vec::new()];
+    let mut lines = 0;
+    for group in &table.groups {
+        if lines > 0 && lines + group.len() > PAGE_LINES {
+            pages.push(Vec::new());
+            lines = 0;
+        }
+        lines += group.len();
+        pages.last_mut().expect("there is a page").push(group.clone());
+    }
+    let last = pages.len() - 1;
+    let parts = pages.into_iter().enumerate().map(|(index, groups)| {
+        page(&Table {
+            caption: format!("{}{}", table.caption, if index > 0 { " (continued)" } else { "" }),
+            label_columns: table.label_columns,
+            header: table.header.clone(),
+            groups,
+            notes: if index == last { table.notes.clone() } else { Vec::new() },
+        })
+    });
+    parts.collect::<Vec<_>>().join("\n")
+}
+
+fn is_wide(table: &Table) -> bool {
+    /// The space between two columns, in characters.
+    const GAP: usize = 3;
+    let width = |column: usize| {
+        let lines = table.groups.iter().flatten().chain([&table.header]);
+        lines.filter_map(|line| Some(line.get(column)?.text.chars().count() + GAP)).max()
+    };
+    (0..table.header.len()).filter_map(width).sum::<usize>() > PAGE_CHARACTERS
+}
+
+fn page(table: &Table) -> String {
+    let (open, close) =
+        if is_wide(table) { (r"\resizebox{\linewidth}{!}{", "}") } else { ("", "") };
     let line = |entries: &Vec<Entry>| {
         format!("{} \\\\\n", entries.iter().map(entry).collect::<Vec<_>>().join(" & "))
     };
@@ -75,7 +117,7 @@ fn table(table: &Table) -> String {
     let notes: String = table.notes.iter().map(|note| entry(note) + "\\par\n").collect();
     format!(
         "\\medskip\\begin{{minipage}}{{\\linewidth}}\n\\textbf{{{}}}\\par\\smallskip\\footnotesize\n\
-         \\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\
+         {open}\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}{close}\
          \\par\\smallskip\n{notes}\\end{{minipage}}\n",
         escape(&table.caption),
         table.alignment(),

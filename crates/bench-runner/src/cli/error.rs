@@ -36,6 +36,8 @@ pub(super) enum Error {
     Inspect(#[from] bench_inspect::Error),
     #[error(transparent)]
     Replay(#[from] bench_replay::Error),
+    #[error(transparent)]
+    Survey(#[from] bench_survey::Error),
     #[error("the translator is not available in this build or on this host; use --engine auto")]
     NoTranslator,
     #[error(
@@ -136,6 +138,7 @@ impl Error {
             Self::Measure(cause)
             | Self::Gate(bench_gate::Error::Measure(cause))
             | Self::Inspect(bench_inspect::Error::Measure(cause))
+            | Self::Survey(bench_survey::Error::Request(cause))
             | Self::Replay(bench_replay::Error::Measure(cause)) => Some(cause),
             _ => None,
         }

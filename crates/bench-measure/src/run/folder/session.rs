@@ -12,7 +12,7 @@ use palmos_hle::{Event, Fault, System};
 use super::halt::{Halt, wrong_output};
 use super::memo::{Memo, Remembering};
 use crate::device::Platform;
-use crate::error::{CrashCause, Error, GuestFault, Misconduct, Result};
+use crate::error::{CrashCause, Error, GuestFault, MemoryError, Misconduct, Result};
 use crate::request::Job;
 use crate::run::exchange::{Mailbox, Order, Petition};
 use crate::run::memory;
@@ -86,7 +86,11 @@ impl<T> Monitor for Session<'_, '_, T> {
         let (job, symbols, spent) = (self.job, self.symbols.as_ref()?, &Cell::new(0));
         let mut device = Running { job, symbols, system, mailbox, spent };
         let mut code = Remembering { memo: self.memo, code: Some(&mut device) };
-        match self.outcome.insert((self.work)(&mut Caller::new(&mut code, self.folder), spent)) {
+        let outcome = (self.work)(&mut Caller::new(&mut code, self.folder), spent);
+        // Code that was refused memory is not wrong, whatever it did next.
+        let usage = system.memory_use().unwrap_or_default();
+        let exhausted = MemoryError::of_refusal(job.guest.name(), &usage).map(Error::run);
+        match self.outcome.insert(outcome.map_err(|halt| exhausted.map_or(halt, Halt::Error))) {
             Err(Halt::Event(event)) => Some(event.clone()),
             _ => None,
         }

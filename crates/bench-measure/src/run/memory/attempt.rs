@@ -60,15 +60,14 @@ impl<T> Attempt<T> {
     /// `loaded_bytes` is what had to be in memory before it could start.
     pub(super) fn last_word(self, name: &str, loaded_bytes: u64, stated_stack: u32) -> Result<T> {
         let Self { result, usage } = self;
-        let exhausted = |bytes, purpose| {
-            Error::run(MemoryError::Exhausted { name: name.to_owned(), bytes, purpose })
-        };
-        result.map_err(|error| match (error, usage.refused_chunk) {
+        result.map_err(|error| match (error, MemoryError::of_refusal(name, &usage)) {
             (Error::Stopped, _) => Error::Stopped,
-            (_, Some(chunk)) => {
-                exhausted(u64::from(usage.dynamic_bytes) + u64::from(chunk), "of heap")
-            }
-            (error, None) if did_not_load(&error) => exhausted(loaded_bytes, "to be loaded"),
+            (_, Some(exhausted)) => Error::run(exhausted),
+            (error, None) if did_not_load(&error) => Error::run(MemoryError::Exhausted {
+                name: name.to_owned(),
+                bytes: loaded_bytes,
+                purpose: "to be loaded",
+            }),
             (Error::Fault(GuestFault::Crash(mut crash)), None) => {
                 let is_our_limit = stated_stack == 0 || stated_stack >= MOST_STACK;
                 if is_our_limit && is_overflow(&crash.cause) {

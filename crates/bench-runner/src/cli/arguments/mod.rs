@@ -1,5 +1,6 @@
 //! The groups of arguments that several commands take.
 
+mod batch;
 mod benchmark;
 mod ci_format;
 mod combinations;
@@ -12,6 +13,7 @@ mod platform;
 mod study;
 mod workload;
 
+pub(crate) use batch::BatchArgs;
 pub(crate) use benchmark::BenchmarkArgs;
 pub(crate) use ci_format::{CiFormatArgs, Renderings};
 pub(crate) use combinations::only;

@@ -4,7 +4,7 @@ use clap::Subcommand;
 
 use super::{
     boot, build, check, compare, completions, costs, debug, exec, explore, export, leakage, list,
-    man, profile, replay, run, trace,
+    man, profile, replay, run, survey, trace,
 };
 use crate::cli::error::{Outcome, Result};
 
@@ -13,6 +13,7 @@ pub(crate) enum Command {
     List(list::Args),
     Run(run::Args),
     Exec(exec::Args),
+    Survey(survey::Args),
     Replay(replay::Args),
     Explore(explore::Args),
     Build(build::Args),
@@ -36,6 +37,7 @@ impl Command {
             Self::List(args) => list::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Exec(args) => exec::execute(args),
+            Self::Survey(args) => survey::execute(args),
             Self::Replay(args) => replay::execute(args),
             Self::Explore(args) => explore::execute(args),
             Self::Build(args) => build::execute(args),

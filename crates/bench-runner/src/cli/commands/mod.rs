@@ -17,6 +17,7 @@ mod man;
 mod profile;
 mod replay;
 mod run;
+mod survey;
 mod trace;
 
 pub(crate) use dispatch::Command;
