@@ -7,6 +7,8 @@ use emu_core::Address;
 /// Past this many chains, or this depth, a new one counts as its caller's.
 const CONTEXT_LIMIT: usize = 50_000;
 const DEPTH_LIMIT: usize = 64;
+/// In bytes. An interrupt returns to the very instruction.
+const LONGEST_CALL: u32 = 6;
 
 /// A chain of calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,6 +19,7 @@ struct Frame {
     context: Context,
     /// Where its return address lies.
     level: u32,
+    site: u32,
     entry: u32,
 }
 
@@ -43,7 +46,13 @@ impl Calls {
         level: u32,
         last: &mut Option<(Context, Context)>,
     ) {
-        self.unwind(level.saturating_add(1));
+        // A call that had its return address there was left by a long jump.
+        let deeper = self.frames.iter().rev().take_while(|frame| frame.level <= level);
+        if let Some((above, _)) =
+            deeper.enumerate().filter(|(_, frame)| frame.level == level).last()
+        {
+            self.frames.truncate(self.frames.len() - above - 1);
+        }
         self.push(site, entry, level, last);
     }
 
@@ -57,11 +66,16 @@ impl Calls {
         }
     }
 
-    /// Ends the calls whose return addresses lie below `sp`.
+    /// Control has come to `pc`. If a call returns there, it ends with all that it made.
+    ///
+    /// The stack pointer alone does not tell, as a ROM's handlers have a stack of their own.
     #[inline]
-    pub(crate) fn unwind(&mut self, sp: u32) {
-        while self.frames.last().is_some_and(|frame| frame.level < sp) {
-            self.frames.pop();
+    pub(crate) fn unwind(&mut self, pc: u32, sp: u32) {
+        let returns =
+            |frame: &Frame| frame.level < sp && pc.wrapping_sub(frame.site) <= LONGEST_CALL;
+        let mut frames = self.frames.iter().rev().take(DEPTH_LIMIT);
+        if let Some(above) = frames.position(returns) {
+            self.frames.truncate(self.frames.len() - above - 1);
         }
     }
 
@@ -79,7 +93,7 @@ impl Calls {
             Some((known, context)) if known == caller => context,
             _ => last.insert((caller, self.number(caller, site))).1,
         };
-        self.frames.push(Frame { context, level, entry });
+        self.frames.push(Frame { context, level, site, entry });
     }
 
     fn number(&mut self, caller: Context, site: u32) -> Context {

@@ -257,7 +257,7 @@ impl emu_core::Observer for Tracker {
                 self.calls.jump(address.0, now.pc, &mut site.last_call);
             }
             Operation::Rts | Operation::Rtr | Operation::Rte | Operation::Jmp => {
-                self.calls.unwind(now.sp);
+                self.calls.unwind(now.pc, now.sp);
             }
             Operation::Trap => self.at_trap = registers.clone(),
             _ => {}
@@ -281,7 +281,7 @@ impl palmos_hle::Observer for Tracker {
             let site = &mut self.code.sites[self.site];
             self.calls.call(site.statement.address, now.pc, now.sp, &mut site.last_call);
         } else {
-            self.calls.unwind(now.sp);
+            self.calls.unwind(now.pc, now.sp);
         }
     }
 }
