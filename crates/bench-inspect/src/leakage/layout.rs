@@ -93,7 +93,7 @@ fn pass(leakage: &Leakage) -> String {
         Method::Compare => format!(
             "no instruction's clocks or execution depended on the {varied}, in {tried} tried."
         ),
-        _ if varied == "nothing" => {
+        _ if leakage.has_no_secret => {
             return format!(
                 "PASS: it has no secret operand. `--vary inputs` takes all of them for secret.\n{}",
                 remarks(leakage)

@@ -25,6 +25,9 @@ pub struct Leakage {
     pub variant: Option<String>,
     /// What was varied: `key`, `message`, `inputs`, a program's symbol, `marked data` or `nothing`.
     pub(crate) varied: String,
+    /// A program's variable may be called `nothing` too.
+    #[serde(skip)]
+    pub(crate) has_no_secret: bool,
     pub(crate) method: Method,
     /// Those drawn from the seed.
     pub(crate) secrets_tried: u32,

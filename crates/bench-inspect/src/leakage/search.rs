@@ -8,7 +8,7 @@ use super::comparison::Comparison;
 use super::findings::findings;
 use super::flow::{Analysis, Frames};
 use super::model::{Leakage, Method, Search};
-use super::secrets::Secrets;
+use super::secrets::{Secrets, Varied};
 use crate::error::{Result, SelectionError};
 use crate::title::{name_and_variant, title};
 
@@ -60,12 +60,17 @@ fn examine(secrets: &Secrets, search: &Search, progress: &Progress) -> Result<Le
         Some(secret) => Ok(secret.clone()),
         None => Ok(secrets.trial(number)?.secret),
     };
+    let varied = match &secrets.varied {
+        Varied::Nothing if analysis.is_some_and(|analysis| analysis.classifies) => &Varied::Marked,
+        varied => varied,
+    };
     let (name, variant) = name_and_variant(result);
     Ok(Leakage {
         title: title(result, search.phase),
         name,
         variant,
-        varied: secrets.varied.to_string(),
+        varied: varied.to_string(),
+        has_no_secret: *varied == Varied::Nothing,
         method: secrets.method,
         secrets_tried,
         secrets_constructed: analysis.map_or(0, Analysis::constructed),

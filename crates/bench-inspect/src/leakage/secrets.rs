@@ -112,15 +112,19 @@ impl Secrets {
         Ok(self.with(workload, Secret { number, seed, construction: None, bytes }, is_fair))
     }
 
+    /// Whether the code gets the secret's own bytes. A scheme's are only a seed, and one seed is as
+    /// good as another.
+    pub(super) fn can_be_made_up(&self) -> bool {
+        let is_seeded = matches!(&self.workload, Workload::Benchmark(it) if it.has_seeded_secret());
+        !is_seeded || self.varied == Varied::Message
+    }
+
     /// The run of a secret that was made up. It fails if that is no valid operand.
     pub(super) fn trial_of(&self, secret: Secret) -> Result<Trial> {
         let mut workload = self.workload.clone();
         if let Workload::Benchmark(benchmark) = &mut workload {
             match self.varied {
                 Varied::Message => benchmark.message = Message::Bytes(secret.bytes[..].into()),
-                Varied::Key(_) if benchmark.has_seeded_secret() => {
-                    benchmark.other_secret = secret.bytes[..].try_into().ok();
-                }
                 _ => benchmark.key = Some(secret.bytes.clone()),
             }
             if self.varied == Varied::Inputs {

@@ -55,6 +55,7 @@ pub(in crate::leakage) struct Analysis<'a> {
     pub(in crate::leakage) result: RunResult,
     pub(in crate::leakage) leads: BTreeMap<Key, Lead>,
     pub(in crate::leakage) total: Extremes,
+    pub(in crate::leakage) classifies: bool,
     pub(in crate::leakage) declassifies: bool,
     /// The secrets that have been followed, by number.
     pub(in crate::leakage) followed: BTreeMap<u32, Secret>,
@@ -89,6 +90,7 @@ impl<'a> Analysis<'a> {
             result: first.result.clone(),
             leads: BTreeMap::new(),
             total: Extremes::default(),
+            classifies: !first.report.classified.is_empty(),
             declassifies: false,
             followed: BTreeMap::new(),
             may_diverge: false,
@@ -112,7 +114,8 @@ impl<'a> Analysis<'a> {
         if self.may_diverge || self.has_unshown() {
             self.draw(2..first_drawn, frames)?;
         }
-        if self.may_diverge || self.has_unshown() {
+        let can_make_up = self.secrets.can_be_made_up();
+        if can_make_up && (self.may_diverge || self.has_unshown()) {
             self.try_structured(frames)?;
         }
         let mut next = first_drawn;
@@ -121,7 +124,7 @@ impl<'a> Analysis<'a> {
             self.draw(next..end, frames)?;
             (self.runs_left, next) = (self.runs_left - u64::from(end - next), end);
         }
-        while let Some(key) = self.next_to_solve() {
+        while can_make_up && let Some(key) = self.next_to_solve() {
             self.solve(key, frames);
         }
         while next < self.secrets.count && self.has_unshown() && self.runs_left > 0 {

@@ -135,20 +135,21 @@ impl Follower<'_> {
     }
 
     fn supply(&mut self, slot: Slot, address: Address, length: u32) {
-        let is_seed =
-            matches!(&self.trial.workload, Workload::Benchmark(it) if it.has_seeded_secret());
+        let total = self.trial.secret.bytes.len();
+        // What a folder is given may be longer than the secret: a key drawn from a seed, or a
+        // ciphertext with its tag.
+        let is_whole = self.plan.part.len() == total;
         match (self.plan.varied, slot) {
-            // Each byte of a seed bears on all that is drawn from it.
-            (Varied::Key(_), Slot::Key) if is_seed && !self.plan.part.is_empty() => {
+            (Varied::Inputs, Slot::Key | Slot::Iv | Slot::Extra | Slot::Message) => {
                 self.tracker().mark(address, length, u8::MAX);
             }
-            (Varied::Inputs, Slot::Key | Slot::Iv | Slot::Extra | Slot::Message) => {
+            (Varied::Key(_), Slot::Key) | (Varied::Message, Slot::Message) if is_whole => {
                 self.tracker().mark(address, length, u8::MAX);
             }
             (Varied::Key(_), Slot::Key) => self.mark_piece(address, 0, length),
             (Varied::Message, Slot::Message) => {
                 self.mark_piece(address, self.position, length);
-                self.position = (self.position + length as usize) % self.trial.secret.bytes.len();
+                self.position = total.min(self.position + length as usize) % total;
             }
             _ => self.tracker().mark(address, length, 0),
         }
