@@ -255,3 +255,23 @@ fn compiler_a_branch_before_the_timed_work_cannot_hide_the_secret() {
     let finding = &result["findings"][0];
     assert_eq!((function(finding), &finding["timed"]), ("guest_prepare", &false.into()));
 }
+
+#[test]
+fn a_gate_can_demand_constant_time() {
+    let scratch = with_leaks();
+    let gate = |entry: &str| {
+        let text = format!("[[benchmark]]\ndevice = 'ideal'\n{entry}\n");
+        scratch.write("bench-gate.toml", text).run("check --update")
+    };
+    gate("name = 'arc4'\nsize = 16\nconstant-time = true").exits(0);
+    scratch.run("check").exits(0);
+    gate("name = 'rc5'\nsize = 8\nconstant-time = false").exits(0);
+    scratch.run("check").exits(0);
+
+    gate("file = 'leaks.elf'\nconstant-time = true\nvary = 'factor'").exits(0).shows(&["leaks"]);
+    scratch.run("check").exits(3).shows(&["1 leaks", "mulu in multiply", "programs/leaks.S:"]);
+    assert_eq!(scratch.run("check --format json").exits(3).json()["results"][0]["status"], "leaks");
+    assert_eq!(examine(&scratch, "--gate bench-gate.toml leaks", 3)["varied"], "factor");
+
+    gate("file = 'leaks.elf'\nconstant-time = true").fails(1, &["constant time", "`vary`"]);
+}

@@ -44,9 +44,14 @@ pub enum Error {
     UnknownEntry { gate: String, name: String, hint: Suggestion, known: Vec<String> },
 }
 
+/// Why the test for constant time, which this crate does not know, could not be made.
+pub type LeakTestError = Box<dyn std::error::Error + Send + Sync>;
+
 /// Why an entry gives no result, although the gate file is sound.
 #[derive(Debug, thiserror::Error)]
 pub enum EntryError {
+    #[error("it cannot be tested for constant time (`vary` stands for --vary): {0}")]
+    Untested(LeakTestError),
     #[error(transparent)]
     Measure(#[from] MeasureError),
     #[error("no source file matches '{0}'; patterns are relative to the gate file")]

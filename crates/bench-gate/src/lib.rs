@@ -16,5 +16,7 @@ pub mod layout;
 mod metrics;
 
 pub use baseline::{Baseline, Record};
-pub use error::{BadValue, BaselineError, EntryError, Error, GateFileError, LimitError, Result};
+pub use error::{
+    BadValue, BaselineError, EntryError, Error, GateFileError, LeakTestError, LimitError, Result,
+};
 pub use metrics::MetricLimit;

@@ -26,6 +26,9 @@ pub struct Case {
     pub(super) seeds: Vec<u64>,
     pub(super) limits: Limits,
     pub(super) checks_output: bool,
+    pub(super) demands_constant_time: bool,
+    /// What is secret, as for `leakage --vary`.
+    pub(super) vary: Option<String>,
 }
 
 /// What came of a case.
@@ -38,6 +41,8 @@ pub(super) struct CaseResult {
     pub(super) output_checked: Option<bool>,
     /// Of several seeds, the one that took the most cycles.
     pub(super) worst_seed: Option<u64>,
+    /// How it fails a demand for constant time.
+    pub(super) leak: Option<String>,
 }
 
 impl Case {
@@ -78,6 +83,7 @@ impl Case {
             record: record.map_err(|error| Arc::new(error.into())),
             output_checked: None,
             worst_seed: None,
+            leak: None,
         };
         let benchmark = match &self.workload {
             Workload::Benchmark(benchmark) => benchmark,

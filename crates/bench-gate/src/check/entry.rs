@@ -144,6 +144,8 @@ impl Entry {
             seeds: seeds.clone(),
             limits,
             checks_output,
+            demands_constant_time: self.constant_time,
+            vary: self.vary.clone().map(|vary| vary.0),
         };
         Ok(workloads.into_iter().map(case).collect())
     }

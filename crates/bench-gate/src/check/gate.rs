@@ -73,6 +73,13 @@ impl Gate {
         !self.is_built_in && self.entries.iter().any(is_named)
     }
 
+    /// The `vary` of the entry that `name` starts with.
+    pub fn secret_of(&self, name: &str) -> Option<&str> {
+        let mut named =
+            self.entries.iter().filter(|it| it.words_after_name(name, self.folder()).is_some());
+        named.find_map(|entry| Some(&*entry.vary.as_ref()?.0))
+    }
+
     /// Every case.
     pub fn whole(&self) -> Result<Selection> {
         let mut selection = self.nothing();

@@ -49,6 +49,8 @@ pub(super) struct Entry {
     #[serde(alias = "seed")]
     pub(super) seeds: Scalars,
     pub(super) limits: BTreeMap<String, Scalar>,
+    pub(super) constant_time: bool,
+    pub(super) vary: Option<Scalar>,
 
     pub(super) rom: Option<Scalar>,
     pub(super) install: Scalars,

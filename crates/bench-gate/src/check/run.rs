@@ -25,7 +25,7 @@ pub struct GateRun {
     pub(super) part_of: Option<Vec<String>>,
     pub(super) gate: Option<PathBuf>,
     is_built_in: bool,
-    threads: Option<NonZeroUsize>,
+    pub(super) threads: Option<NonZeroUsize>,
 }
 
 impl GateRun {

@@ -24,7 +24,7 @@ impl GateRun {
                 }
                 (_, Ok(now)) => Row::measured(now.name.clone(), now.metrics()),
             };
-            Row { output_checked: result.output_checked, ..row }
+            result.with_leak(Row { output_checked: result.output_checked, ..row })
         });
         let mut left = pairing.as_ref().map(|pairing| pairing.left.clone()).unwrap_or_default();
         let rows = rows.chain(self.unbuilt_rows(&mut left));
@@ -48,7 +48,7 @@ impl GateRun {
             let has_moved = (failing..=Status::OutputChanged).contains(&row.status);
             let profile_command =
                 result.profile_command(self.gate.as_deref()).filter(|_| has_moved);
-            Row { output_checked: *output_checked, profile_command, ..row }
+            result.with_leak(Row { output_checked: *output_checked, profile_command, ..row })
         });
         let unbuilt = self.unbuilt_rows(&mut pairing.left);
         let gone = pairing.left.into_iter().filter(|_| self.part_of.is_none());

@@ -17,6 +17,8 @@ pub enum Status {
     WithinLimits,
     Improved,
     Regressed,
+    /// Its entry demands constant time, and its time may depend on its secret.
+    Leaks,
     /// Its output is not what it was, so its counts mean nothing.
     OutputChanged,
     /// It is on one side only.
@@ -33,6 +35,7 @@ impl Status {
             Self::WithinLimits => "within limits",
             Self::Improved => "improved",
             Self::Regressed => "regressed",
+            Self::Leaks => "leaks",
             Self::OutputChanged => "output changed",
             Self::Missing => "missing",
             Self::Error => "error",

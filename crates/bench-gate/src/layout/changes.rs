@@ -57,7 +57,8 @@ fn lines(row: &Row) -> Vec<Vec<Entry>> {
         labels.into_iter().chain(figures.map(Entry::new)).collect()
     };
     let moved = row.changes().map(|change| {
-        let status = if row.status == Status::OutputChanged { row.status } else { change.status };
+        let is_overruled = matches!(row.status, Status::Leaks | Status::OutputChanged);
+        let status = if is_overruled { row.status } else { change.status };
         line(
             change.metric,
             [grouped(change.before), grouped(change.after), change.difference(), change.share()],

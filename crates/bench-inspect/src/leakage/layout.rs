@@ -23,7 +23,7 @@ pub fn leakage_text(results: &[Leakage], top: usize) -> String {
 }
 
 /// One sentence on a result's leaks, if it has any.
-pub fn leak_summary(leakage: &Leakage) -> Option<String> {
+pub(super) fn leak_summary(leakage: &Leakage) -> Option<String> {
     let first = leakage.findings.first()?;
     let (count, varied) = (counted(leakage.findings.len() as u64, "instruction"), &leakage.varied);
     Some(format!(

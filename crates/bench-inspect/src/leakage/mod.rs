@@ -2,6 +2,7 @@
 //! and by comparing runs with different secrets.
 
 mod comparison;
+mod demand;
 mod evidence;
 mod findings;
 mod flow;
@@ -11,7 +12,8 @@ mod recorder;
 mod search;
 mod secrets;
 
-pub use layout::{leak_summary, leakage_text};
+pub use demand::describe_leaks;
+pub use layout::leakage_text;
 pub use model::{Leakage, Method, Search, Secret};
 pub use search::find_leaks;
 pub use secrets::{Secrets, each_with_a_secret};

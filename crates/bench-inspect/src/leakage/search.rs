@@ -17,16 +17,11 @@ pub fn find_leaks(all: &[Secrets], search: &Search) -> Result<Vec<Leakage>> {
     if search.lists_addresses && all.iter().any(|secrets| secrets.method == Method::Compare) {
         return Err(SelectionError::AddressesWithoutFlow.into());
     }
-    let runs = all.iter().map(|secrets| match secrets.method {
-        Method::Both => secrets.count as usize + 1,
-        Method::Flow => 1,
-        Method::Compare => secrets.count as usize,
-    });
-    let progress = Progress::new(runs.sum());
+    let progress = Progress::new(all.iter().map(Secrets::planned_runs).sum());
     all.iter().map(|secrets| examine(secrets, search, &progress)).collect()
 }
 
-fn examine(secrets: &Secrets, search: &Search, progress: &Progress) -> Result<Leakage> {
+pub(super) fn examine(secrets: &Secrets, search: &Search, progress: &Progress) -> Result<Leakage> {
     let follow = || Analysis::of(secrets, search, &mut progress.share());
     let analysis = (secrets.method != Method::Compare).then(follow).transpose()?;
     let analysis = analysis.as_ref();

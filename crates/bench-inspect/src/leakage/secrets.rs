@@ -83,6 +83,15 @@ impl Secrets {
         Ok(Self { workload, seed, varied, count, method, marked: OnceLock::new() })
     }
 
+    /// The runs that are made whatever is found.
+    pub(super) fn planned_runs(&self) -> usize {
+        match self.method {
+            Method::Both => self.count as usize + 1,
+            Method::Flow => 1,
+            Method::Compare => self.count as usize,
+        }
+    }
+
     /// The run of a secret that is drawn from the seed.
     pub(super) fn trial(&self, number: u32) -> Result<Trial> {
         let seed = self.seed.wrapping_add(number.into());

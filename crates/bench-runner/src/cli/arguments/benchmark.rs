@@ -49,7 +49,7 @@ pub(crate) struct BenchmarkArgs {
 
     /// Take the names from this gate file; further flags override an entry's keys
     #[arg(long, value_name = "FILE", conflicts_with_all = ["manifest", "like", "check_on_host"])]
-    pub(super) gate: Option<PathBuf>,
+    pub(crate) gate: Option<PathBuf>,
 
     /// How to call a library in a PRC file [default: chosen by the file's hash]
     #[arg(long, value_name = "FILE")]

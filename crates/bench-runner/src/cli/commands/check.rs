@@ -7,6 +7,7 @@ use bench_gate::check::{Gate, GateRun};
 use bench_gate::compare::Status;
 use bench_gate::layout::Layout;
 use bench_gate::{Baseline, MetricLimit};
+use bench_inspect::leakage::describe_leaks;
 use bench_inspect::profile::Profile;
 use bench_io::files::STANDARD_INPUT;
 use bench_measure::results::FunctionCycles;
@@ -18,7 +19,8 @@ use crate::cli::overwrite;
 
 /// Fail if any count has grown since the baseline
 ///
-/// Exits 3 on a regression or a changed output, and 1 if the baseline or a benchmark is missing.
+/// Exits 3 on a regression, a changed output or a forbidden timing leak, and 1 if the baseline or a
+/// benchmark is missing.
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   bench-runner check --update
@@ -140,5 +142,7 @@ fn measure(args: &Args) -> Result<GateRun> {
     let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
     let mut selection = if names.is_empty() { gate.whole()? } else { gate.named(&names)? };
     selection.cases.iter_mut().for_each(|case| case.override_with(engine, &args.limit));
-    Ok(GateRun::measure(selection, args.jobs.jobs)?)
+    let mut run = GateRun::measure(selection, args.jobs.jobs)?;
+    run.find_leaks(&|workload, vary| Ok(describe_leaks(workload, vary)?));
+    Ok(run)
 }

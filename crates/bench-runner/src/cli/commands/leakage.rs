@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bench_gate::check::Gate;
 use bench_guest::catalogue::Catalogue;
 use bench_inspect::leakage::{
     Method, Search, Secrets, each_with_a_secret, find_leaks, leakage_text,
@@ -78,9 +79,12 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
         MethodArg::Flow => Method::Flow,
         MethodArg::Compare => Method::Compare,
     };
-    let (vary, seed) = (args.vary.as_deref(), args.workloads.benchmark.seed());
-    let plan = |workload| Secrets::new(workload, vary, method, seed, args.secrets);
-    let plans = workloads(&args.workloads)?.into_iter().map(plan).collect::<Result<Vec<_>, _>>()?;
+    let (seed, mut plans) = (args.workloads.benchmark.seed(), Vec::new());
+    for (names, vary) in by_secret(args)? {
+        for workload in workloads(&args.workloads, names)? {
+            plans.push(Secrets::new(workload, vary.as_deref(), method, seed, args.secrets)?);
+        }
+    }
     let search = Search {
         phase: args.phase.phase(),
         lists_addresses: args.addresses,
@@ -96,10 +100,24 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     }
 }
 
-fn workloads(args: &WorkloadArgs) -> Result<Vec<Workload>> {
+/// Each run of names that have the same secret. An entry of a gate may name its own.
+fn by_secret(args: &Args) -> Result<Vec<(&[PathBuf], Option<String>)>> {
+    let given = &args.workloads.benchmark;
+    // A pipe can be read only once, and is needed for the entries themselves.
+    let path = given.gate.as_deref().filter(|path| path.is_file());
+    let gate = path.map(|path| Gate::read(Some(path))).transpose()?;
+    let secret = |name: &PathBuf| {
+        let of_entry = || gate.as_ref()?.secret_of(&name.to_string_lossy());
+        args.vary.as_deref().or_else(of_entry).map(str::to_owned)
+    };
+    let runs = given.names.chunk_by(|a, b| secret(a) == secret(b));
+    Ok(runs.map(|names| (names, secret(&names[0]))).collect())
+}
+
+fn workloads(args: &WorkloadArgs, names: &[PathBuf]) -> Result<Vec<Workload>> {
     let is_all = |name: &Path| name.as_os_str().eq_ignore_ascii_case("all");
-    if !matches!(&args.benchmark.names[..], [name] if is_all(name)) {
-        return Ok(each_with_a_secret(args.workloads_of(&args.benchmark.names, Take::All)?)?);
+    if !matches!(names, [name] if is_all(name)) {
+        return Ok(each_with_a_secret(args.workloads_of(names, Take::All)?)?);
     }
     let names: Vec<_> = Catalogue::built_in()
         .algorithms()
