@@ -1,12 +1,12 @@
-//! Wrong files, input past the limits, and writes that fail.
+//! Wrong files, and input past the limits.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 
 use bench_guest::image::Image;
 use palmos_hle::{Database, FourCc};
 
-use crate::support::{Ran, Scratch, elf};
+use crate::support::{Ran, Scratch, elf, number};
 
 fn library() -> Vec<u8> {
     let library = crate::support::library("libraries/des", FourCc::LIBRARY);
@@ -126,53 +126,62 @@ fn a_reader_that_has_left_is_no_error() {
     }
 }
 
-/// A limit on file size kills the writer in mid-file or, with that signal ignored, fails the write.
-#[cfg(unix)]
-#[test]
-fn a_kill_or_a_full_disk_leaves_the_old_file_whole_and_no_other() {
-    let scratch = Scratch::new();
-    scratch.write("out", "old");
-    for (signal, code) in [("", None), ("trap '' XFSZ;", Some(1))] {
-        let script =
-            format!("{signal} ulimit -c 0; ulimit -f 1; exec \"$0\" run arc4 --output out");
-        let mut shell = std::process::Command::new("sh");
-        shell
-            .current_dir(scratch.path(""))
-            .args(["-c", &script])
-            .arg(scratch.command().get_program());
-        assert_eq!(Ran::of(&mut shell).code, code);
-        assert_eq!(scratch.read_text("out"), "old");
-        assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
-    }
-}
-
-#[test]
-fn an_output_replaces_no_input_no_other_output_and_no_read_only_file() {
-    let scratch = Scratch::new();
-    scratch.write("kept", "old");
-    for line in [
-        "run md5 --input kept --output ./kept",
-        "run kept --size 1,2 --plot kept",
-        "run md5 --output new --report json=new",
-        "check --baseline kept --report json=kept",
-        "check kept --report json=kept",
-        "compare kept kept --report json=kept",
-        "build a.c --answers kept -o kept",
-        "boot --rom kept --screenshot kept",
-    ] {
-        scratch.run(line).fails(2, &["would be lost"]);
-    }
-    let mut permissions = fs::metadata(scratch.path("kept")).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(scratch.path("kept"), permissions).unwrap();
-    scratch.run("run md5 --output kept").fails(1, &["read-only"]);
-    assert_eq!(scratch.read_text("kept"), "old");
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn many_jobs_keep_within_a_memory_cap() {
     let script = "ulimit -v 1048576; exec \"$0\" run arc4 md5 --size 1..8KB --clock 16m,20m -j 64";
-    let mut shell = std::process::Command::new("sh");
-    Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_bench-runner")])).exits(0);
+    Scratch::new().shell(script).exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_runs_out_is_an_error() {
+    let scratch = Scratch::new();
+    scratch.write("huge.json", "{");
+    File::options().write(true).open(scratch.path("huge.json")).unwrap().set_len(1 << 30).unwrap();
+    let ran = scratch.shell("ulimit -v 150000; exec \"$0\" compare huge.json huge.json");
+    ran.fails(1, &["out of memory", "ulimit -v"]);
+}
+
+#[test]
+fn saved_json_is_read_whatever_its_size() {
+    let scratch = Scratch::new();
+    let padded = |line: &str| scratch.run(line).exits(0).stdout + &" ".repeat(16 << 20);
+    scratch.write("a.json", padded("run arc4 --size 16 --format json"));
+    scratch.write("b.json", include_str!("stored/v1/run.json"));
+    scratch.run("compare a.json b.json").exits(0).shows(&["arc4 paper palm-v 16B"]);
+    scratch.write("a.json", padded("profile arc4 --size 16 --format json"));
+    let total = scratch.json("profile a.json arc4 --size 16")["total"].take();
+    assert_eq!(number(&total["before"]), number(&total["after"]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_misstates_its_size_is_read_to_its_end() {
+    let scratch = Scratch::new();
+    // The first claims no bytes, and the second a page.
+    let files = ["/proc/version", "/sys/devices/system/cpu/online"];
+    for file in files.into_iter().filter(|file| std::path::Path::new(file).exists()) {
+        scratch.write("copy", std::fs::read(file).unwrap());
+        let [own, copy] = [file, "copy"].map(|it| scratch.result(&format!("run md5 --input {it}")));
+        assert_eq!((&own["bytes"], &own["result"]), (&copy["bytes"], &copy["result"]));
+        assert_ne!(own["bytes"], 0);
+    }
+}
+
+#[test]
+#[ignore = "needs the cross compiler"]
+fn compiler_reads_answers_with_cr_line_ends_and_says_why_c_was_taken_for_cxx() {
+    let scratch = Scratch::new();
+    let source = include_str!("../crates/bench-runner/examples/my_arc4.c");
+    // RFC 6229, the key of 40 bits.
+    scratch.write("kat.txt", "# ARC4\rKey = 0102030405\rKeystream = b2396305f03dc027\r");
+    let built = scratch.write("a.c", source).run("build a.c --key-bytes 5 --answers kat.txt");
+    built.exits(0).shows(&["kat.txt (all 1 passed"]);
+
+    scratch.write("OLD.C", "int main(void) { int new = 7; return new; }");
+    scratch.run("build OLD.C --program").fails(1, &["OLD.C was compiled as C++", "end in .c"]);
+    scratch.write("F.C", "int f(void) { return 7; }");
+    scratch.write("main.c", "int f(void); int main(void) { return f(); }");
+    scratch.run("build main.c F.C --program").fails(1, &["F.C was compiled as C++"]);
 }

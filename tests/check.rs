@@ -105,11 +105,9 @@ fn growth_from_zero_is_a_regression_in_every_format() {
         json!(["regressed", true, 0])
     );
 
-    assert!(
-        scratch
-            .read_text("j.xml")
-            .contains("<failure message=\"regressed: heap 0 -&gt; 516 (+516)\">")
-    );
+    let reason = "regressed: heap 0 -&gt; 516 (+516)";
+    let failure = format!("<failure message=\"{reason}\">{reason}\n");
+    assert!(scratch.read_text("j.xml").contains(&failure));
     for total in [r#"tests="1""#, r#"failures="1""#, r#"errors="0""#] {
         assert_eq!(
             scratch.read_text("j.xml").matches(total).count(),
@@ -122,6 +120,13 @@ fn growth_from_zero_is_a_regression_in_every_format() {
         ["b", "g"].map(|file| serde_json::from_slice::<Value>(&scratch.read(file)).unwrap());
     assert_eq!(bencher["arc4 paper palm-v 64B"]["cycles"]["value"], row["after"]["cycles"]);
     assert_eq!([&github[0]["name"], &github[0]["value"]], [&row["name"], &row["after"]["cycles"]]);
+
+    let version_1 = scratch.run("check --format bencher-v1").exits(3).stdout;
+    let (name, measures) = ("arc4 paper palm-v 64B", &bencher["arc4 paper palm-v 64B"]);
+    assert_eq!(
+        serde_json::from_str::<Value>(&version_1).unwrap(),
+        json!({ name: [{ "measures": measures }] })
+    );
 }
 
 #[test]

@@ -64,7 +64,16 @@ struct Client(BufReader<TcpStream>);
 impl Client {
     fn send(&mut self, packet: &str) {
         let checksum = packet.bytes().fold(0, u8::wrapping_add);
-        self.0.get_mut().write_all(format!("${packet}#{checksum:02x}").as_bytes()).unwrap();
+        self.send_raw(&format!("${packet}#{checksum:02x}"));
+    }
+
+    fn send_raw(&mut self, bytes: &str) {
+        self.0.get_mut().write_all(bytes.as_bytes()).unwrap();
+    }
+
+    /// The next `+` or `-`, after the checksum of any earlier reply.
+    fn acknowledgement(&mut self) -> u8 {
+        self.0.by_ref().bytes().map(Result::unwrap).find(|byte| b"+-".contains(byte)).unwrap()
     }
 
     /// The next packet, with its runs expanded.
@@ -128,6 +137,43 @@ fn breakpoints_steps_and_looks_change_no_count() {
         assert_eq!(gdb.ask("c"), "W00");
         assert_eq!(stub.result(), scratch.result(&format!("run {what}")));
     }
+}
+
+#[test]
+fn a_hardware_breakpoint_is_apart_from_a_plain_one() {
+    let scratch = Scratch::new();
+    let stub = Stub::start(scratch.write("a.elf", elf(&[0x4E71, 0x4E71, 0x4E71, 0x4E75])), "a.elf");
+    let mut gdb = stub.connect();
+    for packet in ["Z1,4002,2", "Z0,4002,2", "z0,4002,2", "Z1,4004,2", "z1,4004,2"] {
+        assert_eq!(gdb.ask(packet), "OK");
+    }
+    assert!(gdb.ask("c").contains("hwbreak"));
+    assert_eq!((gdb.pc(), gdb.ask("c")), (0x4002, "W00".into()));
+}
+
+#[test]
+fn a_damaged_packet_does_not_end_the_session() {
+    let scratch = Scratch::new();
+    let stub = Stub::start(scratch.write("a.elf", elf(&[0x7007, 0x4E75])), "a.elf");
+    let mut gdb = stub.connect();
+    for damaged in ["$m4000,2#00", "$m4000,2#zz"] {
+        gdb.send_raw(damaged);
+        assert_eq!(gdb.acknowledgement(), b'-');
+    }
+    gdb.send_raw("noise\r\n$cut short");
+    assert_eq!(gdb.ask("m4000,2"), "7007");
+    gdb.send_raw("-");
+    assert_eq!(gdb.receive(), "7007");
+
+    assert_eq!(gdb.ask(&"q".repeat(100_000)), "E16");
+    assert_eq!(gdb.ask("QStartNoAckMode"), "OK");
+    assert_eq!(gdb.ask("mzz,2"), "E16");
+    gdb.send("m4002,2");
+    let mut reply = [0; 2 + 8];
+    gdb.0.read_exact(&mut reply).unwrap();
+    assert_eq!(&reply[2..7], b"$4e75", "without a + before it");
+    assert_eq!(gdb.ask("c"), "W00");
+    assert_eq!(stub.result()["d0"], 7);
 }
 
 #[test]
@@ -277,7 +323,7 @@ fn a_debugger_break_is_a_stop_from_which_one_can_go_on() {
 fn gdb_debugs_an_application_by_its_macsbug_names() {
     let scratch = crate::steps::with_typist();
     let stub = Stub::start(&scratch, "typist.prc --rom toy.rom --do type\t.");
-    let commands = ["break HandleEvent", "continue", "delete", "continue"];
+    let commands = ["hbreak HandleEvent", "continue", "delete", "continue"];
     let mut gdb = Command::new("gdb-multiarch");
     gdb.args(["-nx", "-batch", "-x", &stub.script]);
     let ran = Ran::of(gdb.args(commands.iter().flat_map(|command| ["-ex", command]))).exits(0);

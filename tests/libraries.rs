@@ -114,8 +114,8 @@ fn each_call_gets_the_iv_afresh() {
     assert_eq!(scratch.result(command)["verified"], true);
 }
 
-#[test]
-fn a_result_in_d0_is_carried_from_piece_to_piece() {
+/// A library whose function 1 takes a running checksum, and returns the next in D0.
+pub(crate) fn checksum_library() -> Vec<u8> {
     #[rustfmt::skip]
     let code: [u16; 21] = [
         0x226F, 6, 0x41FA, 32, 0x2288, 0x7000, 0x4E75,  // the entry point installs the table
@@ -125,6 +125,11 @@ fn a_result_in_d0_is_carried_from_piece_to_piece() {
     ];
     let code = [code.map(u16::to_be_bytes).as_flattened(), b"Sum\0"].concat();
     let library = Database::new("Sum", FourCc::LIBRARY, FourCc(*b"Summ"));
+    library.with_resource(FourCc::LIBRARY, 0, code).to_bytes().unwrap()
+}
+
+#[test]
+fn a_result_in_d0_is_carried_from_piece_to_piece() {
     let manifest = r#"version = 1
         algorithms = ["sum"]
         shape = { kind = "hash", result_bytes = 4 }
@@ -134,7 +139,7 @@ fn a_result_in_d0_is_carried_from_piece_to_piece() {
         returns = "result"
         initial_result = 5"#;
     let scratch = Scratch::new();
-    scratch.write("sum.prc", library.with_resource(FourCc::LIBRARY, 0, code).to_bytes().unwrap());
+    scratch.write("sum.prc", checksum_library());
     scratch.write("sum.toml", manifest).write("short.toml", manifest.replace("= 4", "= 2"));
     for length in [0, 9, 40_000_u32] {
         let message: Vec<u8> = (0..length).map(|index| (index * index / 7) as u8).collect();

@@ -113,6 +113,12 @@ fn code_without_symbols_is_divided_by_its_calls() {
     let recursive = 4 * (4 + 16) + 2 * (8 + 18) + 2 * 10;
     assert_eq!(function(&profile, "a.elf+0xA"), [4, recursive, recursive]);
     assert_eq!(function(&profile, "a.elf+0x0"), [1, 60, 60 + recursive]);
+
+    // The first call goes three deep and the second one; a recursive call adds nothing.
+    let instructions = list(&profile["calls"]).iter().map(|call| number(&call["instructions"]));
+    assert_eq!(Vec::from_iter(instructions), [4 + 4 + 3, 3, 0]);
+    let callgrind = scratch.run("profile a.elf --device ideal --format callgrind").exits(0);
+    callgrind.shows(&["calls=1 0x400a 0\n0x4006 0 30 3\n"]);
 }
 
 #[test]
@@ -194,6 +200,14 @@ fn callgrind_annotate_finds_the_same_cycles() {
             let label = format!(":{}", function["name"].as_str().unwrap());
             assert_eq!(cycles(&label), function[field].to_string(), "{label}");
         }
+        let own = list(&profile["disassembly"]).iter().filter(|row| row["function"] == "main");
+        let expected = match inclusive {
+            "yes" => number(&profile["instructions"]),
+            _ => own.map(|row| number(&row["executions"])).sum(),
+        };
+        let main = ran.stdout.lines().find(|line| line.contains(":main")).unwrap();
+        let instructions = main.split(')').nth(1).unwrap().split_whitespace().next().unwrap();
+        assert_eq!(instructions.replace(',', ""), expected.to_string(), "{main}");
     }
 }
 

@@ -164,6 +164,14 @@ fn shards_merge_into_the_same_report_or_say_what_is_wrong() {
     replay("--merge parts edited.json").fails(1, &["edited.json", "have been changed"]);
     scratch.write("cut.json", &second[..second.len() / 2]);
     replay("--merge parts cut.json").fails(1, &["cut.json", "not a whole file"]);
+    scratch.write("survey.json", second.replace("\"kind\": \"", "\"kind\": \"other::"));
+    replay("--merge parts survey.json").fails(1, &["survey.json", "another command"]);
+    let report = replay("--format json").stdout;
+    for wrong in [report.as_bytes(), b"<!doctype html>", b"\x7FELF\xFF"] {
+        scratch.write("wrong", wrong);
+        replay("--merge parts wrong").fails(1, &["wrong: not a shard"]);
+    }
+    scratch.run("replay olson --merge second.json").fails(1, &["the same paper"]);
 }
 
 #[test]

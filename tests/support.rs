@@ -51,6 +51,14 @@ impl Scratch {
         Ran::of(self.command().args(line.split_whitespace()))
     }
 
+    /// Runs a script for `sh`, in which `$0` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", script, env!("CARGO_BIN_EXE_bench-runner")]);
+        Ran::of(&mut shell)
+    }
+
     /// The document of a command that must succeed.
     #[track_caller]
     pub(crate) fn json(&self, line: &str) -> Value {

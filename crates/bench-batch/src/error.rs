@@ -31,6 +31,10 @@ pub enum BatchError {
 pub enum ShardFileError {
     #[error("no shard is here; `--shard I/N --out DIR` writes one")]
     EmptyFolder,
+    #[error("not a shard; --merge takes the files that `--shard I/N` writes, or their folder")]
+    NotAShard,
+    #[error("a shard of another command; merge it with the command that wrote it")]
+    OtherCommand,
     #[error("not a whole file from --shard ({0}); run that shard again")]
     Damaged(#[from] Damage),
     #[error(

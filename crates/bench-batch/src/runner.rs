@@ -1,13 +1,13 @@
 //! Does the tasks of a batch that the cache does not hold.
 
 use std::num::NonZeroUsize;
+use std::sync::Once;
 
-use bench_io::text::note;
 use bench_io::text::number::counted;
+use bench_io::text::{note, warn};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::BatchError;
 use crate::progress::{Progress, ProgressShare};
 use crate::store::Cache;
 use crate::task::Task;
@@ -27,7 +27,8 @@ pub struct Runner {
 impl Runner {
     /// The record of each task, in order, or else the first error.
     ///
-    /// Every run is cached as soon as it ends, whatever becomes of the others.
+    /// Every run is cached as soon as it ends, whatever becomes of the others. A cache that fails
+    /// does not stop the work.
     pub fn run<Work, Record, Failure>(
         &self,
         tasks: &[Task<Work>],
@@ -36,7 +37,7 @@ impl Runner {
     where
         Work: Sync,
         Record: Serialize + DeserializeOwned + Send,
-        Failure: From<BatchError> + Send,
+        Failure: Send,
     {
         self.run_keeping(tasks, perform, |_| true)
     }
@@ -52,7 +53,7 @@ impl Runner {
     where
         Work: Sync,
         Record: Serialize + DeserializeOwned + Send,
-        Failure: From<BatchError> + Send,
+        Failure: Send,
     {
         let cached: Vec<Option<Record>> =
             tasks.iter().map(|task| self.cache.as_ref()?.get(&task.key)).collect();
@@ -62,12 +63,19 @@ impl Runner {
 
         let steps = |task: &Task<Work>| (task.cost / COST_A_STEP).ceil() as u64;
         let progress = Progress::of_steps(left.iter().copied().map(steps).sum());
+        let first_loss = Once::new();
         let run_one = |task: &&Task<Work>| {
             let mut share = progress.share_of(steps(task));
             let record = perform(&task.work, &mut share)?;
             share.advance_to(1.0);
             if let Some(cache) = self.cache.as_ref().filter(|_| lasting(&record)) {
-                cache.put(&task.key, &record)?;
+                cache.put(&task.key, &record).unwrap_or_else(|error| {
+                    first_loss.call_once(|| {
+                        warn(&format!(
+                            "some runs are not kept; --cache names another folder: {error}"
+                        ));
+                    });
+                });
             }
             Ok(record)
         };
@@ -86,6 +94,7 @@ impl Runner {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::BatchError;
 
     fn tasks(numbers: &[u32]) -> Vec<Task<u32>> {
         numbers.iter().map(|&work| Task { key: work.to_string(), cost: 1.0, work }).collect()
@@ -105,5 +114,15 @@ mod tests {
         let resumed =
             runner.run(&tasks(&[1, 2, 3, 4, 5]), |&number, _| Ok::<_, BatchError>(number));
         assert_eq!(resumed.unwrap(), [1, 20, 3, 40, 5]);
+    }
+
+    #[test]
+    fn a_cache_that_takes_no_more_does_not_end_the_batch() {
+        let folder = tempfile::tempdir().unwrap();
+        let runner = Runner { threads: None, cache: Cache::open(folder.path(), "test").ok() };
+        assert!(runner.cache.is_some());
+        folder.close().unwrap();
+        let records = runner.run(&tasks(&[1, 2]), |&number, _| Ok::<_, BatchError>(number));
+        assert_eq!(records.unwrap(), [1, 2]);
     }
 }

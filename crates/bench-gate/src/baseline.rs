@@ -200,7 +200,7 @@ impl Baseline {
         if text.len() > toml_file::LIMIT {
             return Err(bad_baseline(path, BaselineError::TooLarge));
         }
-        Ok(files::write(path, text)?)
+        Ok(files::update(path, text)?)
     }
 
     fn text(&self) -> String {

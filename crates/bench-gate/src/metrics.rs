@@ -89,6 +89,13 @@ impl MetricLimit {
         Ok(Self { metric, limit })
     }
 
+    /// The name of each metric to which `limits` give more than one amount.
+    pub fn contradicted(limits: &[Self]) -> impl Iterator<Item = &'static str> {
+        let is_overridden =
+            |it: &&Self| limits.iter().any(|other| other.metric == it.metric && other != *it);
+        limits.iter().filter(is_overridden).map(|it| Metrics::NAMES[it.metric])
+    }
+
     /// Puts it in place of any other limit on its metric.
     pub(crate) fn apply_to(self, limits: &mut Limits) {
         limits[self.metric] = Some(self.limit);

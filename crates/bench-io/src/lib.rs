@@ -1,5 +1,5 @@
 //! What goes in and out of bench-runner, whatever it is about: files, their TOML and JSON formats,
-//! and the wording of numbers and hints.
+//! the wording of numbers and hints, and the early end of the process.
 //!
 //! This crate is internal to `bench-runner`, and promises no API.
 
@@ -7,6 +7,7 @@
 
 pub mod files;
 pub mod formats;
+pub mod process;
 pub mod text;
 
 /// The version of bench-runner, which all its crates share.

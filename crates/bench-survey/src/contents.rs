@@ -34,6 +34,7 @@ impl Digests {
 fn digest(path: &Path) -> Option<[u8; 32]> {
     // A pipe or a device may have no end.
     let file = path.is_file().then(|| File::open(path).ok())??;
+    bench_io::files::note_input(path);
     let (mut file, mut hash) = (BufReader::new(file), Sha256::new());
     while let piece @ [_, ..] = file.fill_buf().ok()? {
         hash.update(piece);

@@ -97,6 +97,25 @@ impl BuildError {
         }
     }
 
+    /// C from a system that writes names in capitals is taken for C++, with baffling complaints.
+    pub(super) fn with_any_doubt_of_language(self, recipe: &Recipe) -> Self {
+        let parts = recipe.parts.iter().flat_map(|part| &part.sources);
+        let mut sources = recipe.sources.iter().chain(parts);
+        let Some(source) = sources.find(|it| it.extension().is_some_and(|end| end == "C")) else {
+            return self;
+        };
+        let doubt = format!(
+            "\n{} was compiled as C++, because it ends in a capital .C; if it is C, rename it to \
+             end in .c",
+            source.display()
+        );
+        match self {
+            Self::Tool(text) => Self::Tool(text + &doubt),
+            Self::Layout(text) => Self::Layout(text + &doubt),
+            other => other,
+        }
+    }
+
     /// Whether a copy in the heap may do what a position-independent resource could not.
     pub(super) fn is_cured_by_relocation(&self, recipe: &Recipe) -> bool {
         match self {

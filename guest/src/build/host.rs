@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::TempDir;
+use bench_io::files::Temporary;
 
 use super::Builder;
 use super::language::Language;
@@ -26,7 +26,7 @@ const NO_PALM_OS: &str = "the host has no Palm OS";
 
 /// An executable for the host. It is deleted with this value.
 #[derive(Debug)]
-pub struct HostProgram(TempDir);
+pub struct HostProgram(Temporary);
 
 /// Why the sources could not be built for the host.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +59,7 @@ impl HostProgram {
 impl Builder {
     /// Compiles a library's recipe with the host's `cc`, and its C library.
     pub fn build_for_host(&self, recipe: &Recipe) -> Result<HostProgram, HostBuildError> {
-        let (program, sdk) = (HostProgram(TempDir::new()?), self.sdk.path().canonicalize()?);
+        let (program, sdk) = (HostProgram(Temporary::folder()?), self.sdk.path().canonicalize()?);
         let adapter = recipe.folder_flags.as_ref().map(|_| sdk.join("supercop/adapter.c"));
         let flags = recipe.folder_flags.as_deref().unwrap_or_default();
         let own = recipe.sources.iter().chain(&adapter).map(|source| (source, flags));

@@ -21,7 +21,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempDir;
+use bench_io::files::Temporary;
 
 use crate::catalogue::Description;
 use crate::image::{
@@ -39,7 +39,7 @@ use tool::{run, tool};
 /// The cross compiler, with the SDK unpacked in a temporary folder. Threads may share one.
 #[derive(Debug)]
 pub struct Builder {
-    sdk: TempDir,
+    sdk: Temporary,
     /// It builds the SDK's own code, whichever compiler a recipe names.
     compiler: Compiler,
     /// Held while a runtime archive is looked for or unpacked.
@@ -51,7 +51,7 @@ impl Builder {
     /// Finds the compiler and unpacks the SDK.
     pub fn new() -> Result<Self, BuildError> {
         let compiler = Compiler::usual()?;
-        let sdk = TempDir::new()?;
+        let sdk = Temporary::folder()?;
         sdk::unpack(sdk.path())?;
         Ok(Self { sdk, compiler, runtime_lock: Mutex::default(), warnings: Mutex::default() })
     }
@@ -65,6 +65,10 @@ impl Builder {
     ///
     /// A user's library that cannot be one position-independent resource is relocated instead.
     pub fn build(&self, recipe: &Recipe) -> Result<Image, BuildError> {
+        self.build_as_it_fits(recipe).map_err(|error| error.with_any_doubt_of_language(recipe))
+    }
+
+    fn build_as_it_fits(&self, recipe: &Recipe) -> Result<Image, BuildError> {
         let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         if !(1..=31).contains(&recipe.name.len()) || !recipe.name.chars().all(plain) {
             return Err(BuildError::BadName(recipe.name.clone()));
@@ -111,7 +115,7 @@ impl Builder {
     }
 
     fn build_as_given(&self, recipe: &Recipe, compiler: &Compiler) -> Result<Image, BuildError> {
-        let work = TempDir::new()?;
+        let work = Temporary::folder()?;
         let mut compilation = Compilation::new(recipe, compiler, self.sdk.path())?;
         let mut inputs = compilation.objects(work.path(), "own")?;
         inputs.extend(self.compile(&self.start_recipe(recipe), work.path(), "start")?);
@@ -172,7 +176,7 @@ impl Builder {
 
 /// Drops what only the builder needs, and adds these sections.
 fn finish(image: &Image, sections: &[(&str, Vec<u8>)]) -> Result<Image, BuildError> {
-    let work = TempDir::new()?;
+    let work = Temporary::folder()?;
     let mut objcopy = tool("objcopy");
     objcopy.current_dir(work.path()).args(["--remove-relocations=*", "--discard-locals"]);
     for (name, contents) in sections {

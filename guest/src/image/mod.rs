@@ -125,7 +125,8 @@ impl Image {
         for symbol in elf.symbols().take_while(|symbol| symbol.is_local()) {
             if symbol.kind() == object::SymbolKind::File {
                 file = symbol.name().ok().filter(|name| !name.is_empty());
-            } else if symbol.address() == wanted.address.into() && symbol.name() == Ok(&wanted.name)
+            } else if symbol.address() == u64::from(wanted.address)
+                && symbol.name() == Ok(&wanted.name)
             {
                 return file.map(str::to_owned);
             }

@@ -50,14 +50,14 @@ impl Cache {
 
     /// A damaged file is as good as none.
     pub fn get<Record: DeserializeOwned>(&self, key: &str) -> Option<Record> {
-        let text = files::read_text(&self.path(key)).ok()?;
+        let text = files::read_saved(&self.path(key)).ok()?;
         let entry: Entry<Record> = json_file::parse(&text).ok()?;
         (entry.build == self.build && entry.key == self.scoped(key)).then_some(entry.record)
     }
 
     pub(crate) fn put(&self, key: &str, record: &impl Serialize) -> Result<(), BatchError> {
         let entry = Entry { build: self.build.to_owned(), key: self.scoped(key), record };
-        Ok(files::write(&self.path(key), json_file::to_string(entry))?)
+        Ok(files::update(&self.path(key), json_file::to_string(entry))?)
     }
 }
 

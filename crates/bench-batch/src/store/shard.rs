@@ -1,12 +1,13 @@
 //! Splits a batch between machines, and joins their files again.
 
+use std::any::type_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use bench_io::files::{self, FileError};
-use bench_io::formats::json_file;
+use bench_io::files::{self, AccessError, FileError};
+use bench_io::formats::json_file::{self, JsonError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -25,6 +26,8 @@ pub struct Shard {
 #[derive(Serialize, Deserialize)]
 struct ShardFile<Record> {
     build: String,
+    /// The type of the records. Its name is the same within one build.
+    kind: String,
     shard: Shard,
     runs: BTreeMap<String, Record>,
     /// A report shows only figures that were simulated, never ones that were edited or damaged.
@@ -67,7 +70,8 @@ impl Shard {
     ) -> Result<String, BatchError> {
         let runs = tasks.iter().map(|task| task.key.clone()).zip(records).collect();
         let (build, runs_sha256) = (build_hash()?.to_owned(), hash_of(&runs));
-        Ok(json_file::to_string(ShardFile { build, shard: self, runs, runs_sha256 }))
+        let kind = type_name::<Record>().to_owned();
+        Ok(json_file::to_string(ShardFile { build, kind, shard: self, runs, runs_sha256 }))
     }
 }
 
@@ -78,7 +82,12 @@ pub fn merge<Work, Record: Serialize + DeserializeOwned>(
 ) -> Result<Vec<Record>, BatchError> {
     let (build, mut runs, mut shards) = (build_hash()?, BTreeMap::new(), Vec::new());
     for path in shard_files(paths)? {
-        let file = parse_shard_file(&files::read_text(&path)?, build);
+        let file = match files::read_saved(&path) {
+            Err(FileError {
+                problem: AccessError::NotText | AccessError::TooLarge { .. }, ..
+            }) => Err(ShardFileError::NotAShard),
+            text => parse_shard_file(&text?, build),
+        };
         let file = file.map_err(|problem| bad_file(&path, problem))?;
         shards.push(file.shard);
         runs.extend(file.runs);
@@ -86,6 +95,10 @@ pub fn merge<Work, Record: Serialize + DeserializeOwned>(
     let records: Vec<_> = tasks.iter().filter_map(|task| runs.remove(&task.key)).collect();
     match tasks.len() - records.len() {
         0 => Ok(records),
+        // Further shards of some other work would not help.
+        missing if records.is_empty() && !runs.is_empty() => {
+            Err(BatchError::MissingRuns { runs: missing as u64 })
+        }
         missing => Err(incomplete(missing as u64, &shards)),
     }
 }
@@ -116,14 +129,26 @@ fn parse_shard_file<Record: Serialize + DeserializeOwned>(
     text: &str,
     build: &str,
 ) -> Result<ShardFile<Record>, ShardFileError> {
-    let file: ShardFile<Record> = json_file::parse(text).map_err(Damage::Json)?;
-    if !file.runs_sha256.trim().eq_ignore_ascii_case(&hash_of(&file.runs)) {
-        Err(Damage::Edited.into())
-    } else if file.build != build {
-        Err(ShardFileError::OtherBuild)
-    } else {
-        Ok(file)
+    /// What must be right before the records can be understood.
+    #[derive(Deserialize)]
+    struct Header {
+        build: String,
+        #[serde(default)]
+        kind: String,
     }
+    let header = json_file::parse::<Header>(text);
+    let is_cut_short = matches!(&header, Err(JsonError::Malformed(error)) if error.is_eof());
+    if !is_cut_short && !(json_file::resembles(text) && text.contains("\"runs_sha256\"")) {
+        return Err(ShardFileError::NotAShard);
+    }
+    match header.map_err(Damage::Json)? {
+        header if header.build != build => return Err(ShardFileError::OtherBuild),
+        header if header.kind != type_name::<Record>() => return Err(ShardFileError::OtherCommand),
+        _ => {}
+    }
+    let file: ShardFile<Record> = json_file::parse(text).map_err(Damage::Json)?;
+    let is_whole = file.runs_sha256.trim().eq_ignore_ascii_case(&hash_of(&file.runs));
+    if is_whole { Ok(file) } else { Err(Damage::Edited.into()) }
 }
 
 fn bad_file(path: &Path, problem: ShardFileError) -> BatchError {

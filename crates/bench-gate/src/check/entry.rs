@@ -4,7 +4,9 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use bench_io::files::note_input;
 use bench_io::formats::toml_file::Scalar;
+use bench_io::text::warn;
 use bench_measure::compile::Source;
 use bench_measure::device::{Platform, RomFile, read_database};
 use bench_measure::error::Error as MeasureError;
@@ -150,6 +152,24 @@ impl Entry {
         Ok(workloads.into_iter().map(case).collect())
     }
 
+    /// Keeps every output from replacing a file that it names, even if it is not run or is at fault.
+    pub(super) fn note_inputs(&self, folder: &Path) {
+        let single = [&self.file, &self.manifest, &self.rom].into_iter().flatten();
+        for name in single.map(|name| &name.0).chain(&self.install.0) {
+            note_input(&folder.join(name));
+        }
+        // Parsing a step reads the file that it sends.
+        self.steps.0.iter().for_each(|steps| drop(parse_steps_in(steps, folder)));
+        let paths = self.sources.0.chunks(1).flat_map(|pattern| globs::expand(pattern, folder));
+        let source = Source {
+            root: folder.to_owned(),
+            flags: self.flags.0.clone(),
+            answers: self.answers.as_ref().map(|path| path.0.clone().into()),
+            ..Source::new(paths.flatten())
+        };
+        source.note_inputs();
+    }
+
     /// With the source that it was built from, if any.
     fn code(&self, folder: &Path) -> Result<(Code, Option<Arc<Source>>), GateFileError> {
         let source = self.source(folder)?;
@@ -204,9 +224,11 @@ impl Entry {
             return Err(GateFileError::ManifestWithoutLibrary);
         }
         base.variant = self.variant()?;
-        let mode = self.mode.iter().map(|mode| ("mode", mode));
-        for (option, value) in mode.chain(self.set.iter().map(|(key, value)| (&**key, value))) {
-            base = base.set(option, &value.0)?;
+        let mode = self.mode.iter().map(|mode| ("mode", &*mode.0));
+        let options = mode.chain(self.set.iter().map(|(key, value)| (&**key, &*value.0)));
+        let (mut base, overridden) = base.set_all(options)?;
+        for words in overridden {
+            warn(&format!("in the gate's entry for {}, {words}", base.guest.name()));
         }
         if let (Some(Scalar(name)), Some(_)) = (&self.name, &self.file) {
             base.guest = base.guest.renamed(name);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bench_io::files::FileError;
 use bench_io::formats::toml_file;
-use bench_io::text::suggestion;
+use bench_io::text::{suggestion, warn};
 use bench_measure::error::Error as MeasureError;
 
 use super::case::Case;
@@ -25,6 +25,7 @@ pub struct Gate {
     entries: Vec<Entry>,
     /// Whether the entries are the built-in guests, because no file lists any.
     is_built_in: bool,
+    warnings: Vec<String>,
 }
 
 /// The cases that were asked for.
@@ -57,14 +58,25 @@ impl Gate {
 
     /// Reads a gate file. Without one, the gate has every variant of every built-in guest.
     pub fn read(path: Option<&Path>) -> Result<Self> {
-        let (limits, entries) = match path {
-            Some(path) => gate_file::parse(&toml_file::read_text(path)?)
-                .map_err(|problem| mistake(Some(path), problem))?,
-            None => Default::default(),
-        };
+        let text = path.map(toml_file::read_text).transpose()?;
+        let parsed = text.as_deref().map(gate_file::parse).transpose();
+        let (limits, entries) =
+            parsed.map_err(|problem| mistake(path, problem))?.unwrap_or_default();
+        let warnings = text.as_deref().map(gate_file::warnings).unwrap_or_default();
         let is_built_in = entries.is_empty();
         let entries = if is_built_in { Entry::built_in() } else { entries };
-        Ok(Self { path: path.map(Path::to_owned), limits, entries, is_built_in })
+        Ok(Self { path: path.map(Path::to_owned), limits, entries, is_built_in, warnings })
+    }
+
+    /// As [`read`](Self::read), for a gate that is to be run. It warns of what has no effect, and
+    /// keeps every output from replacing a file that it names.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let gate = Self::read(path)?;
+        if let Some(path) = path {
+            gate.warnings.iter().for_each(|words| warn(&format!("{}: {words}", path.display())));
+            gate.entries.iter().for_each(|entry| entry.note_inputs(gate.folder()));
+        }
+        Ok(gate)
     }
 
     /// Whether the file itself lists an entry of this name.

@@ -62,7 +62,7 @@ pub(super) struct Entry {
 
     pub(super) program: bool,
     pub(super) like: Option<Scalar>,
-    answers: Option<Scalar>,
+    pub(super) answers: Option<Scalar>,
     kind: Option<Scalar>,
     key_bytes: Option<u16>,
     iv_bytes: Option<u16>,
@@ -73,7 +73,7 @@ pub(super) struct Entry {
     #[serde(alias = "check-on-host")]
     check_on_host: bool,
     stack: Option<Scalar>,
-    flags: Scalars,
+    pub(super) flags: Scalars,
     cc: Option<Scalar>,
 }
 
@@ -84,6 +84,19 @@ pub(super) fn parse(text: &str) -> Result<(Limits, Vec<Entry>), GateFileError> {
         return Err(GateFileError::Empty);
     }
     Ok((with_limits(Limits::default(), &file.limits)?, file.benchmark))
+}
+
+/// What the file says to no effect.
+pub(super) fn warnings(text: &str) -> Vec<String> {
+    let empty = toml_file::empty_lists(text).into_iter().filter_map(|(key, position)| {
+        let instead = match key.trim().trim_end_matches('s') {
+            "benchmark" => "every built-in guest is checked",
+            "device" | "clock" | "size" | "seed" | "source" => "it counts as left out",
+            _ => return None,
+        };
+        Some(format!("`{key}` is an empty list, at {position}, so {instead}"))
+    });
+    empty.collect()
 }
 
 pub(super) fn with_limits(

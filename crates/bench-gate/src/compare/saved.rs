@@ -22,8 +22,8 @@ pub struct SavedResult {
 impl SavedResult {
     /// Reads what `run`, `build` or `exec` wrote with `--format json`, or a baseline.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
-        let text = files::read_text(path)?;
-        if Baseline::resembles(&text) {
+        let text = files::read_saved(path)?;
+        if !json_file::resembles(&text) && Baseline::resembles(&text) {
             return Ok(of_baseline(&text)
                 .map_err(|problem| FileError::<BaselineError>::new(path, problem))?);
         }

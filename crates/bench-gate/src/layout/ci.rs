@@ -36,8 +36,20 @@ pub fn github_action_benchmark(comparison: &Comparison) -> String {
     format!("{:#}\n", entries.chain(failures).collect::<Value>())
 }
 
-/// The Bencher Metric Format. It holds only numbers, so a measure marks an unchecked output.
+/// Version 0 of the Bencher Metric Format.
 pub fn bencher(comparison: &Comparison) -> String {
+    format!("{:#}\n", Value::Object(bencher_measures(comparison).collect()))
+}
+
+/// Version 1, in which a name has a list of variants. Ours differ in name, so each list has one.
+pub fn bencher_v1(comparison: &Comparison) -> String {
+    let entries = bencher_measures(comparison)
+        .map(|(name, measures)| (name, json!([{ "measures": measures }])));
+    format!("{:#}\n", Value::Object(entries.collect()))
+}
+
+/// The format holds only numbers, so a measure marks an unchecked output.
+fn bencher_measures(comparison: &Comparison) -> impl Iterator<Item = (String, Value)> {
     let entries = figures(&comparison.results).map(|(row, metrics)| {
         let unchecked = (row.output_checked == Some(false)).then_some(("output_unchecked", 1, ""));
         let measures = (metrics.into_iter().chain(unchecked))
@@ -46,5 +58,5 @@ pub fn bencher(comparison: &Comparison) -> String {
     });
     let failures =
         errors(comparison).map(|row| (row.name.clone(), json!({ "error": { "value": 1 } })));
-    format!("{:#}\n", Value::Object(entries.chain(failures).collect()))
+    entries.chain(failures)
 }

@@ -28,7 +28,7 @@ fn test_case(row: &Row, general_notes: &[String]) -> TestCase {
         .chain(&row.profile_command)
         .cloned()
         .collect();
-    let details = markup_safe(&details.join("\n"));
+    let text = format!("{message}\n{}", markup_safe(&details.join("\n")));
 
     let mut case = TestCase::new(markup_safe(&row.name), TestCaseStatus::success());
     case.set_classname(SUITE);
@@ -40,9 +40,10 @@ fn test_case(row: &Row, general_notes: &[String]) -> TestCase {
             Status::Missing | Status::Error => NonSuccessKind::Error,
             _ => NonSuccessKind::Failure,
         });
-        case.status.set_message(message).set_description(details);
+        // GitLab shows only the element's text.
+        case.status.set_message(message).set_description(text);
     } else {
-        case.set_system_out(format!("{message}\n{details}"));
+        case.set_system_out(text);
     }
     case
 }

@@ -5,5 +5,5 @@ mod ci;
 mod junit;
 
 pub use changes::{Layout, document};
-pub use ci::{bencher, github_action_benchmark};
+pub use ci::{bencher, bencher_v1, github_action_benchmark};
 pub use junit::junit;

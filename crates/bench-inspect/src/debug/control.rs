@@ -42,6 +42,8 @@ impl Watchpoint {
 pub(super) struct Control {
     pub(super) is_stepping: bool,
     pub(super) breakpoints: BTreeSet<u32>,
+    /// They differ from the others only in what GDB is told.
+    pub(super) hardware_breakpoints: BTreeSet<u32>,
     pub(super) watchpoints: Vec<Watchpoint>,
 }
 
@@ -52,7 +54,8 @@ impl Control {
     /// Runs for one slice at most.
     pub(super) fn run(&self, system: &mut System, deadline: Clocks) -> Result<Pause, Fault> {
         let end = deadline.min(system.now() + SLICE);
-        if !self.is_stepping && self.breakpoints.is_empty() && self.watchpoints.is_empty() {
+        let has_breakpoints = self.breakpoints.len() + self.hardware_breakpoints.len() > 0;
+        if !self.is_stepping && !has_breakpoints && self.watchpoints.is_empty() {
             system.machine_mut().cpu_mut().backplane.log_cycles(false);
             return Ok((system.run(end)?, None));
         }
@@ -78,6 +81,7 @@ impl Control {
             log.iter().any(|cycle| watchpoint.is_hit_by(cycle))
                 || watchpoint.contents(system) != before.as_deref()
         });
+        let pc = system.registers().pc().0;
         let stop = match (event, hit) {
             (Event::Exited(_), _) => None,
             (_, Some((watchpoint, _))) => {
@@ -85,7 +89,8 @@ impl Control {
             }
             (Event::Deadline | Event::ActionEnded { .. }, _) => None,
             _ if self.is_stepping => Some(Stop::DoneStep),
-            _ => self.breakpoints.contains(&system.registers().pc().0).then_some(Stop::SwBreak(())),
+            _ if self.hardware_breakpoints.contains(&pc) => Some(Stop::HwBreak(())),
+            _ => self.breakpoints.contains(&pc).then_some(Stop::SwBreak(())),
         };
         Ok((event, stop))
     }

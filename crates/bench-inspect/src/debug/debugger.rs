@@ -78,7 +78,7 @@ impl Debugger<'_> {
         let reply = debuggee.with_system(system, |debuggee| link.serve(debuggee, stop));
         self.was_changed |= debuggee.was_changed;
         match reply? {
-            Reply::Run(link) => self.session = Some(Session { link, debuggee, stop: None }),
+            Reply::Run(link) => self.session = Some(Session { link: *link, debuggee, stop: None }),
             Reply::Detach => system.machine_mut().cpu_mut().backplane.log_cycles(false),
             Reply::Kill => return Err(Error::STOPPED),
         }

@@ -7,6 +7,7 @@ mod link;
 mod server;
 mod symbol_file;
 mod target;
+mod wire;
 
 pub use debugger::{Debugged, debug};
 pub use server::serve_gdb;

@@ -3,10 +3,9 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 
-use bench_io::files;
+use bench_io::files::{self, Temporary};
 use bench_measure::run::Workload;
 use bench_measure::symbols::Symbols;
-use tempfile::TempDir;
 
 use super::debugger::{Debugged, debug};
 use super::symbol_file::symbol_file;
@@ -18,7 +17,7 @@ pub fn serve_gdb(workload: &Workload, port: u16, tell: fn(&str)) -> Result<Debug
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = listener.map_err(|cause| Error::Listen { port, cause })?;
     let address = listener.local_addr().map_err(Error::Session)?.to_string();
-    let folder = TempDir::with_prefix("bench-runner-").map_err(Error::Session)?;
+    let folder = Temporary::folder().map_err(Error::Session)?;
     let connect = |symbols: &Symbols| {
         let script = write_script(folder.path(), symbols, &address)?;
         tell(&format!("Waiting for GDB on {address}. Start it with:"));

@@ -21,6 +21,7 @@ const ROOT_LEVEL: Address = Address(u32::MAX);
 pub(super) struct Tally {
     pub(super) calls: u64,
     pub(super) cycles: u64,
+    pub(super) instructions: u64,
 }
 
 /// A function, under one chain of callers. Recursion leads back to the earlier node.
@@ -51,6 +52,7 @@ struct Frame {
     /// Where its return address lies.
     level: Address,
     entered: u64,
+    instructions_before: u64,
 }
 
 #[derive(Debug, Default)]
@@ -66,6 +68,8 @@ pub(super) struct Calls {
     outermost: Vec<Option<usize>>,
     /// The time up to which nodes have been charged.
     now: u64,
+    /// How many have been executed. The recorder adds to it.
+    pub(super) instructions: u64,
 }
 
 impl Calls {
@@ -150,7 +154,8 @@ impl Calls {
             (None, Some(&(_, accounts))) => accounts,
             (None, None) => self.look_up(parent, edge),
         };
-        self.frames.push(Frame { function, accounts, level, entered: self.now });
+        let (entered, instructions_before) = (self.now, self.instructions);
+        self.frames.push(Frame { function, accounts, level, entered, instructions_before });
     }
 
     #[cold]
@@ -191,13 +196,19 @@ impl Calls {
     }
 
     fn pop(&mut self) {
-        let Some(Frame { function, accounts, entered, .. }) = self.frames.pop() else { return };
+        let Some(Frame { function, accounts, entered, instructions_before, .. }) =
+            self.frames.pop()
+        else {
+            return;
+        };
         let is_outermost =
             self.outermost[function].take_if(|index| *index == self.frames.len()).is_some();
         let cycles = if is_outermost { self.now - entered } else { 0 };
+        let instructions = if is_outermost { self.instructions - instructions_before } else { 0 };
         for tally in [&mut self.edges[accounts.edge], &mut self.functions[function]] {
             tally.calls += 1;
             tally.cycles += cycles;
+            tally.instructions += instructions;
         }
     }
 }

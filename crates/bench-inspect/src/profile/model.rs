@@ -101,6 +101,9 @@ pub struct Call {
     pub calls: u64,
     /// With all that the callee calls. A recursive call adds none.
     pub cycles: u64,
+    /// Counted as the cycles are. The first release stored none.
+    #[serde(default)]
+    pub(crate) instructions: u64,
 }
 
 /// A chain of calls.
@@ -115,7 +118,7 @@ pub struct Stack {
 impl Profile {
     /// Reads what `profile --format json` wrote.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut profile: Self = json_file::parse(&files::read_text(path)?)
+        let mut profile: Self = json_file::parse(&files::read_saved(path)?)
             .map_err(|cause| Error::NotAProfile { path: path.to_owned(), cause })?;
         // The first release stored no file for a function, but it did for each instruction.
         let mut files = BTreeMap::new();

@@ -117,6 +117,7 @@ impl Recorder {
             Arrival::Library | Arrival::Other => self.calls.jump(Some(self.previous), function),
         }
         self.now += step.clocks;
+        self.calls.instructions += 1;
         self.previous = step.address;
         let sp = step.registers.sp();
         self.arrival = if is_call { Arrival::Call(sp) } else { Arrival::Other };
@@ -240,6 +241,7 @@ impl Probe for Recorder {
                 counts.executions += 1;
                 counts.cycles += step.clocks;
                 self.now += step.clocks;
+                self.calls.instructions += 1;
                 self.previous = step.address;
             }
             _ => self.follow(step),

@@ -71,6 +71,7 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
         callee: callees[callee].name.clone(),
         calls: tally.calls,
         cycles: tally.cycles,
+        instructions: tally.instructions,
     });
 
     let mut self_cycles = vec![0; callees.len()];

@@ -33,4 +33,15 @@ pub enum AccessError {
     NotText,
     #[error("read-only; make it writable, or name another file")]
     ReadOnly,
+    #[error("already one of this command's files, and would be lost; write to another")]
+    InUse,
+}
+
+impl AccessError {
+    /// Whether the disk, or the user's share of it, has no room.
+    pub fn is_disk_full(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+
+        matches!(self, Self::Io(error) if matches!(error.kind(), StorageFull | QuotaExceeded))
+    }
 }

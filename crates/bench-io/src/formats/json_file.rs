@@ -24,6 +24,11 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
     }
 }
 
+/// Whether `text` starts as a document does, however damaged.
+pub fn resembles(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
 /// The version of every JSON document's layout.
 pub const SCHEMA: u32 = 1;
 

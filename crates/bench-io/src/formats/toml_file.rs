@@ -28,6 +28,10 @@ pub enum TomlError {
          needs a later bench-runner"
     )]
     OtherVersion { expected: u32, found: Value },
+    #[error(
+        "the version must be a whole number without quotes, not {found}; write version = {expected}, at {position}"
+    )]
+    NotAVersion { expected: u32, found: Value, position: Position },
     /// A key is unknown or missing, or a value has the wrong type.
     #[error("{}, at {position}", cause.to_string().trim_end().replace("\nin ", ", in "))]
     Content { cause: Box<toml::de::Error>, position: Position },
@@ -64,6 +68,30 @@ pub fn parse<T: DeserializeOwned>(text: &str, version: u32) -> Result<T, TomlErr
     T::deserialize(document(text, version)?).map_err(|cause| content_error(cause, text))
 }
 
+/// The key and the place of each list that holds nothing, in the order of the text.
+pub fn empty_lists(text: &str) -> Vec<(String, Position)> {
+    fn search(key: &str, value: &Spanned<DeValue<'_>>, found: &mut Vec<(usize, String)>) {
+        match value.get_ref() {
+            DeValue::Array(items) if items.is_empty() => {
+                found.push((value.span().start, key.to_owned()));
+            }
+            DeValue::Array(items) => items.iter().for_each(|item| search(key, item, found)),
+            DeValue::Table(table) => {
+                table.iter().for_each(|(key, value)| search(key.get_ref(), value, found));
+            }
+            _ => {}
+        }
+    }
+    /// Each place takes a pass over the text.
+    const MOST: usize = 100;
+    let (Ok(root), mut found) = (DeTable::parse(text), Vec::new()) else { return Vec::new() };
+    root.get_ref().iter().for_each(|(key, value)| search(key.get_ref(), value, &mut found));
+    found.sort();
+    let placed =
+        |(start, key): (usize, String)| (key.to_lowercase(), Position::of_byte(start, text));
+    found.into_iter().take(MOST).map(placed).collect()
+}
+
 /// Any `version` is checked first, since a later one may have keys that this one lacks.
 fn document(text: &str, version: u32) -> Result<toml::Deserializer<'_>, TomlError> {
     if text.len() > LIMIT {
@@ -72,10 +100,13 @@ fn document(text: &str, version: u32) -> Result<toml::Deserializer<'_>, TomlErro
     let mut root = DeTable::parse(text).map_err(TomlError::Syntax)?;
     normalise_table(root.get_mut(), text)?;
     if let Some(found) = root.get_ref().get("version") {
+        let position = Position::of_byte(found.span().start, text);
         let found = Value::deserialize(ValueDeserializer::from(found.clone()));
         let found = found.map_err(|cause| content_error(cause, text))?;
-        if found.as_integer() != Some(version.into()) {
-            return Err(TomlError::OtherVersion { expected: version, found });
+        match found.as_integer() {
+            Some(number) if number == i64::from(version) => {}
+            Some(_) => return Err(TomlError::OtherVersion { expected: version, found }),
+            None => return Err(TomlError::NotAVersion { expected: version, found, position }),
         }
     }
     Ok(root.into())
@@ -217,5 +248,16 @@ mod tests {
     fn a_later_version_is_refused_before_its_keys() {
         let error = parse::<Gate>("VERSION = 2\nnovelty = 1", 1).unwrap_err();
         assert!(matches!(error, TomlError::OtherVersion { expected: 1, .. }), "{error}");
+    }
+
+    #[test]
+    fn a_version_that_is_no_whole_number_is_not_called_a_later_one() {
+        for version in ["\"1\"", "1.0", "[1]"] {
+            let error = parse::<Gate>(&format!("\nversion = {version}"), 1).unwrap_err();
+            assert!(
+                error.to_string().ends_with("write version = 1, at line 2, column 11"),
+                "{error}"
+            );
+        }
     }
 }

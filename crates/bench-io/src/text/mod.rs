@@ -5,4 +5,4 @@ mod suggestion;
 mod terminal;
 
 pub use suggestion::{Suggestion, suggestion};
-pub use terminal::{note, printable};
+pub use terminal::{note, printable, warn};

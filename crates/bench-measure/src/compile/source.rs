@@ -8,6 +8,7 @@ use bench_batch::parallel_map;
 use bench_guest::build::{Builder, HostProgram, Language, Recipe, Target};
 use bench_guest::catalogue::{Computes, Description, Kind, KnownAnswer, Shape, Variant};
 use bench_guest::image::Image;
+use bench_io::text::warn;
 
 use super::vector_files;
 use crate::error::{Error, FileProblem, Result, RunError, SourceError};
@@ -171,6 +172,7 @@ impl Source {
 
     /// The recipe for all paths but `folder`.
     fn recipe(&self, target: Target, folder: Option<&PathBuf>) -> Result<Recipe> {
+        self.note_inputs();
         let mut sources = Vec::new();
         for path in self.paths.iter().filter(|&path| Some(path) != folder) {
             let located = self.locate(path);
@@ -203,6 +205,11 @@ impl Source {
             None if image.defines("guest_finish") => Kind::Hash,
             None => Kind::Stream,
         };
+        if matches!(kind, Kind::Stream | Kind::Block) && result_bytes.is_some_and(|n| n > 0) {
+            warn(
+                "--result-bytes has no effect on a cipher without a tag; --kind names another kind",
+            );
+        }
         let result_bytes = match kind {
             Kind::Stream | Kind::Block => 0,
             _ => result_bytes.ok_or_else(|| needed("--result-bytes"))?,
@@ -235,7 +242,7 @@ impl Source {
 }
 
 /// The names of a folder's sources, without NIST's generator of test vectors.
-fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).map_err(|error| Error::file(folder, error))?;
     let mut names: Vec<_> =
         entries.flatten().map(|entry| PathBuf::from(entry.file_name())).collect();

@@ -14,16 +14,8 @@ use crate::error::{Error, Result, SourceError};
 /// serves all implementations of an algorithm.
 pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
     let others = if kind == Kind::Hash { "aead" } else { "hash" };
-    for place in [folder.to_owned(), folder.join("..")] {
-        let paths = fs::read_dir(&place).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut found: Vec<_> = paths
-            .filter(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-                let is_text = [".txt", ".rsp", ".kat"].iter().any(|end| name.ends_with(end));
-                is_text && name.contains("kat") && !name.contains(others) && path.is_file()
-            })
-            .collect();
-        found.sort();
+    for mut found in near(folder) {
+        found.retain(|path| !lower_name(path).contains(others));
         match &found[..] {
             [] => {}
             [_] => return Ok(found.pop()),
@@ -33,6 +25,25 @@ pub(super) fn find(folder: &Path, kind: Kind) -> Result<Option<PathBuf>> {
         }
     }
     Ok(None)
+}
+
+/// The files of test vectors in the folder, and then those one level up.
+pub(super) fn near(folder: &Path) -> impl Iterator<Item = Vec<PathBuf>> {
+    let has_vectors = |path: &PathBuf| {
+        let name = lower_name(path);
+        let is_text = [".txt", ".rsp", ".kat"].iter().any(|end| name.ends_with(end));
+        is_text && name.contains("kat") && path.is_file()
+    };
+    [folder.to_owned(), folder.join("..")].into_iter().map(move |place| {
+        let paths = fs::read_dir(place).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut found: Vec<_> = paths.filter(has_vectors).collect();
+        found.sort();
+        found
+    })
+}
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The vectors of a file, and what to say of them once they have all passed.

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use bench_io::files::with_line_feeds;
+
 /// A source or a header, without its comments.
 #[derive(Clone, Debug, Default)]
 pub(super) struct CText(String);
@@ -20,7 +22,7 @@ impl CText {
     /// A file that cannot be read is empty here. The compiler will complain of it.
     pub(super) fn read(path: &Path) -> Self {
         let bytes = path.is_file().then(|| fs::read(path).ok()).flatten().unwrap_or_default();
-        Self::new(&String::from_utf8_lossy(&bytes))
+        Self::new(&with_line_feeds(&String::from_utf8_lossy(&bytes)))
     }
 
     pub(super) fn new(text: &str) -> Self {
@@ -76,6 +78,17 @@ impl CText {
             }
         }
         found
+    }
+
+    /// Whatever may name a file for the compiler or the assembler to read.
+    pub(super) fn named_files(&self) -> Vec<String> {
+        let computed = self.macros().map(|(_, value)| value.trim().trim_matches(['"', '<', '>']));
+        let embedded = [".incbin", ".include"].into_iter().flat_map(|directive| {
+            let quoted = self.0.split(directive).skip(1).filter_map(|rest| rest.split('"').nth(1));
+            quoted.map(|name| name.trim_end_matches('\\'))
+        });
+        let others = computed.filter(|name| name.ends_with(".h")).chain(embedded);
+        self.includes().into_iter().map(|it| it.name).chain(others.map(str::to_owned)).collect()
     }
 
     /// For each `function(...)`, what stands between the brackets, and what follows them.

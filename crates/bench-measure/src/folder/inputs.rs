@@ -21,7 +21,7 @@ impl Folder {
         for folder in [self.path.clone()].into_iter().chain(self.common_folder()).chain(called) {
             add_files(&folder, DEEPEST, &mut files);
         }
-        add_included(&mut files);
+        add_included(&mut files, &[]);
         for folder in self.surroundings().chain(self.path.ancestors().take(2)) {
             files.extend(["META.yml", "checksumsmall"].map(|name| folder.join(name)));
         }
@@ -49,8 +49,9 @@ fn add_files(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
     }
 }
 
-/// Adds what an `#include` reaches by a path of its own, such as `../shared/sbox.h`.
-fn add_included(files: &mut Vec<PathBuf>) {
+/// Adds what an `#include` reaches by a path of its own, such as `../shared/sbox.h`, or in one of
+/// the `searched` folders.
+pub(crate) fn add_included(files: &mut Vec<PathBuf>, searched: &[PathBuf]) {
     let mut seen: BTreeSet<_> = files.iter().filter_map(|file| file.canonicalize().ok()).collect();
     let mut next = 0;
     while let Some(file) = files.get(next).cloned() {
@@ -58,11 +59,10 @@ fn add_included(files: &mut Vec<PathBuf>) {
         if file.extension().is_some_and(|end| ["rsp", "req", "txt"].iter().any(|it| end == *it)) {
             continue;
         }
-        for include in CText::read(&file).includes() {
-            let header = file.with_file_name(&include.name);
-            if header.canonicalize().is_ok_and(|real| seen.insert(real)) {
-                files.push(header);
-            }
+        for name in CText::read(&file).named_files() {
+            let elsewhere = searched.iter().map(|folder| folder.join(&name));
+            let places = [file.with_file_name(&name)].into_iter().chain(elsewhere);
+            files.extend(places.filter(|it| it.canonicalize().is_ok_and(|real| seen.insert(real))));
         }
     }
 }

@@ -14,4 +14,5 @@ mod subroutines;
 
 pub(crate) use answers::Answers;
 pub use implementation::Folder;
+pub(crate) use inputs::add_included;
 pub(crate) use processor::missing_intrinsics;

@@ -1,7 +1,8 @@
 //! Tells code for another processor, without compiling it.
 
-use std::fs;
 use std::path::Path;
+
+use bench_io::files;
 
 use super::c_text::{CText, outside_includes};
 use super::sources;
@@ -22,7 +23,8 @@ const FOREIGN_ASSEMBLY: [&str; 10] = [
 
 /// Why the code in `folder` is not for a 68000. `platforms` are those that `META.yml` gives it.
 pub(super) fn other(folder: &Path, platforms: &[String]) -> Option<String> {
-    let listed = fs::read_to_string(folder.join("architectures")).unwrap_or_default();
+    let file = folder.join("architectures");
+    let listed = file.is_file().then(|| files::read_text(&file).ok()).flatten().unwrap_or_default();
     let lists = [
         ("its architectures file", listed.split_whitespace().collect::<Vec<_>>()),
         ("META.yml", platforms.iter().map(String::as_str).collect()),

@@ -1,6 +1,8 @@
 //! A request for one measurement.
 
-use bench_guest::catalogue::{OPERATION_OPTION, Options, Variant};
+use std::collections::BTreeMap;
+
+use bench_guest::catalogue::{OPERATION_OPTION, Options, Value, Variant};
 use bench_io::text::suggestion;
 use bench_oracle::folder::SEED_BYTES;
 use emu_core::Engine;
@@ -119,6 +121,29 @@ impl Benchmark {
         }
         self.options.0.insert(name, value);
         Ok(self)
+    }
+
+    /// Sets each option in turn, and says which values a later one has overridden.
+    pub fn set_all<'a>(
+        mut self,
+        options: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<(Self, Vec<String>)> {
+        let (mut given, mut overridden) = (BTreeMap::new(), Vec::new());
+        for (option, value) in options {
+            self = self.set(option, value)?;
+            let name = self.option_name(option);
+            let now = self.options.0.get(&name).map_or(self.guest.name().into(), Value::to_string);
+            if let Some(old) = given.insert(name.clone(), now.clone()).filter(|old| *old != now) {
+                overridden.push(format!("{name} is given as both {old} and {now}; {now} is taken"));
+            }
+        }
+        Ok((self, overridden))
+    }
+
+    /// Whether it was given an IV, in the one mode that has none.
+    pub fn ignores_iv(&self) -> bool {
+        let options = self.guest.algorithm.default_options().with(&self.options);
+        self.iv.is_some() && options.word("mode") == "ecb"
     }
 
     /// Whether [`set`](Self::set) knows this option.

@@ -10,6 +10,10 @@ use bench_oracle::Random;
 
 use crate::error::{Error, Result};
 
+/// A file of up to this size is read at once. Those in procfs and sysfs claim 0 bytes or one page,
+/// whatever they hold, and change from one reading to the next.
+const SMALL_FILE: u64 = 64 << 10;
+
 /// Where a message comes from.
 #[derive(Clone, Debug)]
 pub enum Message {
@@ -30,7 +34,10 @@ impl Message {
     pub fn from_file(path: &Path) -> Result<Self> {
         // A pipe cannot be read again for the next call.
         Ok(match fs::metadata(path) {
-            Ok(found) if found.is_file() => Self::File(path.to_owned(), found.len()),
+            Ok(found) if found.is_file() && found.len() > SMALL_FILE => {
+                files::note_input(path);
+                Self::File(path.to_owned(), found.len())
+            }
             _ => Self::Bytes(files::read(path)?.into()),
         })
     }

@@ -35,10 +35,10 @@ impl HostRun {
         let (sender, chunks) = mpsc::sync_channel(4);
         let job = job.clone();
         // Pipes have no time limits. A failure here shows as an early end of the output.
-        thread::spawn(move || {
+        thread::Builder::new().spawn(move || {
             write_job(BufWriter::new(stdin), &job, piece_bytes)?;
             forward(stdout, &sender)
-        });
+        })?;
         Ok(Self { child, chunks, pending: io::Cursor::default() })
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bench_batch::BatchError;
-use bench_io::files::FileError;
+use bench_io::files::{AccessError, FileError};
 use bench_io::text::number::counted;
 use bench_measure::error::{Error as MeasureError, GuestFault};
 
@@ -80,8 +80,6 @@ pub(super) enum UsageError {
 
     #[error("standard output holds the result; name a file")]
     OutputToStdout,
-    #[error("{} is already one of this command's files, and would be lost; write to another", .0.display())]
-    OutputInUse(PathBuf),
     #[error("{} is a source; write to a .elf file", .0.display())]
     OutputIsSource(PathBuf),
     #[error("--plot needs several sizes, such as --size 16..16KB")]
@@ -125,6 +123,7 @@ impl Error {
 
         let is_usage = match self {
             Self::Usage(_)
+            | Self::File(FileError { problem: AccessError::InUse, .. })
             | Self::Gate(bench_gate::Error::UnknownEntry { .. })
             | Self::Inspect(bench_inspect::Error::Selection(_))
             | Self::Replay(UnknownTable { .. } | StageAsOption) => true,

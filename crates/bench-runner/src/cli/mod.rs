@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod error;
+mod idle_flags;
 mod origin;
 mod overwrite;
 mod program;

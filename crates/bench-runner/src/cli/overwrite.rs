@@ -1,4 +1,4 @@
-//! Keeps a command from writing over a file that it needs.
+//! Keeps a command from writing over a file that it needs, before it has spent any time.
 
 use std::path::{Path, PathBuf};
 
@@ -6,29 +6,16 @@ use bench_io::files;
 
 use super::error::{Result, UsageError};
 
-/// Fails if an output is one of the inputs, or another output, under whatever name.
+/// Fails if an output is another output, one of `inputs` or a file that has been read, under
+/// whatever name.
 pub(super) fn check<'a>(
-    overwrite: impl IntoIterator<Item = &'a PathBuf>,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let mut taken: Vec<_> = inputs.into_iter().filter_map(|path| place(path)).collect();
-    for output in overwrite {
-        if output == Path::new(files::STANDARD_INPUT) {
-            return Err(UsageError::OutputToStdout.into());
-        }
-        let place = place(output);
-        if place.as_ref().is_some_and(|place| taken.contains(place)) {
-            return Err(UsageError::OutputInUse(output.clone()).into());
-        }
-        taken.extend(place);
+    inputs.into_iter().for_each(|path| files::note_input(path));
+    let outputs: Vec<_> = outputs.into_iter().map(PathBuf::as_path).collect();
+    if outputs.contains(&Path::new(files::STANDARD_INPUT)) {
+        return Err(UsageError::OutputToStdout.into());
     }
-    Ok(())
-}
-
-/// Where a file is or would be. A pipe or a device holds nothing to lose.
-fn place(path: &Path) -> Option<PathBuf> {
-    if path.exists() {
-        return path.canonicalize().ok().filter(|place| place.is_file());
-    }
-    Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
+    Ok(files::check_outputs(outputs)?)
 }

@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use bench_io::text::note;
-use clap::{CommandFactory, Parser};
+use bench_io::process::interrupt;
+use bench_io::text::{note, warn};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::Command;
 use super::console::report_error;
+use super::idle_flags;
 
 /// Counts the cycles that cryptographic code takes on an emulated Palm V, Vx, IIIx or IIIc
 #[derive(Debug, Parser)]
@@ -25,7 +27,13 @@ Exit codes: 0 success, 1 error, 2 usage, 3 regression or leak found.";
 /// The `bench-runner` program.
 pub fn main() -> ExitCode {
     let arguments = join_units(std::env::args_os());
-    match Cli::parse_from(&arguments).command.execute(Cli::command) {
+    let matches = Cli::command().get_matches_from(&arguments);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    idle_flags::warnings(&matches).iter().for_each(|words| warn(words));
+    interrupt::enable();
+    let ended = cli.command.execute(Cli::command);
+    interrupt::yield_to_any();
+    match ended {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) if error.is_stopped() => ExitCode::SUCCESS,
         Err(error) => {

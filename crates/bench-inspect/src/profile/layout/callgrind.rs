@@ -83,7 +83,13 @@ impl<'a> Writer<'a> {
                     call.calls,
                     first.map_or("0 0".into(), position)
                 )?;
-                writeln!(self.out, "{} {}", position(instruction), call.cycles)?;
+                writeln!(
+                    self.out,
+                    "{} {} {}",
+                    position(instruction),
+                    call.cycles,
+                    call.instructions
+                )?;
             }
         }
         Ok(())

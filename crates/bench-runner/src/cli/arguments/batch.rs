@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bench_batch::{BatchError, Cache, Runner, Shard, Task, merge, schedule};
 use bench_io::files;
-use bench_io::text::note;
+use bench_io::text::{note, warn};
 use bench_report::Report;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -105,15 +105,20 @@ impl BatchArgs {
         }
     }
 
-    /// The user's own cache folder is a convenience: without it, the work goes ahead.
+    /// The work goes ahead without a cache, unless --cache names a place that cannot be one.
     fn open_cache(&self, scope: &str) -> Result<Option<Cache>, BatchError> {
-        if self.no_cache || self.cache.is_some() {
-            return self.cache.as_deref().map(|folder| Cache::open(folder, scope)).transpose();
-        }
-        let warn = |error: &BatchError| {
-            note(&format!("warning: no run will be kept; --cache names another folder: {error}"));
+        let opened = match &self.cache {
+            _ if self.no_cache => return Ok(None),
+            Some(folder) => match Cache::open(folder, scope) {
+                Err(BatchError::File(error)) if error.problem.is_disk_full() => Err(error.into()),
+                opened => Ok(opened?),
+            },
+            None => Cache::open_default(scope),
         };
-        Ok(Cache::open_default(scope).inspect_err(warn).ok())
+        let regret = |error: &BatchError| {
+            warn(&format!("no run will be kept; --cache names another folder: {error}"));
+        };
+        Ok(opened.inspect_err(regret).ok())
     }
 
     fn write(&self, report: &Report) -> Result<()> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bench_guest::catalogue::Variant;
+use bench_io::text::warn;
 use bench_measure::compile::Source;
 use bench_measure::device::{Platform, RomFile};
 use bench_measure::guest::{ALGORITHM_OPTION, Guest, find_algorithm};
@@ -301,7 +302,7 @@ impl BenchmarkArgs {
             ..base.samples(self.samples)
         };
         let manifest = self.manifest.as_deref();
-        let mut bases: Vec<_> = bases.into_iter().map(complete).collect();
+        let bases: Vec<_> = bases.into_iter().map(complete).collect();
         if manifest.is_some() && !bases.iter().any(|base| base.has_option(ALGORITHM_OPTION)) {
             return Err(UsageError::ManifestWithoutLibrary.into());
         }
@@ -310,13 +311,20 @@ impl BenchmarkArgs {
         if !has_message && (self.input.is_some() || !self.size.is_empty()) {
             return Err(UsageError::MessageForOperation(bases[0].guest.name().to_owned()).into());
         }
-        let mode = self.mode.iter().map(|mode| ("mode", mode));
-        for (option, value) in mode.chain(self.set.iter().map(|(key, value)| (&**key, value))) {
-            let is_known = bases.iter().any(|base| base.has_option(option));
-            for base in bases.iter_mut().filter(|base| base.has_option(option) || !is_known) {
-                *base = base.clone().set(option, value)?;
+        let mode = self.mode.iter().map(|mode| ("mode", &**mode));
+        let options: Vec<_> =
+            mode.chain(self.set.iter().map(|(key, value)| (&**key, &**value))).collect();
+        let is_known = |option| bases.iter().any(|base| base.has_option(option));
+        let with_options = |base: &Benchmark| {
+            let own =
+                options.iter().filter(|(option, _)| base.has_option(option) || !is_known(option));
+            let (benchmark, overridden) = base.clone().set_all(own.copied())?;
+            overridden.iter().for_each(|words| warn(words));
+            if benchmark.ignores_iv() {
+                warn("--iv has no effect in ECB; --mode chooses another mode");
             }
-        }
-        Ok(bases)
+            Ok(benchmark)
+        };
+        bases.iter().map(with_options).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bench_gate::compare::Comparison;
-use bench_gate::layout::{Layout, bencher, document, github_action_benchmark, junit};
+use bench_gate::layout::{Layout, bencher, bencher_v1, document, github_action_benchmark, junit};
 use bench_io::files;
 use bench_io::formats::json_file;
 use bench_io::text::printable;
@@ -23,7 +23,9 @@ pub(crate) enum CiFormat {
     Junit,
     #[value(aliases = ["github", "github-benchmark"])]
     GithubActionBenchmark,
+    #[value(alias = "bencher-v0")]
     Bencher,
+    BencherV1,
 }
 
 #[derive(Args, Debug)]
@@ -74,6 +76,7 @@ impl<'a> Renderings<'a> {
             CiFormat::Junit => junit(self.comparison),
             CiFormat::GithubActionBenchmark => github_action_benchmark(self.comparison),
             CiFormat::Bencher => bencher(self.comparison),
+            CiFormat::BencherV1 => bencher_v1(self.comparison),
         }
     }
 }

@@ -18,7 +18,7 @@ pub(crate) enum Take {
 
 /// The cases that `names` stand for in the gate file at `path`.
 pub(super) fn cases(path: &Path, names: &[PathBuf], take: Take) -> Result<Vec<Case>> {
-    let gate = Gate::read(Some(path))?;
+    let gate = Gate::open(Some(path))?;
     let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
     for name in names.iter().filter(|name| find_algorithm(name).is_ok() && gate.lists(name)) {
         note(&format!(

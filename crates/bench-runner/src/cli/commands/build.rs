@@ -176,10 +176,11 @@ impl Args {
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
     let source = args.source();
     let path = args.output.clone().unwrap_or_else(|| args.usual_output(&source));
-    overwrite::check([&path], &args.computation.answers)?;
     if Source::accepts(&path) {
         return Err(UsageError::OutputIsSource(path).into());
     }
+    source.note_inputs();
+    overwrite::check([&path], [])?;
     let built = if args.program { source.build_program()? } else { source.build_guest()? };
     if !built.warnings.is_empty() {
         note(built.warnings.trim_end());

@@ -10,6 +10,7 @@ use bench_gate::{Baseline, MetricLimit};
 use bench_inspect::leakage::describe_leaks;
 use bench_inspect::profile::Profile;
 use bench_io::files::STANDARD_INPUT;
+use bench_io::text::warn;
 use bench_measure::results::FunctionCycles;
 use bench_measure::run::Workload;
 
@@ -71,6 +72,9 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     overwrite::check(args.format.files(), gate_and_names(args).0.iter().chain([&args.baseline]))?;
     if args.update {
         return update(args);
+    }
+    for metric in MetricLimit::contradicted(&args.limit) {
+        warn(&format!("--limit gives {metric} several limits; the last is taken"));
     }
     let baseline = Baseline::read(&args.baseline)?;
     let failing = if args.fail_on_improvement { Status::Improved } else { Status::Regressed };
@@ -138,7 +142,8 @@ fn is_gate_file(path: &Path) -> bool {
 
 fn measure(args: &Args) -> Result<GateRun> {
     let (engine, (path, names)) = (args.engine.engine()?, gate_and_names(args));
-    let gate = Gate::read(path.as_deref())?;
+    let gate = Gate::open(path.as_deref())?;
+    overwrite::check(args.format.files(), [])?;
     let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
     let mut selection = if names.is_empty() { gate.whole()? } else { gate.named(&names)? };
     selection.cases.iter_mut().for_each(|case| case.override_with(engine, &args.limit));

@@ -1,5 +1,6 @@
 //! `bench-runner export`
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use bench_io::files;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use crate::cli::arguments::{BenchmarkArgs, Format, FormatArgs, only};
 use crate::cli::console::{print, print_json};
 use crate::cli::error::{Outcome, Result, UsageError};
+use crate::cli::overwrite;
 
 /// A count of this many ticks is good to 1%.
 const ENOUGH_TICKS: u64 = 100;
@@ -81,13 +83,15 @@ fn export_calibration(args: &Args) -> Result<()> {
 /// Returns the files' paths.
 fn write(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<String>> {
     files::prepare_folder(folder)?;
-    let mut written = Vec::new();
-    for (name, contents) in files {
-        let path = folder.join(name);
-        files::write(&path, contents)?;
-        written.push(path.display().to_string());
-    }
-    Ok(written)
+    let paths: Vec<_> = files.iter().map(|(name, _)| folder.join(name)).collect();
+    // A library that was exported before may be this export's input, and need not be written.
+    let contents = paths.iter().zip(files.iter().map(|(_, contents)| contents));
+    let is_there =
+        |path: &Path, new: &[u8]| path.is_file() && fs::read(path).is_ok_and(|old| old == new);
+    let changed: Vec<_> = contents.filter(|(path, new)| !is_there(path, new)).collect();
+    overwrite::check(changed.iter().map(|&(path, _)| path), [])?;
+    changed.into_iter().try_for_each(|(path, contents)| files::write(path, contents))?;
+    Ok(paths.iter().map(|path| path.display().to_string()).collect())
 }
 
 fn report(args: &Args, document: &Document, advice: &str) -> Result<()> {

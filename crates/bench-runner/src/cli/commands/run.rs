@@ -51,8 +51,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: &Args) -> Result<Outcome> {
-    let written = args.output.iter().chain(&args.plot).chain(args.format.files());
-    overwrite::check(written, args.benchmarks.files())?;
+    check_outputs(args)?;
     let outcomes = match &args.output {
         Some(path) => vec![Ok(measure_into(args, path)?)],
         None => match args.benchmarks.entries(&args.benchmarks.names, Take::All)? {
@@ -80,6 +79,12 @@ pub(super) fn execute(args: &Args) -> Result<Outcome> {
     last.map_or(Ok(Outcome::Success), Err)
 }
 
+/// Worth repeating once sources are built or a gate is read, as they bring further inputs.
+fn check_outputs(args: &Args) -> Result<()> {
+    let written = args.output.iter().chain(&args.plot).chain(args.format.files());
+    overwrite::check(written, args.benchmarks.files())
+}
+
 fn show(args: &Args, results: &[Measurement]) -> Result<()> {
     let runs = Runs::new(results);
     let warning = |run: &Measurement| (!run.output_checked).then(|| measurement::verdict(run));
@@ -94,6 +99,7 @@ fn show(args: &Args, results: &[Measurement]) -> Result<()> {
 
 fn measure_into(args: &Args, path: &Path) -> Result<Measurement> {
     let benchmark = args.benchmarks.single("--output")?;
+    check_outputs(args)?;
     let mut output = AtomicFile::new(path)?;
     let measurement = benchmark.run_with(&mut Progress::new(1).share(), Some(&mut output))?;
     output.commit()?;
@@ -105,6 +111,7 @@ fn execute_all(args: &Args, programs: &[Invocation]) -> Result<Outcome> {
     if args.plot.is_some() {
         return Err(UsageError::ProgramEntry("--plot").into());
     }
+    check_outputs(args)?;
     let results = parallel_map(programs, args.jobs.jobs, |program| program.execute(&mut NoMonitor));
     let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
     let comparison = &Comparison::of_executions(&results);
@@ -119,6 +126,7 @@ fn execute_all(args: &Args, programs: &[Invocation]) -> Result<Outcome> {
 
 /// A mistake in any request is reported before the first run starts.
 fn measure_all(args: &Args, asked_for: Vec<Benchmark>) -> Result<Vec<Result<Measurement>>> {
+    check_outputs(args)?;
     let mut benchmarks = Vec::new();
     for benchmark in asked_for {
         benchmarks.extend(benchmark.each_operation()?);
