@@ -35,6 +35,8 @@ pub use host::{HostBuildError, HostProgram};
 pub use language::Language;
 pub use recipe::{Part, Recipe, Target};
 use tool::{run, tool};
+pub use unaligned::split_unaligned_accesses;
+pub use verify::check_offsets;
 
 /// The cross compiler, with the SDK unpacked in a temporary folder. Threads may share one.
 #[derive(Debug)]

@@ -18,7 +18,7 @@ const LINK_ALIGNMENT: u64 = 0x10000;
 
 /// With a 16-bit `int`, GCC compiles `p[-2]` as an offset of nearly 64 KB forwards. In its dump that
 /// reads `[file:line:column] x = MEM[(long *)p + 65528B]`.
-pub(super) fn check_offsets(dump: &str) -> Result<(), BuildError> {
+pub fn check_offsets(dump: &str) -> Result<(), BuildError> {
     let is_backward = |term: &str| {
         let offset = term.split_once("B]").and_then(|(digits, _)| digits.parse::<u16>().ok());
         offset.is_some_and(|offset| offset >= 0x8000)

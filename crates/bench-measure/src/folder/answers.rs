@@ -15,14 +15,14 @@ const SUBMISSION_DEPTH: usize = 4;
 
 /// The checksums that a folder's outputs must have.
 #[derive(Debug)]
-pub(crate) struct Answers {
+pub struct Answers {
     pub(crate) nistkat: Option<String>,
     pub(crate) checksum: Option<String>,
     pub(crate) drbg: Drbg,
 }
 
 impl Folder {
-    pub(crate) fn answers(&self) -> Result<Answers> {
+    pub fn answers(&self) -> Result<Answers> {
         let read = |path: PathBuf| {
             meta::checksum(&files::read_text(&path)?).map_err(|problem| Error::file(&path, problem))
         };

@@ -12,7 +12,8 @@ mod processor;
 mod sources;
 mod subroutines;
 
-pub(crate) use answers::Answers;
+pub use answers::Answers;
 pub use implementation::Folder;
 pub(crate) use inputs::add_included;
-pub(crate) use processor::missing_intrinsics;
+pub use plan::Plan;
+pub use processor::missing_intrinsics;

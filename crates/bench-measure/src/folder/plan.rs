@@ -16,7 +16,7 @@ use crate::error::{Error, FileProblem, Result};
 
 /// How to compile a folder.
 #[derive(Debug, Default)]
-pub(crate) struct Plan {
+pub struct Plan {
     /// For the adapter, and for any source that is given beside the folder.
     pub(crate) own_flags: Vec<String>,
     pub(crate) parts: Vec<Part>,
@@ -26,7 +26,7 @@ pub(crate) struct Plan {
 
 impl Folder {
     /// `given` is its path as the compiler is to see it. Headers are written into `scratch`.
-    pub(crate) fn plan(&self, given: &Path, scratch: &Path) -> Result<Plan> {
+    pub fn plan(&self, given: &Path, scratch: &Path) -> Result<Plan> {
         let mut planner = Planner { folder: self, scratch, plan: Plan::default() };
         let inputs = sources::inputs_in(&self.path);
         if inputs.is_empty() {

@@ -51,7 +51,7 @@ pub(super) fn other(folder: &Path, platforms: &[String]) -> Option<String> {
 }
 
 /// The header of intrinsics that the compiler has not found, if that is its complaint.
-pub(crate) fn missing_intrinsics(diagnostics: &str) -> Option<String> {
+pub fn missing_intrinsics(diagnostics: &str) -> Option<String> {
     let (_, complaint) = diagnostics.split_once("fatal error: ")?;
     let (header, _) = complaint.split_once(':')?;
     is_intrinsics(header).then(|| format!("it includes {header}"))

@@ -12,7 +12,7 @@ use instruction::Instruction;
 use rtl::Accesses;
 
 /// Takes the output of `gcc -S -dP`, and returns assembly that a 68000 can run.
-pub(super) fn split_unaligned_accesses(assembly: &str) -> String {
+pub fn split_unaligned_accesses(assembly: &str) -> String {
     let lines: Vec<_> = assembly.lines().collect();
     let mut output = String::new();
     let mut emit = |line: &str| output.extend([line, "\n"]);

@@ -1,16 +1,14 @@
-//! System calls with random arguments, among which are the results of earlier calls.
+//! System calls with any arguments, among which are the results of earlier calls.
 
 use std::sync::LazyLock;
 
 use emu_core::{Address, Clocks, Engine};
-use fastrand::Rng;
 use mc68ez328::{Config, Device};
 use palmos_hle::{Database, Event, Fault, FaultKind, FourCc, Settings, System, Trap};
 
-use crate::binaries::{application, code_of};
-use crate::case::{Case, engines, pick, used_its_engine};
-use crate::machine::bytes;
-use crate::mutate;
+use crate::fixtures::{application, big_endian, code_of, halves};
+use crate::input::Input;
+use crate::target::Outcome;
 
 const CREATOR: u32 = u32::from_be_bytes(*b"Fuzz");
 const TEXTS: [&[u8]; 4] = [b"Fuzz", b"Theirs", b"New", b"%s %*ld %-9999x %c %% %l"];
@@ -46,7 +44,7 @@ impl Caller {
         }
         // MOVEQ #39,D7; DBF D7,*; JMP CALL: translated code, which a call may overwrite.
         let warm_up = [0x7E27, 0x51CF, 0xFFFE, 0x4EFA, (CALL - WARM_UP - 8) as u16];
-        system.write(scratch + WARM_UP, &bytes(&warm_up)).unwrap();
+        system.write(scratch + WARM_UP, &big_endian(&warm_up)).unwrap();
         Self { system, scratch }
     }
 
@@ -59,8 +57,8 @@ impl Caller {
     ) -> Result<Option<[u32; 2]>, Fault> {
         let Self { system, scratch } = self;
         let code = [0x7400 | selector, 0x4E4F, trap, 0x4E4D];
-        system.write(*scratch + ARGUMENTS, &bytes(arguments)).unwrap();
-        system.write(*scratch + CALL, &bytes(&code)).unwrap();
+        system.write(*scratch + ARGUMENTS, &big_endian(arguments)).unwrap();
+        system.write(*scratch + CALL, &big_endian(&code)).unwrap();
         let cpu = system.machine_mut().cpu_mut();
         cpu.registers.set_a(7, scratch.0 + ARGUMENTS);
         cpu.jump(*scratch + WARM_UP);
@@ -94,70 +92,59 @@ static TRAPS: LazyLock<Vec<u16>> = LazyLock::new(|| {
     known.into_iter().chain(0xA801..0xA809).collect()
 });
 
-fn long(value: u32) -> [u16; 2] {
-    [(value >> 16) as u16, value as u16]
-}
-
-fn arguments(random: &mut Rng, pool: &[u32]) -> Vec<u16> {
-    let argument = |_| match random.u8(..16) {
-        0..4 => vec![random.u16(..3)],
-        4 => vec![mutate::number(random) as u16],
-        5 | 6 => long(mutate::number(random)).into(),
-        7 => long(pick(random, pool).wrapping_add_signed(random.i32(-8..9))).into(),
-        8 | 9 => long(random.u32(..3)).into(),
-        _ => long(pick(random, pool)).into(),
+fn arguments(input: &mut Input, pool: &[u32]) -> Vec<u16> {
+    let count = input.within(0..=10);
+    let argument = |_| match input.index(16) {
+        0..4 => vec![input.within(0..=2)],
+        4 => vec![input.number() as u16],
+        5 | 6 => halves(input.number()).into(),
+        7 => halves(input.pick(pool).wrapping_add_signed(input.within(-8..=8))).into(),
+        8 | 9 => halves(input.within(0..=2)).into(),
+        _ => halves(input.pick(pool)).into(),
     };
-    (0..16).flat_map(argument).collect()
+    (0..count).flat_map(argument).collect()
 }
 
-pub(super) fn traps(case: &mut Case) -> bool {
-    let device = case.device();
-    let (mut callers, random) =
-        (engines().map(|engine| Caller::new(device, engine)), &mut case.random);
-    let strings = callers[0].scratch.0 + STRINGS;
-    let mut pool: Vec<u32> = (0..5).map(|index| strings + 64 * index).collect();
-    pool.extend([CREATOR, FourCc::CODE.into(), FourCc::LIBRARY.into()]);
-
-    // Chance alone would seldom make a database, a record or a library for the other calls to spoil.
-    let (name, creator, out) = (long(pool[2]), long(CREATOR), long(pool[4]));
-    let opening: [(&str, &[&[u16]]); 6] = [
+/// Chance alone would seldom make a database, a handle or a library for the other calls to spoil.
+fn opening_calls(name: u32, out: u32, has_resources: bool) -> [(u16, Vec<u16>); 6] {
+    let (name, creator, out) = (halves(name), halves(CREATOR), halves(out));
+    let calls: [(&str, &[&[u16]]); 6] = [
         ("SysAppStartup", &[&out, &out, &out]),
-        ("SysLibLoad", &[&long(FourCc::LIBRARY.into()), &creator, &out]),
-        ("MemHandleNew", &[&long(40)]),
-        ("DmGet1Resource", &[&long(FourCc::CODE.into()), &[1]]),
-        ("DmCreateDatabase", &[&[0], &name, &creator, &creator, &[random.u16(..2) << 8]]),
+        ("SysLibLoad", &[&halves(FourCc::LIBRARY.into()), &creator, &out]),
+        ("MemHandleNew", &[&halves(40)]),
+        ("DmGet1Resource", &[&halves(FourCc::CODE.into()), &[1]]),
+        ("DmCreateDatabase", &[&[0], &name, &creator, &creator, &[u16::from(has_resources) << 8]]),
         ("DmOpenDatabaseByTypeCreator", &[&creator, &creator, &[3]]),
     ];
-    let mut opening =
-        opening.map(|(name, words)| (Trap::from_name(name).unwrap().0, words.concat())).into_iter();
+    calls.map(|(name, words)| (Trap::from_name(name).unwrap().0, words.concat()))
+}
 
-    // Neighbouring calls belong to one manager, and work on each other's results.
-    let first = random.usize(..TRAPS.len());
-    let favourites: Vec<u16> = TRAPS.iter().cycle().skip(first).take(30).copied().collect();
-    let mut returned: Vec<(u16, Vec<u16>)> = Vec::new();
-    for _ in 0..600 {
-        let (trap, arguments) = opening.next().unwrap_or_else(|| {
-            let (trap, fresh) = (pick(random, &TRAPS), arguments(random, &pool));
-            match random.u8(..4) {
-                0 => (trap, fresh),
-                1 if !returned.is_empty() => {
-                    let (trap, old) = pick(random, &returned);
-                    let kept = random.usize(..8);
-                    (trap, [&old[..kept.min(old.len())], &fresh].concat())
-                }
-                _ => (pick(random, &favourites), fresh),
-            }
-        });
-        let (selector, arguments) = (random.u16(..56), &arguments[..arguments.len().min(32)]);
+/// Both engines must agree on every result and count.
+pub(crate) fn run(mut input: Input) -> Outcome {
+    let device = input.device();
+    let mut callers = [Engine::Interpreter, Engine::Translator].map(|it| Caller::new(device, it));
+    let strings = callers[0].scratch + STRINGS;
+    let mut pool: Vec<u32> = (0..6).map(|index| strings.0 + 64 * index).collect();
+    // For the calls that parse a format, a number or a name.
+    let text = input.split_off(48).bytes();
+    callers.iter_mut().for_each(|caller| caller.system.write(Address(pool[5]), text).unwrap());
+    let mut opening = opening_calls(pool[2], pool[4], input.any()).into_iter();
+    pool.extend([CREATOR, FourCc::CODE.into(), FourCc::LIBRARY.into()]);
+
+    let mut returned = 0;
+    while !input.is_empty() {
+        let (trap, arguments) =
+            opening.next().unwrap_or_else(|| (input.pick(&TRAPS), arguments(&mut input, &pool)));
+        let selector = input.within(0..=55);
         let [expected, found] = callers
             .each_mut()
-            .map(|caller| (caller.call(trap, selector, arguments), caller.system.breakdown()));
+            .map(|caller| (caller.call(trap, selector, &arguments), caller.system.breakdown()));
         assert_eq!(expected, found, "the engines differ");
         match expected.0 {
             Ok(Some(results)) => {
                 let is_new = |value: &u32| *value > 0xFF && !pool.contains(value);
                 pool.extend(results.into_iter().filter(is_new).collect::<Vec<_>>());
-                returned.push((trap, arguments.to_vec()));
+                returned += 1;
             }
             Ok(None) => break,
             Err(fault) => drop(fault.to_string()),
@@ -166,5 +153,5 @@ pub(super) fn traps(case: &mut Case) -> bool {
     let [first, second] = callers.map(|caller| caller.system);
     assert!(first.machine().ram().bytes() == second.machine().ram().bytes(), "the memories differ");
     assert_eq!((first.output(), first.resources()), (second.output(), second.resources()));
-    returned.len() > 100 && used_its_engine(second.machine())
+    if returned > 10 { Ok(()) } else { Err("few calls came back".into()) }
 }
