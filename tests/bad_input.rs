@@ -171,13 +171,17 @@ fn a_file_that_misstates_its_size_is_read_to_its_end() {
 
 #[test]
 #[ignore = "needs the cross compiler"]
-fn compiler_reads_answers_with_cr_line_ends_and_says_why_c_was_taken_for_cxx() {
+fn compiler_takes_or_explains_files_as_other_systems_save_them() {
     let scratch = Scratch::new();
     let source = include_str!("../crates/bench-runner/examples/my_arc4.c");
     // RFC 6229, the key of 40 bits.
     scratch.write("kat.txt", "# ARC4\rKey = 0102030405\rKeystream = b2396305f03dc027\r");
     let built = scratch.write("a.c", source).run("build a.c --key-bytes 5 --answers kat.txt");
     built.exits(0).shows(&["kat.txt (all 1 passed"]);
+
+    let wide: Vec<u8> = "\u{FEFF}int a;".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("wide.h", wide).write("b.c", "#include \"wide.h\"");
+    scratch.run("build b.c --program").fails(1, &["wide.h is in UTF-16"]);
 
     scratch.write("OLD.C", "int main(void) { int new = 7; return new; }");
     scratch.run("build OLD.C --program").fails(1, &["OLD.C was compiled as C++", "end in .c"]);

@@ -23,6 +23,8 @@ impl Stub {
     fn start(scratch: &Scratch, what: &str) -> Self {
         let mut command = scratch.command();
         command.args(["debug", "--format", "json"]).args(what.split(' '));
+        // A stub that is killed outright cannot remove its folder.
+        command.env("TMPDIR", scratch.path(""));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(child.stderr.take().unwrap());
         let [first, second] = [(); 2].map(|()| (&mut stderr).lines().next().unwrap().unwrap());

@@ -37,7 +37,9 @@ impl Progress {
         );
         let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr())
             .with_style(style);
-        bar.enable_steady_tick(PATIENCE);
+        if !bar.is_hidden() {
+            keep_ticking(&bar);
+        }
         Self { bar }
     }
 
@@ -71,6 +73,16 @@ impl Progress {
             work()
         })
     }
+}
+
+/// The bar's own `enable_steady_tick` panics if no thread can be had.
+fn keep_ticking(bar: &ProgressBar) {
+    let bar = bar.downgrade();
+    let _ = thread::Builder::new().spawn(move || {
+        while bar.upgrade().filter(|bar| !bar.is_finished()).map(|bar| bar.tick()).is_some() {
+            thread::sleep(PATIENCE);
+        }
+    });
 }
 
 impl Drop for Progress {

@@ -35,9 +35,21 @@ pub(super) fn run_within(
         _ => error.into(),
     })?;
     if !output.status.success() {
-        return Err(BuildError::Tool(diagnostics(&output.stderr).trim_end().into()));
+        let text = diagnostics(&output.stderr);
+        return Err(BuildError::Tool(match file_in_utf16(&text) {
+            Some(file) => {
+                format!("{file} is in UTF-16, which the compiler cannot read; save it in UTF-8")
+            }
+            None => text.trim_end().into(),
+        }));
     }
     Ok(output)
+}
+
+/// GCC stumbles over the byte-order mark, and then over every other byte.
+fn file_in_utf16(diagnostics: &str) -> Option<&str> {
+    let mut strays = diagnostics.lines().filter_map(|line| line.split_once(":1:1: error: stray "));
+    strays.find(|(_, byte)| byte.contains(r"\377") || byte.contains(r"\376")).map(|(file, _)| file)
 }
 
 /// What a tool has to say about the user's code.

@@ -21,6 +21,9 @@ pub enum TomlError {
     /// The parser's own message quotes the line.
     #[error("{}", .0.to_string().trim_end())]
     Syntax(toml::de::Error),
+    /// The parser's message would point at something that looks right.
+    #[error("{what}, as a web page or a word processor writes it, at {position}; type a plain one")]
+    LookAlike { what: &'static str, position: Position },
     #[error("the key `{key}` is given twice, at {position}")]
     DuplicateKey { key: String, position: Position },
     #[error(
@@ -97,7 +100,7 @@ fn document(text: &str, version: u32) -> Result<toml::Deserializer<'_>, TomlErro
     if text.len() > LIMIT {
         return Err(TomlError::TooLarge);
     }
-    let mut root = DeTable::parse(text).map_err(TomlError::Syntax)?;
+    let mut root = DeTable::parse(text).map_err(|cause| syntax_error(cause, text))?;
     normalise_table(root.get_mut(), text)?;
     if let Some(found) = root.get_ref().get("version") {
         let position = Position::of_byte(found.span().start, text);
@@ -110,6 +113,22 @@ fn document(text: &str, version: u32) -> Result<toml::Deserializer<'_>, TomlErro
         }
     }
     Ok(root.into())
+}
+
+fn syntax_error(cause: toml::de::Error, text: &str) -> TomlError {
+    let fault = text.floor_char_boundary(cause.span().unwrap_or_default().start);
+    let start = text[..fault].rfind('\n').map_or(0, |end| end + 1);
+    // Within a comment or a string, they are allowed.
+    let code = text[start..].split(['\n', '#', '"', '\'']).next().unwrap_or_default();
+    let look_alike = code.char_indices().find_map(|(offset, character)| {
+        let what = match character {
+            '“' | '”' | '‘' | '’' => "a curly quotation mark",
+            _ if character.is_whitespace() && !character.is_ascii() => "a no-break or wide space",
+            _ => return None,
+        };
+        Some(TomlError::LookAlike { what, position: Position::of_byte(start + offset, text) })
+    });
+    look_alike.unwrap_or(TomlError::Syntax(cause))
 }
 
 fn content_error(cause: toml::de::Error, text: &str) -> TomlError {
@@ -235,6 +254,9 @@ mod tests {
             ("  Key_Bytes = 8\n", "", "missing field `key_bytes`", "line 5, column 1"),
             ("= 8\n", "= 8\nName = 'x'\n", "`name` is given twice", "line 8, column 1"),
             ("' é '", "' é ' 1", "TOML parse error", "line 2, column 14"),
+            ("NAME =", "NAME\u{A0}=", "a no-break or wide space", "line 6, column 7"),
+            ("= 5", "=\u{A0}5", "a no-break or wide space", "line 3, column 12"),
+            ("'des'", "“des”", "a curly quotation mark", "line 6, column 10"),
             (GATE, "Benchmark = [{ NAME = 'é', X = 1 }]", "field `x`", "line 1, column 28"),
         ] {
             for gate in read_each_way(&GATE.replace(from, to)) {

@@ -25,7 +25,7 @@ const ENOUGH_TICKS: u64 = 100;
 #[command(mut_arg("names", |names| names.required(false).required_unless_present("calibration")))]
 pub(crate) struct Args {
     /// In place of a benchmark, write an application that tests the timing model on --device
-    #[arg(long, conflicts_with_all = ["names", "seed", "auto_off", "install"])]
+    #[arg(long, conflicts_with_all = ["names", "gate", "seed", "auto_off", "install"])]
     calibration: bool,
 
     #[command(flatten)]
