@@ -14,25 +14,21 @@ pub struct ReportingAllocator;
 // SAFETY: each call goes to the system's allocator as it is, and a failure ends the process.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for ReportingAllocator {
-    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's duties are the same.
         granted(unsafe { System.alloc(layout) })
     }
 
-    #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's duties are the same.
         granted(unsafe { System.alloc_zeroed(layout) })
     }
 
-    #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller's duties are the same.
         granted(unsafe { System.realloc(block, layout, size) })
     }
 
-    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the caller's duties are the same.
         unsafe { System.dealloc(block, layout) }
