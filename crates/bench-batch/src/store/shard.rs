@@ -138,7 +138,8 @@ fn parse_shard_file<Record: Serialize + DeserializeOwned>(
     }
     let header = json_file::parse::<Header>(text);
     let is_cut_short = matches!(&header, Err(JsonError::Malformed(error)) if error.is_eof());
-    if !is_cut_short && !(json_file::resembles(text) && text.contains("\"runs_sha256\"")) {
+    let has_its_hash = json_file::resembles(text) && text.contains("\"runs_sha256\"");
+    if !is_cut_short && !has_its_hash {
         return Err(ShardFileError::NotAShard);
     }
     match header.map_err(Damage::Json)? {
