@@ -1,5 +1,7 @@
 /* Makes a kernel of the cipher or hash included before it: one key set-up, then MESSAGE_BYTES of
  * zeros. The result depends on all of the output and of the context. */
+#include "kernels/pages.h"
+
 static Context context;
 static EVEN uint8_t message[MESSAGE_BYTES];
 

@@ -1,7 +1,7 @@
 //! The CPU's state, on which both engines work.
 
 use crate::registers::SP;
-use crate::{Address, AluTiming, Backplane, Bus, Exception, Ram, Registers, Timeline};
+use crate::{Address, AluTiming, Backplane, Bus, Exception, Ram, Registers};
 
 /// How instructions are executed. Every engine gives the same state and the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,19 +30,10 @@ pub enum Stop {
     StackLimit,
 }
 
-/// Watches execution without disturbing it.
-pub trait Observer {
-    /// The instruction at the PC is about to be executed.
-    fn starting(&mut self, _registers: &Registers, _backplane: &Backplane) {}
-
-    /// The instruction at `address` has ended, or has raised an exception.
-    fn instruction(&mut self, address: Address, registers: &Registers, backplane: &Backplane);
-}
-
 /// A 68000 on a bus.
 ///
 /// It never polls for interrupts: its owner looks at them whenever a run returns, and a device
-/// calls [`Timeline::pause`] when a line may have changed.
+/// calls [`Timeline::pause`](crate::Timeline::pause) when a line may have changed.
 #[derive(Clone, Debug)]
 pub struct Cpu<B: ?Sized> {
     /// The registers.
@@ -75,7 +66,7 @@ impl<B: Bus> Cpu<B> {
     pub fn new(bus: B, ram: Ram) -> Self {
         Self {
             registers: Registers::default(),
-            backplane: Backplane { ram, timeline: Timeline::default(), log: None },
+            backplane: Backplane::new(ram),
             instruction_address: 0,
             opcode: 0,
             raised: Exception::IllegalInstruction,
@@ -142,12 +133,16 @@ pub(crate) mod translation {
     use std::panic::{RefUnwindSafe, UnwindSafe};
 
     use super::{Core, Stop};
+    use crate::{Observer, Tally};
 
     /// Translated code, as the CPU that owns it sees it. The translator is built on the
     /// interpreter, so the state that they share does not name its types.
     pub(crate) trait CodeCache: Send + Sync + UnwindSafe + RefUnwindSafe {
-        /// Runs `cpu` until its deadline, translating what becomes hot.
-        fn run(&mut self, cpu: &mut Core) -> Stop;
+        /// Runs `cpu` until its deadline, translating what becomes hot. Returns `None` before
+        /// that if the interpreter is to run alone for a while.
+        fn run(&mut self, cpu: &mut Core, observer: Option<&mut dyn Observer>) -> Option<Stop>;
+
+        fn take_tallies(&mut self) -> Vec<Tally>;
     }
 
     /// The translated code of one CPU.
@@ -156,6 +151,8 @@ pub(crate) mod translation {
         pub(crate) cache: Option<Box<dyn CodeCache>>,
         /// How many instructions have run as translated code.
         pub(crate) instructions: u64,
+        /// The execution time at which the interpreter was last left to itself.
+        pub(crate) unwatched_from: u64,
     }
 
     /// A copy starts without translated code.

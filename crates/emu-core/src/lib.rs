@@ -40,6 +40,7 @@ mod exception;
 mod interpreter;
 #[doc(hidden)]
 pub mod isa;
+mod observer;
 mod registers;
 mod run;
 #[cfg(feature = "translator")]
@@ -48,11 +49,13 @@ mod units;
 
 pub use alu::timing::AluTiming;
 pub use bus::ram::{OutsideRam, Ram, RamWindow};
+pub use bus::rom::RomWindow;
 pub use bus::stall::{Stall, StallTable};
 pub use bus::timeline::Timeline;
 pub use bus::{Backplane, Bus, BusCycle, BusError, Direction, LoggedCycle, Width};
-pub use cpu::{Cpu, Engine, Observer, Stop};
+pub use cpu::{Cpu, Engine, Stop};
 pub use exception::{AccessFault, DoubleFault, Exception};
 pub use isa::disassemble::{Disassembly, Flow, disassemble};
+pub use observer::{Leg, Legs, Observer, Tally};
 pub use registers::Registers;
 pub use units::{Address, Clocks};

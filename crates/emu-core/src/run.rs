@@ -1,7 +1,7 @@
 //! The ways to run a CPU, and the choice between the two engines.
 
 use crate::cpu::Core;
-use crate::{Address, Bus, Clocks, Cpu, DoubleFault, Engine, Exception, Observer, Stop};
+use crate::{Address, Bus, Clocks, Cpu, DoubleFault, Engine, Exception, Observer, Stop, Tally};
 
 impl Engine {
     /// Whether this build, on this host, has the engine. If not, the interpreter takes its place.
@@ -35,15 +35,30 @@ impl<B: Bus> Cpu<B> {
     pub fn run(&mut self, deadline: Clocks) -> Stop {
         self.backplane.timeline.set_deadline(deadline);
         #[cfg(feature = "translator")]
-        return Core::translate(self);
+        return Core::translate(self, None);
         #[cfg(not(feature = "translator"))]
         return Core::interpret(self);
     }
 
-    /// As [`run`](Self::run), always interpreting, and reporting each instruction.
+    /// As [`run`](Self::run), reporting each instruction.
     pub fn run_observed(&mut self, deadline: Clocks, observer: &mut dyn Observer) -> Stop {
         self.backplane.timeline.set_deadline(deadline);
+        #[cfg(feature = "translator")]
+        if observer.takes_legs() {
+            return Core::translate(self, Some(observer));
+        }
         Core::interpret_observed(self, observer)
+    }
+
+    /// What the instructions that were shown only in legs have taken, since the last call.
+    /// One instruction may have several tallies.
+    #[doc(hidden)]
+    pub fn take_tallies(&mut self) -> Vec<Tally> {
+        #[cfg(feature = "translator")]
+        if let Some(cache) = &mut self.translator.cache {
+            return cache.take_tallies();
+        }
+        Vec::new()
     }
 
     /// Executes one instruction.

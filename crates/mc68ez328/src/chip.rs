@@ -37,6 +37,7 @@ pub struct Chip {
     /// The time for which the CPU has been stopped or gated.
     pub(crate) idle: Clocks,
     pub(crate) system_hz: u64,
+    /// Those that were outside the CPU's ROM window.
     pub(crate) flash_cycles: u64,
     /// The real time up to which the peripherals have advanced.
     caught_up: Clocks,
@@ -162,6 +163,7 @@ impl Chip {
     fn remap(&mut self, backplane: &mut Backplane) {
         self.map = MemoryMap::new(&self.peripherals, &self.config);
         backplane.ram.set_window(self.map.ram_window());
+        backplane.map_rom(&self.board.flash, self.map.rom_window().unwrap_or_default());
     }
 
     /// Derives the clock, and the bursts of refresh and LCD DMA, from the registers.
@@ -184,6 +186,7 @@ impl Chip {
         if load != self.contention.load {
             self.contention = Arc::new(Contention::new(load));
             backplane.timeline.set_window_stalls(&self.contention.ram);
+            backplane.timeline.set_rom_stalls(&self.contention.flash);
         }
     }
 

@@ -83,7 +83,7 @@ impl Load {
 pub(crate) struct Contention {
     pub(crate) load: Load,
     pub(crate) ram: StallTable,
-    flash: StallTable,
+    pub(crate) flash: StallTable,
 }
 
 impl Contention {

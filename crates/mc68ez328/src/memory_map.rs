@@ -1,12 +1,12 @@
 //! Which device answers at an address, and how soon: the chip selects as a board wires them.
 
-use emu_core::{RamWindow, Width};
+use emu_core::{RamWindow, RomWindow, Width};
 
 use crate::board::sed1375;
 use crate::peripherals::Peripherals;
 use crate::peripherals::chip_selects::Group;
 use crate::peripherals::ports::signal;
-use crate::{Config, WaitStates};
+use crate::{Config, FLASH_BASE, FLASH_SIZE, WaitStates};
 
 const FLASH_GROUP: usize = 1;
 const RAM_GROUP: usize = 4;
@@ -120,6 +120,17 @@ impl MemoryMap {
 
     pub(crate) fn ram_is_dram(&self) -> bool {
         self.regions[RAM_GROUP].is_dram()
+    }
+
+    /// The flash at its usual address, as far as it behaves alike for every kind of read.
+    pub(crate) fn rom_window(&self) -> Option<RomWindow> {
+        let (flash, offset) = self.find(FLASH_BASE.0)?;
+        let wait_states =
+            flash.word_wait_states.filter(|&own| Some(own) == flash.byte_wait_states)?;
+        let Group { size, line_size, public, .. } = flash.group;
+        let length = size.min(line_size).min(public).saturating_sub(offset);
+        let window = RomWindow { base: FLASH_BASE, length, wait_states };
+        (flash.target == Target::Flash && offset % FLASH_SIZE == 0).then_some(window)
     }
 
     /// The RAM that behaves alike for every kind of cycle, so that the CPU need not ask.

@@ -70,6 +70,18 @@ pub struct Image {
     bytes: Vec<u8>,
     segments: Vec<Segment>,
     symbols: Vec<Symbol>,
+    /// For each symbol, the last one before it that reaches further.
+    enclosing: Vec<Option<usize>>,
+}
+
+fn enclosing(symbols: &[Symbol]) -> Vec<Option<usize>> {
+    let end = |index: usize| u64::from(symbols[index].address) + u64::from(symbols[index].size);
+    let mut outer = Vec::<Option<usize>>::with_capacity(symbols.len());
+    for index in 0..symbols.len() {
+        let mut outward = std::iter::successors(index.checked_sub(1), |&inner| outer[inner]);
+        outer.push(outward.find(|&other| symbols[other].size > 0 && end(other) > end(index)));
+    }
+    outer
 }
 
 impl Image {
@@ -116,7 +128,8 @@ impl Image {
             .filter(|symbol| !symbol.name.is_empty() && in_memory(symbol.address))
             .collect();
         symbols.sort_by_key(|symbol| (symbol.address, symbol.size));
-        Ok(Self { bytes: bytes.to_vec(), segments, symbols })
+        let enclosing = enclosing(&symbols);
+        Ok(Self { bytes: bytes.to_vec(), segments, symbols, enclosing })
     }
 
     /// The file that the symbol table lists a local symbol under.
@@ -295,10 +308,12 @@ impl Image {
 
     /// The symbol that holds a link address, or else the last bare label before it.
     pub fn symbol_at(&self, address: u32) -> Option<&Symbol> {
-        let before =
-            &self.symbols[..self.symbols.partition_point(|symbol| symbol.address <= address)];
-        let holder = before.iter().rev().find(|symbol| address - symbol.address < symbol.size);
-        holder.or(before.last().filter(|label| label.size == 0))
+        let last =
+            self.symbols.partition_point(|symbol| symbol.address <= address).checked_sub(1)?;
+        let outward = std::iter::successors(Some(last), |&inner| self.enclosing[inner]);
+        let mut candidates = outward.map(|index| &self.symbols[index]);
+        let holder = candidates.find(|symbol| address - symbol.address < symbol.size);
+        holder.or(Some(&self.symbols[last]).filter(|label| label.size == 0))
     }
 
     /// The line tables, for many look-ups. `None` if they are damaged.

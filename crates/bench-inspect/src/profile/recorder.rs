@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bench_measure::instrument::{CodeMap, Probe, Retired, Site, Sites};
 use bench_measure::symbols::Symbols;
-use emu_core::{Address, Flow};
+use emu_core::{Address, Backplane, Flow, Leg, Tally};
 use palmos_hle::{OsWork, OsWorkKind, System, Trap};
 
 use super::calls::{Calls, FunctionId};
@@ -69,7 +69,7 @@ pub(super) struct Recorder {
     arrival: Arrival,
     previous: Address,
     /// The stack pointer in the function that the span began in.
-    root_sp: Address,
+    root_sp: Option<Address>,
     /// Without interrupts, which are no function's doing.
     now: u64,
 }
@@ -87,27 +87,39 @@ impl Recorder {
             settled: None,
             arrival: Arrival::Start,
             previous: Address(0),
-            root_sp: Address(0),
+            root_sp: None,
             now: 0,
         }
     }
 
     /// Anything but the next instruction of the same function.
     #[inline(never)]
-    fn follow(&mut self, step: Retired) {
-        let Some(counts) = self.sites.get(step.address) else {
-            self.discover(step);
-            return self.follow(step);
-        };
+    fn follow(&mut self, Retired { address, clocks, registers, backplane }: Retired) {
+        let (counts, sp) = (self.counts(address, backplane), registers.sp());
         counts.executions += 1;
-        counts.cycles += step.clocks;
-        let Counts { function, transfers, is_call, is_return, .. } = *counts;
-
-        self.calls.advance(self.now);
+        counts.cycles += clocks;
+        let start_sp = sp - 4 * u32::from(counts.is_return);
         if self.calls.current().is_none() {
-            self.root_sp = step.registers.sp() - 4 * u32::from(is_return);
+            self.root_sp.get_or_insert(start_sp);
         }
-        match self.arrival {
+        self.leg(
+            Leg { first: address, clocks, instructions: 1, end: Some((address, sp)) },
+            backplane,
+        );
+    }
+
+    #[inline(always)]
+    fn counts(&mut self, address: Address, backplane: &Backplane) -> &mut Counts {
+        if self.sites.get(address).is_none() {
+            self.discover(address, backplane);
+        }
+        self.sites.get(address).expect("it has been discovered")
+    }
+
+    #[inline(always)]
+    fn arrive_in(&mut self, function: FunctionId) {
+        self.calls.advance(self.now);
+        match std::mem::replace(&mut self.arrival, Arrival::Other) {
             Arrival::Call(level) | Arrival::Routine(level, _) => {
                 self.calls.call(self.previous, function, level);
             }
@@ -116,25 +128,32 @@ impl Recorder {
             _ if self.settled == Some(function) => {}
             Arrival::Library | Arrival::Other => self.calls.jump(Some(self.previous), function),
         }
-        self.now += step.clocks;
-        self.calls.instructions += 1;
-        self.previous = step.address;
-        let sp = step.registers.sp();
-        self.arrival = if is_call { Arrival::Call(sp) } else { Arrival::Other };
-        if transfers && !is_call {
+        self.settled = Some(function);
+    }
+
+    #[inline(always)]
+    fn depart_from(&mut self, last: Address, sp: Address, backplane: &Backplane) {
+        let Counts { transfers, is_call, is_return, .. } = *self.counts(last, backplane);
+        self.previous = last;
+        if is_call {
+            (self.settled, self.arrival) = (None, Arrival::Call(sp));
+        } else if transfers {
             self.calls.advance(self.now);
             // One step of an application begins deep in calls, whose callers are no callees.
-            if is_return && self.calls.is_at_root() && sp > self.root_sp {
+            if is_return && self.calls.is_at_root() && Some(sp) > self.root_sp {
                 self.calls.end_all();
                 self.arrival = Arrival::Start;
             }
             self.calls.unwind(sp);
+            self.settled = self.calls.current();
+            if self.settled.is_none() {
+                self.root_sp = Some(sp);
+            }
         }
-        self.settled = self.calls.current().filter(|_| !is_call);
     }
 
     #[cold]
-    fn discover(&mut self, Retired { address, backplane, .. }: Retired) {
+    fn discover(&mut self, address: Address, backplane: &Backplane) {
         let instruction = self.code.instruction(address, &backplane.ram);
         let (flow, function) = (instruction.flow(), self.function_at(address));
         // Some functions return by a jump through a register.
@@ -231,7 +250,7 @@ impl Probe for Recorder {
     fn end(&mut self, _: &mut System) {
         self.calls.advance(self.now);
         self.calls.end_all();
-        (self.settled, self.arrival) = (None, Arrival::Start);
+        (self.settled, self.arrival, self.root_sp) = (None, Arrival::Start, None);
     }
 
     #[inline(always)]
@@ -246,6 +265,30 @@ impl Probe for Recorder {
             }
             _ => self.follow(step),
         }
+    }
+
+    const TAKES_LEGS: bool = true;
+
+    fn ends_leg(&mut self, last: Address, next: Address) -> bool {
+        let [last, next] = [last, next].map(|address| self.sites.get(address).copied());
+        last.zip(next).is_none_or(|(last, next)| last.transfers || last.function != next.function)
+    }
+
+    #[inline(always)]
+    fn leg(&mut self, leg: Leg, backplane: &Backplane) {
+        let function = self.counts(leg.first, backplane).function;
+        self.arrive_in(function);
+        self.now += leg.clocks;
+        self.calls.instructions += leg.instructions;
+        if let Some((last, sp)) = leg.end {
+            self.depart_from(last, sp, backplane);
+        }
+    }
+
+    fn tally(&mut self, tally: Tally, backplane: &Backplane) {
+        let counts = self.counts(tally.address, backplane);
+        counts.executions += tally.executions;
+        counts.cycles += tally.clocks;
     }
 
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use emu_core::Address;
+use emu_core::{Address, Backplane, Tally};
 use palmos_hle::{System, Trap};
 
 use super::probe::{Probe, Retired, run_instrumented};
@@ -40,6 +40,13 @@ impl Probe for CycleCounter {
 
     #[inline]
     fn instruction(&mut self, Retired { address, clocks, backplane, .. }: Retired) {
+        self.tally(Tally { address, executions: 1, clocks }, backplane);
+    }
+
+    const TAKES_LEGS: bool = true;
+
+    #[inline]
+    fn tally(&mut self, Tally { address, clocks, .. }: Tally, backplane: &Backplane) {
         match self.sites.get(address) {
             Some(cycles) => *cycles += clocks,
             None => {

@@ -1,7 +1,7 @@
 //! Shows a [`Probe`] what happens while the timer runs, with each clock of the CPU in exactly one
 //! event. Refresh, LCD DMA and idle time belong to no event.
 
-use emu_core::{Address, Backplane, Clocks, Registers};
+use emu_core::{Address, Backplane, Clocks, Leg, Legs, Registers, Tally};
 use mc68ez328::Breakdown;
 use palmos_hle::{Event, Fault, OsWork, System, Trap};
 
@@ -36,6 +36,19 @@ pub trait Probe {
     fn end(&mut self, _system: &mut System) {}
 
     fn instruction(&mut self, step: Retired);
+
+    /// Whether hot code may run translated. It is then shown in legs as it runs, and in tallies
+    /// before each [`end`](Self::end), in place of its instructions.
+    const TAKES_LEGS: bool = false;
+
+    /// Whether a leg must end between two instructions, which have both been shown.
+    fn ends_leg(&mut self, _last: Address, _next: Address) -> bool {
+        false
+    }
+
+    fn leg(&mut self, _leg: Leg, _backplane: &Backplane) {}
+
+    fn tally(&mut self, _tally: Tally, _backplane: &Backplane) {}
 
     fn os_call(&mut self, caller: Address, trap: Trap, clocks: u64);
 
@@ -127,6 +140,9 @@ impl<P: Probe> Instrumenter<'_, P> {
     fn close(&mut self, system: &mut System) {
         self.catch_up(system);
         if let Some(start) = self.opened.take() {
+            for tally in system.machine_mut().cpu_mut().take_tallies() {
+                self.probe.tally(tally, backplane(system));
+            }
             self.probe.end(system);
             self.totals.breakdown = self.totals.breakdown + (system.breakdown() - start.breakdown);
             self.totals.instructions += system.instructions() - start.instructions;
@@ -169,6 +185,19 @@ impl<P: Probe> emu_core::Observer for Instrumenter<'_, P> {
         } else if self.opened.is_some() {
             self.probe.instruction(Retired { address, clocks, registers, backplane });
         }
+    }
+
+    fn takes_legs(&self) -> bool {
+        P::TAKES_LEGS && self.opened.is_some()
+    }
+
+    fn ends_leg(&mut self, last: Address, next: Address) -> bool {
+        self.probe.ends_leg(last, next)
+    }
+
+    fn legs(&mut self, legs: Legs, backplane: &Backplane) {
+        self.accounted += legs.clocks();
+        legs.for_each(|leg| self.probe.leg(leg, backplane));
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn contenders(kernel: &Kernel) -> Vec<(&'static str, Box<dyn Contende
         ("interpreter", Box::new(ours(kernel, Engine::Interpreter))),
     ];
     if Engine::Translator.is_available() {
-        all.push(("translator", Box::new(ours(kernel, Engine::Auto))));
+        all.push(("JIT", Box::new(ours(kernel, Engine::Auto))));
     }
     all
 }

@@ -1,102 +1,107 @@
-//! The same kernels on our two engines and on two other 68000s, and then the whole product beside
-//! its bare kernel. It ends in a table of ratios.
+//! The same kernels in two contests, each of which ends in a table of ratios. In `cores`, our two
+//! engines meet two other 68000s in this process. In `processes`, the product meets QEMU and the host.
+//!
+//! Arguments choose contests and kernels by name: `cargo bench -p bench-runner -- processes aes`.
 
 mod contenders;
 mod kernel;
+mod processes;
 
 use std::time::{Duration, Instant};
 
-use bench_runner::{Benchmark, Guest};
-use contenders::contenders;
-use criterion::{Criterion, SamplingMode, Throughput};
-use kernel::Kernel;
+use kernel::{CRYPTOGRAPHIC, Kernel};
 
-/// The peer that the ratios are taken against.
-const BASELINE: &str = "r68k";
+/// A core's first turn pays for its compiling, and so is never its best.
+const ROUNDS: usize = 7;
+const TURN: Duration = Duration::from_millis(60);
 
-/// Emulated cycles per host second for each contender, on one kernel.
-struct Row {
-    kernel: &'static str,
-    speeds: Vec<(&'static str, f64)>,
+/// The 68000's instructions per second, for each contender.
+type Speeds = Vec<(&'static str, f64)>;
+
+struct Contest {
+    name: &'static str,
+    /// The peer that the ratios are taken against.
+    baseline: &'static str,
+    speeds: fn(&Kernel) -> Speeds,
 }
 
-/// Emulated cycles per second, by the median run; `None` if a filter left the benchmark out.
-fn measure(
-    criterion: &mut Criterion,
-    (group, name): (&str, &str),
-    cycles: u64,
-    mut run: impl FnMut(),
-) -> Option<f64> {
-    let mut times = Vec::new();
-    let mut group = criterion.benchmark_group(group);
-    group.throughput(Throughput::Elements(cycles)).sampling_mode(SamplingMode::Flat);
-    group.bench_function(name, |bencher| {
-        bencher.iter(|| {
-            let start = Instant::now();
-            run();
-            times.push(start.elapsed());
-        });
-    });
-    group.finish();
-    times.sort();
-    times.get(times.len() / 2).map(|median| cycles as f64 / median.as_secs_f64())
+const CONTESTS: [Contest; 2] = [
+    Contest { name: "processes", baseline: "QEMU", speeds: processes::speeds },
+    Contest { name: "cores", baseline: "r68k", speeds: core_speeds },
+];
+
+/// The contenders take turns, and each one's best turn counts.
+fn core_speeds(kernel: &Kernel) -> Speeds {
+    let mut cores = contenders::contenders(kernel);
+    let mut speeds: Speeds = cores.iter().map(|&(name, _)| (name, 0.0)).collect();
+    for _ in 0..ROUNDS {
+        for ((name, core), (_, best)) in cores.iter_mut().zip(&mut speeds) {
+            let (start, mut instructions) = (Instant::now(), 0);
+            while start.elapsed() < TURN {
+                assert_eq!(core.call(), kernel.result, "{name} got {} wrong", kernel.name);
+                instructions += kernel.instructions;
+            }
+            *best = best.max(instructions as f64 / start.elapsed().as_secs_f64());
+        }
+    }
+    speeds
 }
 
-fn measure_kernel(criterion: &mut Criterion, kernel: &Kernel) -> Option<Row> {
-    let speeds = contenders(kernel).into_iter().map(|(name, mut cpu)| {
-        let run = || assert_eq!(cpu.call(), kernel.result, "{name} got {} wrong", kernel.name);
-        Some((name, measure(criterion, (kernel.name, name), kernel.cycles, run)?))
-    });
-    let speeds: Vec<_> = speeds.collect();
-    Some(Row { kernel: kernel.name, speeds: speeds.into_iter().collect::<Option<_>>()? })
-}
-
-/// All of `run arc4 --size 4MB`: start-up, test vectors, compiling, the OS and checking the output.
-fn measure_product(criterion: &mut Criterion) -> Option<f64> {
-    let benchmark = Benchmark::new(Guest::built_in("arc4").expect("it is built in")).size(4 << 20);
-    let run = || benchmark.run().expect("the guest is right").cycles;
-    measure(criterion, ("arc4", "product"), run(), || _ = run())
-}
-
-fn geometric_means(rows: &[Row]) -> Option<Row> {
-    let speeds = rows.first()?.speeds.iter().enumerate().map(|(column, &(name, _))| {
-        let logs = rows.iter().map(|row| row.speeds[column].1.ln());
+fn geometric_means(rows: &[Speeds]) -> Speeds {
+    let columns = rows[0].iter().enumerate().map(|(column, &(name, _))| {
+        let logs = rows.iter().map(|row| row[column].1.ln());
         (name, (logs.sum::<f64>() / rows.len() as f64).exp())
     });
-    Some(Row { kernel: "geometric mean", speeds: speeds.collect() })
+    columns.collect()
 }
 
-impl Row {
-    fn speed(&self, contender: &str) -> Option<f64> {
-        self.speeds.iter().find(|(name, _)| *name == contender).map(|&(_, speed)| speed)
-    }
-
-    fn print(&self) {
-        let baseline = self.speed(BASELINE).expect("the baseline always runs");
+impl Contest {
+    fn print_row(&self, title: &str, speeds: &Speeds) {
+        let baseline = speeds.iter().find(|own| own.0 == self.baseline).expect("it always runs").1;
         let cell =
             |(_, speed): &(_, f64)| format!(" {:.0} ({:.2}) |", speed / 1e6, speed / baseline);
-        println!("| {} |{}", self.kernel, self.speeds.iter().map(cell).collect::<String>());
+        println!("| {title} |{}", speeds.iter().map(cell).collect::<String>());
     }
+
+    fn hold(&self, kernels: &[Kernel]) {
+        println!("\nMillions of instructions a second, and the ratio to {}\n", self.baseline);
+        let mut has_header = false;
+        for group in kernels.chunk_by(|a, b| group_of(a) == group_of(b)) {
+            let mut rows = Vec::new();
+            for kernel in group {
+                let speeds = (self.speeds)(kernel);
+                if !std::mem::replace(&mut has_header, true) {
+                    let names = Vec::from_iter(speeds.iter().map(|&(name, _)| name));
+                    println!(
+                        "| Kernel | {} |\n|---|{}",
+                        names.join(" | "),
+                        "--:|".repeat(names.len())
+                    );
+                }
+                self.print_row(&format!("`{}`", kernel.name), &speeds);
+                rows.push(speeds);
+            }
+            if rows.len() > 1 {
+                self.print_row("geometric mean", &geometric_means(&rows));
+            }
+        }
+    }
+}
+
+/// Cryptographic kernels come first, then ordinary loops, and then the whole program.
+fn group_of(kernel: &Kernel) -> (bool, bool) {
+    (kernel.name == "mlkem", !CRYPTOGRAPHIC.contains(&kernel.name))
+}
+
+/// Those that the arguments name, or else all.
+fn chosen<T>(all: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let is_named = |own: &T| std::env::args().any(|argument| argument == name(own));
+    let (named, others): (Vec<_>, _) = all.into_iter().partition(is_named);
+    if named.is_empty() { others } else { named }
 }
 
 fn main() {
-    let mut criterion = Criterion::default()
-        .sample_size(20)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_millis(1500))
-        .configure_from_args();
-    let rows: Vec<_> =
-        Kernel::all().filter_map(|kernel| measure_kernel(&mut criterion, &kernel)).collect();
-    let product = measure_product(&mut criterion);
-
-    let Some(means) = geometric_means(&rows) else { return };
-    let names: Vec<_> = means.speeds.iter().map(|&(name, _)| name).collect();
-    println!("\nMillions of emulated cycles per host second, and the ratio to {BASELINE}\n");
-    println!("| Kernel | {} |\n|---|{}", names.join(" | "), "--:|".repeat(names.len()));
-    rows.iter().chain([&means]).for_each(Row::print);
-    let bare = rows.iter().find(|row| row.kernel == "arc4").and_then(|row| row.speed("translator"));
-    if let Some((product, bare)) = product.zip(bare) {
-        let share = 100.0 * product / bare;
-        println!("\nrun arc4 --size 4MB: {:.0}, {share:.0}% of the bare kernel", product / 1e6);
-    }
+    let mut kernels = chosen(Kernel::all(), |kernel| kernel.name);
+    kernels.sort_by_key(group_of);
+    chosen(CONTESTS, |contest| contest.name).iter().for_each(|contest| contest.hold(&kernels));
 }

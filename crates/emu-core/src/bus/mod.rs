@@ -1,10 +1,16 @@
 //! What the CPU needs from the system around it.
 
+#[cfg(feature = "translator")]
+pub(crate) mod cells;
 pub(crate) mod ram;
+pub(crate) mod rom;
 pub(crate) mod stall;
 pub(crate) mod timeline;
 
-use crate::{Address, Clocks, Ram, Timeline};
+use std::sync::Arc;
+
+use crate::{Address, Clocks, Ram, RomWindow, Timeline};
+use rom::Rom;
 
 /// What the CPU and the devices on its bus both use.
 #[derive(Clone, Debug)]
@@ -13,13 +19,23 @@ pub struct Backplane {
     pub ram: Ram,
     /// The clock.
     pub timeline: Timeline,
+    pub(crate) rom: Rom,
     pub(crate) log: Option<Vec<LoggedCycle>>,
 }
 
 impl Backplane {
+    pub(crate) fn new(ram: Ram) -> Self {
+        Self { ram, timeline: Timeline::default(), rom: Rom::default(), log: None }
+    }
+
+    /// Lets the CPU read `bytes` in `window` without asking the [`Bus`], from the next bus cycle.
+    pub fn map_rom(&mut self, bytes: &Arc<[u8]>, window: RomWindow) {
+        self.rom.map(bytes, window, self.ram.bytes().len());
+    }
+
     /// Starts an empty log of the CPU's reads and writes, or ends it. It grows until the next call.
     ///
-    /// While it is on, every cycle goes to the [`Bus`], which must answer for the RAM window too.
+    /// While it is on, every cycle goes to the [`Bus`], which must answer for the windows too.
     pub fn log_cycles(&mut self, on: bool) {
         self.ram.allow_shortcut(!on);
         self.log = on.then(Vec::new);
@@ -89,7 +105,7 @@ impl BusCycle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BusError;
 
-/// Everything outside the [`RamWindow`](crate::RamWindow).
+/// Everything outside the [`RamWindow`](crate::RamWindow) and the [`RomWindow`].
 ///
 /// The CPU charges each cycle's four clocks after the call returns; the bus adds any wait states
 /// with [`Timeline::wait`], and any stall with [`Timeline::stall`].

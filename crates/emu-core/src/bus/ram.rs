@@ -3,7 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
+#[cfg(feature = "translator")]
+use super::cells::Cells;
 use crate::Address;
+
+#[cfg(not(feature = "translator"))]
+type Cells = Vec<u8>;
 
 /// The part of RAM, from address 0 up, that the CPU may use without asking the [`Bus`](crate::Bus).
 ///
@@ -36,7 +41,7 @@ pub(crate) const CODE_MARK: u8 = u8::MAX;
 pub struct Ram {
     /// The contents, then one mark for each byte; see [`CODE_MARK`].
     /// One allocation lets translated code reach both from one base register.
-    cells: Vec<u8>,
+    cells: Cells,
     size: usize,
     window: RamWindow,
     /// What the CPU uses: `window`, or nothing while bus cycles are logged.
@@ -52,6 +57,9 @@ impl Ram {
     pub fn new(size: u32) -> Self {
         let size = (size as usize).next_multiple_of(2);
         Self {
+            #[cfg(feature = "translator")]
+            cells: Cells::new(size),
+            #[cfg(not(feature = "translator"))]
             cells: vec![0; 2 * size],
             size,
             window: RamWindow::default(),
@@ -181,7 +189,20 @@ impl Ram {
     /// The contents and, `bytes().len()` further on, the marks.
     #[inline]
     pub(crate) fn base_pointer(&mut self) -> *mut u8 {
-        self.cells.as_mut_ptr()
+        self.cells.start()
+    }
+
+    #[inline]
+    pub(crate) fn index_mask(&self) -> u32 {
+        self.cells.index_mask()
+    }
+
+    /// For tests only: as on a host that cannot reserve the guard regions.
+    #[doc(hidden)]
+    pub fn drop_guards(&mut self) {
+        let mut cells = Cells::padded(self.size);
+        cells.copy_from_slice(&self.cells);
+        self.cells = cells;
     }
 }
 

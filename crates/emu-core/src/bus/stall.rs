@@ -45,12 +45,39 @@ pub struct StallTable {
     pub(crate) packed: [u64; 256],
     /// Equal for equal tables, and 0 for one without stalls.
     pub(crate) fingerprint: u64,
+    pub(crate) pace: Pace,
+}
+
+/// How slowly the CPU's own time can pass, at worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pace {
     /// The least share of the elapsed time that is the CPU's own, in [`PACE_BITS`].
-    pace: u64,
+    share: u64,
     /// The whole clocks that rounding, and idle clocks already past, may add to any span.
     slack: u64,
     /// The most own clocks whose stalls fit [`LARGEST_SUM`].
     longest_span: u64,
+}
+
+impl Pace {
+    pub(crate) const FULL: Self =
+        Self { share: 1 << PACE_BITS, slack: 0, longest_span: u64::MAX >> PACE_BITS };
+
+    /// For any mix of the cycles of both.
+    pub(crate) fn mixed_with(self, other: Self) -> Self {
+        Self {
+            share: self.share.min(other.share),
+            slack: self.slack.max(other.slack),
+            longest_span: self.longest_span.min(other.longest_span),
+        }
+    }
+
+    /// Fewer of the CPU's own clocks than this take less than `elapsed`, whatever the code.
+    #[inline]
+    pub(crate) fn safe_span(self, elapsed: u64) -> u64 {
+        let span = elapsed.saturating_sub(self.slack).min(self.longest_span);
+        ((span * self.share) >> PACE_BITS).max(1)
+    }
 }
 
 impl StallTable {
@@ -70,13 +97,12 @@ impl StallTable {
         let (steepest, clock) = (per_clock.fold(0, u64::max), u64::from(Stall::CLOCK));
         let (packed, mut hasher) = (stalls.map(Stall::pack), DefaultHasher::new());
         packed.hash(&mut hasher);
-        Self {
-            packed,
-            fingerprint: hasher.finish() | 1,
-            pace: (clock << PACE_BITS) / (clock + steepest),
+        let pace = Pace {
+            share: (clock << PACE_BITS) / (clock + steepest),
             slack: largest.div_ceil(clock) + 2,
             longest_span: (LARGEST_SUM - 2 * u64::from(LARGEST_STALL)) / steepest,
-        }
+        };
+        Self { packed, fingerprint: hasher.finish() | 1, pace }
     }
 
     /// The stall of a bus cycle that follows so many idle clocks.
@@ -85,18 +111,16 @@ impl StallTable {
         Stall::unpack(self.packed[usize::from(idle_clocks)])
     }
 
-    /// Fewer of the CPU's own clocks than this take less than `elapsed`, whatever the code.
-    #[inline]
-    pub(crate) fn safe_span(&self, elapsed: u64) -> u64 {
-        let span = elapsed.saturating_sub(self.slack).min(self.longest_span);
-        ((span * self.pace) >> PACE_BITS).max(1)
+    /// The packed stalls of so many cycles in a row.
+    #[inline(always)]
+    pub(crate) fn of_cycles(&self, cycles: u64, idle_clocks: u8) -> u64 {
+        self.packed[usize::from(idle_clocks)] + (cycles - 1) * self.packed[0]
     }
 }
 
 impl Default for StallTable {
     fn default() -> Self {
-        let (pace, longest_span) = (1 << PACE_BITS, u64::MAX >> PACE_BITS);
-        Self { packed: [0; 256], fingerprint: 0, pace, slack: 0, longest_span }
+        Self { packed: [0; 256], fingerprint: 0, pace: Pace::FULL }
     }
 }
 

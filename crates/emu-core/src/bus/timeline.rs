@@ -1,6 +1,9 @@
 //! The CPU's clock, what it was spent on, and the time at which a run must stop.
 
+use super::stall::Pace;
 use crate::{Clocks, Stall, StallTable};
+
+pub(crate) const CLOCKS_PER_CYCLE: u64 = 4;
 
 /// Counts time as the CPU sees it: `now` is `execution`, `wait_states` and the time skipped.
 /// The time `elapsed` has the stalls as well.
@@ -20,7 +23,10 @@ pub struct Timeline {
     pub(crate) recent_stalls: u64,
     refresh_stalls: u64,
     dma_stalls: u64,
+    pace: Pace,
+    pub(crate) rom_cycles: u64,
     pub(crate) window_stalls: StallTable,
+    pub(crate) rom_stalls: StallTable,
 }
 
 impl Default for Timeline {
@@ -36,7 +42,10 @@ impl Default for Timeline {
             recent_stalls: 0,
             refresh_stalls: 0,
             dma_stalls: 0,
+            pace: Pace::FULL,
+            rom_cycles: 0,
             window_stalls: StallTable::default(),
+            rom_stalls: StallTable::default(),
         }
     }
 }
@@ -47,10 +56,11 @@ impl PartialEq for Timeline {
         let counts = |timeline: &Self| {
             let Self { now, wait_states, instructions, skipped, deadline, .. } = *timeline;
             let stalls = (timeline.refresh_stalls(), timeline.dma_stalls(), timeline.fractions());
-            let next_stall = timeline.window_stalls.after(timeline.idle_clocks);
-            (now, wait_states, instructions, skipped, deadline, stalls, next_stall)
+            let tables = [&timeline.window_stalls, &timeline.rom_stalls];
+            let next = tables.map(|table| (table.fingerprint, table.after(timeline.idle_clocks)));
+            (now, wait_states, instructions, skipped, deadline, stalls, next, timeline.rom_cycles)
         };
-        counts(self) == counts(other) && self.window_stalls == other.window_stalls
+        counts(self) == counts(other)
     }
 }
 
@@ -98,8 +108,13 @@ impl Timeline {
         self.instructions
     }
 
+    /// The bus cycles in the [`RomWindow`](crate::RomWindow), which the bus has not seen.
+    pub fn rom_cycles(&self) -> u64 {
+        self.rom_cycles
+    }
+
     /// The clocks for which the CPU has worked since its last bus cycle, up to 255. Translated
-    /// code keeps this count only while the window has stalls.
+    /// code keeps this count only while a window has stalls.
     #[inline]
     pub fn idle_clocks(&self) -> u8 {
         self.idle_clocks
@@ -136,6 +151,13 @@ impl Timeline {
     /// without asking the bus. The table must be for the window's wait states.
     pub fn set_window_stalls(&mut self, table: &StallTable) {
         (self.window_stalls, self.idle_clocks, self.horizon) = (table.clone(), 0, 0);
+        self.pace = table.pace.mixed_with(self.rom_stalls.pace);
+    }
+
+    /// As [`set_window_stalls`](Self::set_window_stalls), for the [`RomWindow`](crate::RomWindow).
+    pub fn set_rom_stalls(&mut self, table: &StallTable) {
+        (self.rom_stalls, self.idle_clocks, self.horizon) = (table.clone(), 0, 0);
+        self.pace = table.pace.mixed_with(self.window_stalls.pace);
     }
 
     /// Drops the stalls' fractions of a clock, so that no later count depends on the past.
@@ -166,7 +188,7 @@ impl Timeline {
         self.carry_stalls();
         let left = self.deadline.saturating_sub(self.elapsed().0);
         if left > 0 {
-            self.horizon = self.now + self.window_stalls.safe_span(left);
+            self.horizon = self.now + self.pace.safe_span(left);
         }
         left > 0
     }
@@ -187,11 +209,25 @@ impl Timeline {
         self.idle_clocks = self.idle_clocks.saturating_add(clocks.min(u8::MAX.into()) as u8);
     }
 
-    /// Stalls one bus cycle in the window, or two in a row.
+    /// Charges one bus cycle in the RAM window, or two in a row.
     #[inline(always)]
-    pub(crate) fn stall_window(&mut self, two_cycles: bool) {
-        let table = &self.window_stalls.packed;
-        let first = table[usize::from(std::mem::take(&mut self.idle_clocks))];
-        self.recent_stalls += first + if two_cycles { table[0] } else { 0 };
+    pub(crate) fn pass_ram_cycles(&mut self, cycles: u64, wait_states: u8) {
+        self.recent_stalls += self.window_stalls.of_cycles(cycles, self.idle_clocks);
+        self.pass_cycles(cycles, wait_states);
+    }
+
+    #[inline(always)]
+    pub(crate) fn pass_rom_cycles(&mut self, cycles: u64, wait_states: u8) {
+        self.recent_stalls += self.rom_stalls.of_cycles(cycles, self.idle_clocks);
+        self.rom_cycles += cycles;
+        self.pass_cycles(cycles, wait_states);
+    }
+
+    #[inline(always)]
+    fn pass_cycles(&mut self, cycles: u64, wait_states: u8) {
+        let waits = cycles * u64::from(wait_states);
+        self.now += cycles * CLOCKS_PER_CYCLE + waits;
+        self.wait_states += waits;
+        self.idle_clocks = 0;
     }
 }

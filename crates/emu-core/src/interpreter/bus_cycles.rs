@@ -1,11 +1,11 @@
 //! Reads, writes and the prefetch queue: everything that takes time.
 
 use super::step::{Abort, Step};
+use crate::bus::timeline::CLOCKS_PER_CYCLE;
 use crate::cpu::Core;
 use crate::isa::instruction::Size;
-use crate::{AccessFault, Address, BusCycle, Clocks, Direction, Exception, LoggedCycle, Width};
-
-const CLOCKS_PER_CYCLE: u64 = 4;
+use crate::{AccessFault, Address, Backplane, BusCycle, Clocks, Direction, Exception};
+use crate::{LoggedCycle, Width};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Space {
@@ -26,6 +26,11 @@ fn fits(address: u32, size: Size, limit: u32) -> bool {
         && u64::from(address) + u64::from(size.bytes()) <= u64::from(limit)
 }
 
+#[inline(always)]
+fn cycles(size: Size) -> u64 {
+    if size == Size::Long { 2 } else { 1 }
+}
+
 impl Core {
     #[inline(always)]
     pub(super) fn idle(&mut self, clocks: u32) {
@@ -34,17 +39,19 @@ impl Core {
 
     #[inline(always)]
     fn charge_window(&mut self, size: Size) {
-        let cycles = if size == Size::Long { 2 } else { 1 };
-        let waits = cycles * u64::from(self.backplane.ram.shortcut.wait_states);
-        self.backplane.timeline.now += cycles * CLOCKS_PER_CYCLE + waits;
-        self.backplane.timeline.wait_states += waits;
-        self.backplane.timeline.stall_window(size == Size::Long);
+        let wait_states = self.backplane.ram.shortcut.wait_states;
+        self.backplane.timeline.pass_ram_cycles(cycles(size), wait_states);
     }
 
     #[inline(always)]
     pub(super) fn read_from(&mut self, space: Space, address: u32, size: Size) -> Step<u32> {
         if !fits(address, size, self.backplane.ram.shortcut.readable) {
-            return self.read_outside_window(space, address, size);
+            std::hint::cold_path();
+            return match size {
+                Size::Byte => self.read_beyond_ram::<1>(space, address),
+                Size::Word => self.read_beyond_ram::<2>(space, address),
+                Size::Long => self.read_beyond_ram::<4>(space, address),
+            };
         }
         self.charge_window(size);
         let ram = &self.backplane.ram;
@@ -78,6 +85,29 @@ impl Core {
     #[inline(always)]
     pub(super) fn write(&mut self, address: u32, size: Size, value: u32) -> Step {
         self.write_in(Order::HighFirst, address, size, value)
+    }
+
+    /// The value at `address`, if it lies in the ROM window.
+    #[inline(always)]
+    fn in_rom<const BYTES: usize>(&self, address: u32) -> Option<u32> {
+        let bytes: &[u8; BYTES] = self.backplane.rom.bytes_from(address)?.first_chunk()?;
+        let value = bytes.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
+        (BYTES == 1 || address & 1 == 0).then_some(value)
+    }
+
+    #[inline(never)]
+    fn read_beyond_ram<const BYTES: usize>(&mut self, space: Space, address: u32) -> Step<u32> {
+        let size = [Size::Byte, Size::Word, Size::Long][BYTES / 2];
+        let Some(value) = self.in_rom::<BYTES>(address).filter(|_| self.backplane.log.is_none())
+        else {
+            return self.read_outside_window(space, address, size);
+        };
+        let Backplane { rom, timeline, .. } = &mut self.backplane;
+        timeline.pass_rom_cycles(cycles(size), rom.window.wait_states);
+        if space == Space::Data {
+            rom.last_reader = timeline.instructions;
+        }
+        Ok(value)
     }
 
     #[cold]
@@ -225,6 +255,8 @@ impl Core {
     pub(crate) fn peek_word(&self, address: u32) -> Option<u16> {
         if fits(address, Size::Word, self.backplane.ram.shortcut.readable) {
             Some(u16::from_be_bytes(self.backplane.ram.load(address)))
+        } else if let Some(word) = self.in_rom::<2>(address) {
+            Some(word as u16)
         } else if address & 1 == 0 {
             self.bus.peek(Address(address), &self.backplane)
         } else {

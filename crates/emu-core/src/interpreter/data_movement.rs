@@ -18,13 +18,13 @@ impl Core {
             Operand::PreDecrement(n) => return self.move_downward(n, size, value),
             Operand::PostIncrement(n) | Operand::Indirect(n) => *self.register(n),
             Operand::AbsoluteLong if instruction.source.is_memory() => {
-                return self.move_memory_to_absolute(instruction, value);
+                return self.move_memory_to_absolute(*instruction, value);
             }
             Operand::Displacement(n) => self.address_of(Operand::Displacement(n), size)?,
             other => self.control_address(other)?,
         };
         if self.write(address, size, value).is_err() {
-            return Err(self.move_fault(instruction, value));
+            return Err(self.move_fault(*instruction, value));
         }
         self.registers.flags.logical(size, value);
         if let Operand::PostIncrement(n) = instruction.destination {
@@ -35,7 +35,7 @@ impl Core {
 
     /// A long sets its flags a word at a time, and may fault with that half done.
     #[cold]
-    fn move_fault(&mut self, instruction: &Instruction, value: u32) -> Abort {
+    fn move_fault(&mut self, instruction: Instruction, value: u32) -> Abort {
         use Operand::*;
         let flags = &mut self.registers.flags;
         match (instruction.size, instruction.source.is_memory(), instruction.destination) {
@@ -71,7 +71,7 @@ impl Core {
 
     /// The write comes as soon as the address is in the queue, ahead of the fetch that follows it.
     #[inline(never)]
-    fn move_memory_to_absolute(&mut self, instruction: &Instruction, value: u32) -> Step {
+    fn move_memory_to_absolute(&mut self, instruction: Instruction, value: u32) -> Step {
         let address = u32::from(self.extension()?) << 16 | u32::from(self.registers.prefetch[1]);
         self.write(address, instruction.size, value)
             .map_err(|_| self.move_fault(instruction, value))?;
@@ -178,6 +178,7 @@ impl Core {
         Ok(address)
     }
 
+    #[inline(always)]
     pub(super) fn load_address(&mut self, instruction: &Instruction) -> Step {
         *self.register(instruction.destination.number()) =
             self.effective_address(instruction.source)?;

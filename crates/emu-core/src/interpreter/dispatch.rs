@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::modes::Mode;
 use super::step::Step;
 use crate::Exception;
 use crate::cpu::Core;
@@ -49,6 +50,32 @@ macro_rules! for_each {
 fn handler(instruction: Instruction) -> Handler {
     use Operation::*;
     let size = instruction.size;
+    let modes = (Mode::of(instruction.source, size), Mode::of(instruction.destination, size));
+    // A handler for each size and each listed pair of modes. The first pair that fits is taken.
+    macro_rules! by_modes {
+        ($method:ident $arguments:tt, $([$($source:ident)*] -> $destination:ident),*) => {
+            match modes {
+                $($((by_modes!(@pattern $source), by_modes!(@pattern $destination)) => match size {
+                    Size::Byte => by_modes!(@one $method $arguments, $source, $destination, Byte),
+                    Size::Word => by_modes!(@one $method $arguments, $source, $destination, Word),
+                    Size::Long => by_modes!(@one $method $arguments, $source, $destination, Long),
+                },)*)*
+            }
+        };
+        (@pattern Any) => { _ };
+        (@pattern $mode:ident) => { Mode::$mode };
+        (@one $method:ident ($($argument:expr)?), $source:ident, $destination:ident, $size:ident) => {
+            |cpu, decoded| {
+                let known = decoded.in_modes(Mode::$source, Mode::$destination, Size::$size);
+                cpu.$method(&known, $($argument,)? Size::$size)
+            }
+        };
+    }
+    macro_rules! on_address {
+        ($op:ident) => {
+            by_modes!(on_address(BinaryOp::$op), [Register Quick Immediate] -> Register, [Any] -> Any)
+        };
+    }
     macro_rules! sized {
         ($method:ident $(, $argument:expr)?) => {
             match size {
@@ -65,11 +92,20 @@ fn handler(instruction: Instruction) -> Handler {
         };
     }
     match instruction.operation {
-        Move => sized!(move_data),
-        Movea => sized!(move_address),
+        Move => by_modes!(move_data(),
+            [Register Indirect PostIncrement Displacement Indexed Any] -> Register,
+            [Register PostIncrement Any] -> PostIncrement,
+            [Register Displacement Any] -> PreDecrement,
+            [Register Any] -> Displacement,
+            [Register] -> Indirect,
+            [Register Any] -> Any),
+        Movea => by_modes!(move_address(), [Register Displacement] -> Register, [Any] -> Any),
         Moveq => Core::move_quick,
         Movem => sized!(move_multiple),
         Movep => Core::move_peripheral,
+        Lea if matches!(modes.0, Mode::Displacement) => |cpu, decoded| {
+            cpu.load_address(&decoded.in_modes(Mode::Displacement, Mode::Register, Size::Long))
+        },
         Lea => Core::load_address,
         Pea => Core::push_address,
         Exg => Core::exchange,
@@ -77,22 +113,23 @@ fn handler(instruction: Instruction) -> Handler {
         Ext => sized!(extend_sign),
         Link => Core::link,
         Unlk => Core::unlink,
-        Binary(op) => for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => sized!(binary, KIND)),
-        OnAddress(BinaryOp::Add) => sized!(on_address, BinaryOp::Add),
-        OnAddress(BinaryOp::Sub) => sized!(on_address, BinaryOp::Sub),
-        OnAddress(_) => sized!(on_address, BinaryOp::Cmp),
+        Binary(op) => for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => by_modes!(binary(KIND),
+            [Register Quick Immediate Displacement Any] -> Register, [Any] -> Any)),
+        OnAddress(BinaryOp::Add) => on_address!(Add),
+        OnAddress(BinaryOp::Sub) => on_address!(Sub),
+        OnAddress(_) => on_address!(Cmp),
         OnStatus(op) => {
             for_each!(op: BinaryOp [Add Sub Cmp And Or Eor]
                 => |cpu, decoded| cpu.on_status(decoded, KIND))
         }
         Cmpm => Core::compare_memory,
         Extended(op) => for_each!(op: ExtendedOp [Addx Subx Abcd Sbcd] => sized!(extended, KIND)),
-        Unary(op) => for_each!(op: UnaryOp [Clr Neg Negx Not Nbcd] => sized!(unary, KIND)),
+        Unary(op) => for_each!(op: UnaryOp [Clr Neg Negx Not Nbcd]
+            => by_modes!(unary(KIND), [Any] -> Register, [Any] -> Any)),
         Tst => sized!(test),
         Tas => Core::test_and_set,
-        Shift(op) => {
-            for_each!(op: ShiftOp [Asr Asl Lsr Lsl Roxr Roxl Ror Rol] => sized!(shift, KIND))
-        }
+        Shift(op) => for_each!(op: ShiftOp [Asr Asl Lsr Lsl Roxr Roxl Ror Rol]
+            => by_modes!(shift(KIND), [Quick] -> Register, [Any] -> Any)),
         Bit(op) => {
             for_each!(op: BitOp [Btst Bchg Bclr Bset]
                 => |cpu, decoded| cpu.bit(decoded, KIND))

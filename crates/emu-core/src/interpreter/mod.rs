@@ -7,6 +7,7 @@ mod control;
 mod data_movement;
 mod dispatch;
 mod exceptions;
+mod modes;
 mod operands;
 mod step;
 
@@ -14,6 +15,9 @@ use crate::cpu::Core;
 use crate::registers::SP;
 use crate::{Address, Clocks, Exception, Observer, Stop};
 pub(crate) use dispatch::Table;
+
+/// A frame larger than all the memory below it takes A7 past 0, to within this distance of the top.
+const WRAPPED: u32 = 1 << 30;
 
 impl Core {
     pub(crate) fn interpret(&mut self) -> Stop {
@@ -35,28 +39,23 @@ impl Core {
         if std::mem::take(&mut self.trace_pending) {
             return Stop::Exception(Exception::Trace);
         }
+        // Whatever sets T or stops the CPU also pauses, so neither need be tested again.
+        if self.stopped || !self.backplane.timeline.is_running() {
+            return self.pause_reason();
+        }
         let table = Table::get();
-        // Whatever sets T also pauses, so it need not be tested again.
-        let tracing = self.registers.trace;
-        while !self.stopped && self.backplane.timeline.is_running() {
-            if let Some(observer) = &mut observer {
-                observer.starting(&self.registers, &self.backplane);
-            }
-            let stop = self.execute(table);
-            if let Some(observer) = &mut observer {
-                let address = Address(self.instruction_address);
-                observer.instruction(address, &self.registers, &self.backplane);
-            }
-            match stop {
-                Some(stop) => {
-                    self.trace_pending = tracing && stop == Stop::StackLimit;
-                    return stop;
-                }
-                None if tracing => return Stop::Exception(Exception::Trace),
-                None => {}
+        if self.registers.trace {
+            let stop = self.execute(table, &mut observer);
+            self.trace_pending = stop == Some(Stop::StackLimit);
+            return stop.unwrap_or(Stop::Exception(Exception::Trace));
+        }
+        loop {
+            if let Some(stop) = self.execute(table, &mut observer) {
+                return stop;
+            } else if !self.backplane.timeline.is_running() {
+                return self.pause_reason();
             }
         }
-        self.pause_reason()
     }
 
     pub(crate) fn pause_reason(&self) -> Stop {
@@ -65,20 +64,39 @@ impl Core {
 
     /// Executes the instruction at the head of the queue.
     #[inline(always)]
-    pub(crate) fn execute(&mut self, table: &Table) -> Option<Stop> {
+    pub(crate) fn execute(
+        &mut self,
+        table: &Table,
+        observer: &mut Option<&mut dyn Observer>,
+    ) -> Option<Stop> {
+        if let Some(observer) = observer {
+            observer.starting(&self.registers, &self.backplane);
+        }
         self.instruction_address = self.registers.pc;
         self.opcode = self.registers.prefetch[0];
         self.backplane.timeline.instructions += 1;
-        if table.dispatch(self).is_err() {
+        let outcome = table.dispatch(self);
+        if let Some(observer) = observer {
+            let address = Address(self.instruction_address);
+            observer.instruction(address, &self.registers, &self.backplane);
+        }
+        if outcome.is_err() {
+            std::hint::cold_path();
             return Some(Stop::Exception(self.raised));
         }
         let sp = self.registers.general[SP];
+        // One comparison finds both a new low and an A7 that has wrapped.
+        let is_low =
+            u64::from(sp.wrapping_add(WRAPPED)) < u64::from(self.lowest_sp) + u64::from(WRAPPED);
+        (is_low && self.passes_stack_limit(sp)).then_some(Stop::StackLimit)
+    }
+
+    #[cold]
+    fn passes_stack_limit(&mut self, sp: u32) -> bool {
         if sp < self.lowest_sp {
             self.lowest_sp = sp;
-            return (sp < self.stack_limit).then_some(Stop::StackLimit);
+            return sp < self.stack_limit;
         }
-        // A frame larger than all the memory below it takes A7 past 0, to the top addresses.
-        let has_wrapped = sp.cast_signed() < 0 && self.lowest_sp.cast_signed() >= 0;
-        (has_wrapped && self.stack_limit > 0).then_some(Stop::StackLimit)
+        self.lowest_sp.cast_signed() >= 0 && self.stack_limit > 0
     }
 }

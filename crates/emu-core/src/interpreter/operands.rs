@@ -23,6 +23,21 @@ impl Core {
     pub(super) fn address_of(&mut self, operand: Operand, size: Size) -> Step<u32> {
         let pc = self.registers.pc.wrapping_add(2);
         Ok(match operand {
+            Operand::AbsoluteShort => self.extension()? as i16 as u32,
+            Operand::AbsoluteLong => self.long_extension()?,
+            Operand::PcDisplacement => pc.wrapping_add(self.extension()? as i16 as u32),
+            Operand::PcIndexed => {
+                self.idle(2);
+                let word = self.extension()?;
+                self.indexed(pc, word)
+            }
+            _ => self.address_by_register(operand, size)?,
+        })
+    }
+
+    #[inline(always)]
+    fn address_by_register(&mut self, operand: Operand, size: Size) -> Step<u32> {
+        Ok(match operand {
             Operand::PostIncrement(n) => {
                 let address = *self.register(n);
                 *self.register(n) = address.wrapping_add(size.stride(n));
@@ -41,14 +56,6 @@ impl Core {
                 self.idle(2);
                 let (base, word) = (*self.register(n), self.extension()?);
                 self.indexed(base, word)
-            }
-            Operand::AbsoluteShort => self.extension()? as i16 as u32,
-            Operand::AbsoluteLong => self.long_extension()?,
-            Operand::PcDisplacement => pc.wrapping_add(self.extension()? as i16 as u32),
-            Operand::PcIndexed => {
-                self.idle(2);
-                let word = self.extension()?;
-                self.indexed(pc, word)
             }
             _ => *self.register(operand.number()),
         })
@@ -73,18 +80,34 @@ impl Core {
     /// The address and the value of a memory operand.
     #[inline(always)]
     pub(super) fn read_memory(&mut self, operand: Operand, size: Size) -> Step<(u32, u32)> {
+        use Operand::{Displacement, Indexed, Indirect, PostIncrement};
+        if let Indirect(_) | PostIncrement(_) | Displacement(_) | Indexed(_) = operand {
+            let address = self.address_by_register(operand, size)?;
+            return self.read_at(Space::Data, operand, size, address);
+        }
         match size {
-            Size::Byte => self.read_memory_sized::<1>(operand),
-            Size::Word => self.read_memory_sized::<2>(operand),
-            Size::Long => self.read_memory_sized::<4>(operand),
+            Size::Byte => self.read_in_rare_mode::<1>(operand),
+            Size::Word => self.read_in_rare_mode::<2>(operand),
+            Size::Long => self.read_in_rare_mode::<4>(operand),
         }
     }
 
     #[inline(never)]
-    fn read_memory_sized<const BYTES: usize>(&mut self, operand: Operand) -> Step<(u32, u32)> {
+    fn read_in_rare_mode<const BYTES: usize>(&mut self, operand: Operand) -> Step<(u32, u32)> {
         let size = [Size::Byte, Size::Word, Size::Long][BYTES / 2];
         let address = self.address_of(operand, size)?;
         let space = if operand.is_pc_relative() { Space::Program } else { Space::Data };
+        self.read_at(space, operand, size, address)
+    }
+
+    #[inline(always)]
+    fn read_at(
+        &mut self,
+        space: Space,
+        operand: Operand,
+        size: Size,
+        address: u32,
+    ) -> Step<(u32, u32)> {
         match self.read_from(space, address, size) {
             Ok(value) => Ok((address, value)),
             Err(Abort) => Err(self.operand_fault(operand, size, address)),

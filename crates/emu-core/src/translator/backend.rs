@@ -1,20 +1,12 @@
 //! Cranelift, and the executable memory that it fills.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
-
-use super::assumptions::Assumptions;
-use super::emit::emit;
-use super::frame::{Counter, Frame};
-use super::region::Region;
-use crate::StallTable;
-
-/// A compiled region. It takes the frame, the RAM's base and a counter, and returns the counter.
-pub(super) type Code = unsafe extern "C" fn(*mut Frame, *mut u8, Counter) -> Counter;
 
 const PAGE: usize = 4096;
 
@@ -38,55 +30,48 @@ pub(crate) fn is_available() -> bool {
     HOST.is_some()
 }
 
-#[derive(Default)]
-pub(super) struct Backend {
-    module: Option<JITModule>,
-    size: usize,
-    /// The host gave no executable memory, and is not asked again.
-    refused: bool,
+/// It has three parameters and a result, all of 64 bits.
+pub(super) type Entry = unsafe extern "C" fn(*mut u8, *mut u8, u64) -> u64;
+
+/// One function in executable memory.
+pub(super) struct HostCode {
+    /// Valid until this is dropped.
+    pub(super) entry: Entry,
+    /// The bytes of executable memory that it takes.
+    pub(super) size: usize,
+    /// The mutex only makes it `Sync`.
+    module: Mutex<Option<JITModule>>,
 }
 
-impl Backend {
-    /// The bytes of executable memory in use.
-    pub(super) fn size(&self) -> usize {
-        self.size
-    }
-
-    /// The code is valid until the back end is dropped. Its heads are the entries from
-    /// `first_entry` on, and it finds computed jumps' targets in `slots`.
+impl HostCode {
+    /// Compiles what `write` puts into an empty function, which has the signature of [`Entry`].
+    /// `None` if the host gives no executable memory.
     #[allow(unsafe_code)]
-    pub(super) fn compile(
-        &mut self,
-        region: &Region,
-        assumptions: &Assumptions,
-        stalls: &StallTable,
-        slots: *const u32,
-        first_entry: usize,
-    ) -> Option<Code> {
-        let host = HOST.as_ref().filter(|_| !self.refused)?;
-        let module = self.module.get_or_insert_with(|| {
-            JITModule::new(JITBuilder::with_isa(host.clone(), default_libcall_names()))
-        });
+    pub(super) fn compile(write: impl FnOnce(&mut Function)) -> Option<Self> {
+        use cranelift_codegen::ir::{AbiParam, types::I64};
+        let builder = JITBuilder::with_isa(HOST.clone()?, default_libcall_names());
+        let mut module = JITModule::new(builder);
         let mut context = module.make_context();
-        emit(&mut context.func, region, assumptions, stalls, slots, first_entry);
+        context.func.signature.params = vec![AbiParam::new(I64); 3];
+        context.func.signature.returns = vec![AbiParam::new(I64)];
+        write(&mut context.func);
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        if defined.is_err() || module.finalize_definitions().is_err() {
-            self.refused = true;
-            return None;
-        }
-        self.size += context.compiled_code()?.code_buffer().len().next_multiple_of(PAGE);
-        // SAFETY: `emit` gave the function this signature, in the host's C convention.
-        Some(unsafe { std::mem::transmute::<*const u8, Code>(module.get_finalized_function(id)) })
+        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        let size = context.compiled_code()?.code_buffer().len().next_multiple_of(PAGE);
+        let start = module.get_finalized_function(id);
+        // SAFETY: the function was given this signature above, in the host's C convention.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(start) };
+        Some(Self { entry, size, module: Mutex::new(Some(module)) })
     }
 }
 
-impl Drop for Backend {
+impl Drop for HostCode {
     #[allow(unsafe_code)]
     fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: the cache that holds the only pointers to this code goes with it.
+        if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
+            // SAFETY: whoever calls `entry` holds this value, so the code is not running.
             unsafe { module.free_memory() };
         }
     }

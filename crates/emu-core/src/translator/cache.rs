@@ -1,78 +1,101 @@
-//! All the code translated under one set of assumptions. When any of them changes, all of it goes.
+//! The translations that one CPU uses under one set of assumptions, and the way into them.
+
+use std::sync::Arc;
 
 use super::assumptions::Assumptions;
-use super::backend::{Backend, Code};
+use super::backend;
 use super::frame::{Counter, Frame};
-use super::policy;
-use super::profile::Profile;
-use super::region::Region;
-use crate::StallTable;
-use crate::bus::ram::CodeEpoch;
+use super::profile::{ENTRY, Profile};
+use super::tallies::{self, StepCounts};
+use super::translation::Translation;
 use crate::cpu::Core;
-
-/// Host code, rounded up to pages, beyond which the cache starts afresh.
-const LARGEST_CACHE: usize = 32 << 20;
+use crate::observer::{LegEnd, Legs, Observer, Tally};
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The region that holds it.
-    code: Code,
+    code: backend::Entry,
+    /// The slot of its translation's first head.
+    first_slot: u32,
     /// The leading idle clocks for which its first stall is to be prepaid.
     prepaid: Option<u8>,
+    translation: u32,
+}
+
+struct Adopted {
+    /// It keeps the entries' code alive.
+    translation: Arc<Translation>,
+    /// One for each of its steps.
+    counts: Box<[StepCounts]>,
+    has_counted: bool,
 }
 
 pub(super) struct Cache {
     pub(super) profile: Profile,
-    assumptions: Assumptions,
-    /// Translated code points into it.
-    stalls: Box<StallTable>,
-    epoch: CodeEpoch,
-    backend: Backend,
+    pub(super) assumptions: Assumptions,
+    translations: Vec<Adopted>,
+    /// For profiled code, it has a place for every `u16`.
+    leg_log: Box<[LegEnd]>,
     /// By entry number.
     entries: Vec<Entry>,
-    backoff: u32,
-    instructions_translated: u64,
-    /// The size of the last region that had to wait.
-    instructions_deferred: u64,
-    /// The count of instructions run as translated code when this cache began.
-    instructions_before: u64,
+    /// How often one translation has been left for another.
+    pub(super) crossings: u64,
+    /// Where that last happened.
+    pub(super) last_crossing: u32,
 }
 
 impl Cache {
-    pub(super) fn new(cpu: &mut Core, backoff: u32) -> Self {
-        let assumptions = Assumptions::of(cpu);
+    pub(super) fn new(assumptions: Assumptions, threshold: u32) -> Self {
         Self {
-            profile: Profile::new(
-                assumptions.ram_size as usize,
-                policy::threshold(cpu.engine, backoff),
-            ),
+            profile: Profile::new(&assumptions, threshold),
             assumptions,
-            stalls: Box::new(cpu.backplane.timeline.window_stalls.clone()),
-            epoch: cpu.backplane.ram.start_epoch(),
-            backend: Backend::default(),
+            translations: Vec::new(),
+            leg_log: vec![LegEnd::default(); usize::from(assumptions.is_profiled) << u16::BITS]
+                .into(),
             entries: Vec::new(),
-            backoff,
-            instructions_translated: 0,
-            instructions_deferred: 0,
-            instructions_before: cpu.translator.instructions,
+            crossings: 0,
+            last_crossing: 0,
         }
     }
 
-    /// Runs translated code from the PC, an entry or a hot instruction, for as far as it goes.
-    /// It always leaves the interpreter at least one instruction before the deadline.
-    #[inline(never)]
-    pub(super) fn enter(&mut self, cpu: &mut Core) {
-        let (pc, current) = (cpu.registers.pc, Assumptions::of(cpu));
-        if !cpu.backplane.ram.is_intact(self.epoch) || !self.assumptions.is_valid_under(&current) {
-            return self.start_afresh(cpu);
-        }
-        if self.profile.entry(pc).is_none() {
-            if self.assumptions != current || self.backend.size() > LARGEST_CACHE {
-                return self.start_afresh(cpu);
+    /// The bytes of host code that it holds.
+    pub(super) fn size(&self) -> usize {
+        self.translations.iter().map(|own| own.translation.code.size).sum()
+    }
+
+    pub(super) fn drain_tallies(&mut self, tallies: &mut Vec<Tally>) {
+        for Adopted { translation, counts, has_counted } in &mut self.translations {
+            if std::mem::take(has_counted) {
+                tallies::drain(&translation.steps, counts, tallies);
             }
-            self.translate_from(pc, cpu);
         }
-        let Some(mut frame) = Frame::load(cpu) else { return };
+    }
+
+    /// Takes a translation into use, if it is of the code that `cpu` has now.
+    pub(super) fn adopt(&mut self, translation: Arc<Translation>, cpu: &mut Core) {
+        let ram = &mut cpu.backplane.ram;
+        if !translation.applies_to(&self.assumptions, ram.bytes()) {
+            return;
+        }
+        translation.footprint().for_each(|range| ram.mark_code(range));
+        for &address in &translation.instructions {
+            self.profile.cover(address, translation.is_merged);
+        }
+        let (code, first_slot) = (translation.code.entry, ENTRY | self.entries.len() as u32);
+        for &(head, prepaid) in &translation.heads {
+            self.profile.set_entry(head, self.entries.len());
+            let translation = self.translations.len() as u32;
+            self.entries.push(Entry { code, first_slot, prepaid, translation });
+        }
+        let counts = vec![StepCounts::default(); translation.steps.len()].into();
+        self.translations.push(Adopted { translation, counts, has_counted: false });
+    }
+
+    /// Runs translated code from the PC for as far as it goes, and returns how many translations it
+    /// entered. It always leaves the interpreter at least one instruction before the deadline.
+    #[inline(always)]
+    pub(super) fn run(&mut self, cpu: &mut Core, observer: &mut Option<&mut dyn Observer>) -> u64 {
+        let Some(mut frame) = Frame::load(cpu) else { return 1 };
+        let (mut entered, mut last_slot) = (0, None);
         while frame.is_above_floor() {
             let Some(entry) = self.profile.entry(frame.pc) else {
                 self.profile.note_arrival(frame.pc);
@@ -81,94 +104,61 @@ impl Cache {
             let timeline = &mut cpu.backplane.timeline;
             let clocks =
                 if timeline.look_ahead() { timeline.horizon - timeline.now - 1 } else { 0 };
-            if !self.run(entry, &mut frame, clocks, cpu) {
-                break;
+            entered += 1;
+            let slot = self.entries[entry].first_slot;
+            if last_slot.replace(slot).is_some_and(|last| last != slot) {
+                (self.crossings, self.last_crossing) = (self.crossings + 1, frame.pc);
+            }
+            let Some(legs) = self.run_entry(entry, &mut frame, clocks, cpu) else { break };
+            if let Some(observer) = observer {
+                observer.legs(legs, &cpu.backplane);
             }
         }
         frame.store(cpu);
+        entered.max(1)
     }
 
-    #[cold]
-    fn start_afresh(&mut self, cpu: &mut Core) {
-        let run = cpu.translator.instructions - self.instructions_before;
-        *self =
-            Self::new(cpu, policy::next_backoff(self.backoff, self.instructions_translated, run));
-    }
-
-    #[cold]
-    fn translate_from(&mut self, seed: u32, cpu: &mut Core) {
-        self.profile.cool(seed);
-        let can_afford = |size| policy::can_afford(cpu, self.instructions_translated + size);
-        if !can_afford(self.instructions_deferred) {
-            return;
-        }
-        let region =
-            Region::grow(seed, cpu.backplane.ram.bytes(), &self.profile, &self.assumptions);
-        match can_afford(region.nodes.len() as u64) {
-            true => self.add(&region, cpu),
-            false => self.instructions_deferred = region.nodes.len() as u64,
-        }
-    }
-
-    /// Compiles a region. If the host refuses, its code stays with the interpreter.
-    #[cold]
-    fn add(&mut self, region: &Region, cpu: &mut Core) {
-        if region.nodes.is_empty() {
-            return;
-        }
-        region.nodes.keys().for_each(|&address| self.profile.cover(address));
-        self.instructions_translated += region.nodes.len() as u64;
-        let (slots, first_entry) = (self.profile.slots_pointer(), self.entries.len());
-        let Some(code) =
-            self.backend.compile(region, &self.assumptions, &self.stalls, slots, first_entry)
-        else {
-            return;
-        };
-        for &head in &region.heads {
-            self.profile.set_entry(head, self.entries.len());
-            self.entries.push(Entry { code, prepaid: region.prepaid_at(head, &self.assumptions) });
-        }
-        for range in region.footprint(&self.assumptions) {
-            cpu.backplane.ram.mark_code(range.start as usize..range.end as usize);
-        }
-    }
-
-    /// Runs one region for at most `clocks`, and says whether it got anywhere. The caller has
-    /// checked the epoch and the assumptions.
+    /// Runs one translation for at most `clocks`. `None` if it got nowhere.
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn run(&mut self, entry: usize, frame: &mut Frame, clocks: u64, cpu: &mut Core) -> bool {
+    pub(super) fn run_entry(
+        &mut self,
+        entry: usize,
+        frame: &mut Frame,
+        clocks: u64,
+        cpu: &mut Core,
+    ) -> Option<Legs<'_>> {
+        let (ram, timeline) = (&mut cpu.backplane.ram, &mut cpu.backplane.timeline);
+        assert!(self.assumptions.describes(ram), "the cache is for another RAM");
         let budget = clocks.min(Counter::LARGEST_BUDGET);
-        let memory = cpu.backplane.ram.base_pointer();
-        let Entry { code, prepaid } = self.entries[entry];
-        frame.prepay(&self.stalls, prepaid);
-        // SAFETY: the code, the slots and the stalls live as long as this cache. The epoch shows
-        // that this is the RAM that it was compiled for, it checks each access against a window
-        // inside that RAM, and the frame's PC is an entry and so has a slot.
-        let counter = unsafe { code(frame, memory, Counter::new(budget)) };
-        let timeline = &mut cpu.backplane.timeline;
-        timeline.now += budget - counter.budget();
-        timeline.wait_states +=
-            counter.bus_cycles() * u64::from(self.assumptions.window.wait_states);
-        timeline.recent_stalls += frame.settled_stalls(&self.stalls);
-        timeline.instructions += counter.instructions();
-        cpu.translator.instructions += counter.instructions();
-        counter.instructions() != 0
-    }
-
-    /// Translates and runs the next instruction alone, on a new cache.
-    pub(super) fn run_one_instruction(mut self, cpu: &mut Core, address_mask: u32) -> bool {
-        self.assumptions = Assumptions { address_mask, chains: false, ..self.assumptions };
-        let pc = cpu.registers.pc;
-        if let Some(region) = Region::single(pc, cpu.backplane.ram.bytes(), &self.assumptions) {
-            self.add(&region, cpu);
+        let Entry { code, first_slot, prepaid, translation } = self.entries[entry];
+        (frame.slots, frame.first_slot) = (self.profile.slots_pointer(), first_slot);
+        if self.assumptions.is_profiled {
+            let Adopted { counts, has_counted, .. } = &mut self.translations[translation as usize];
+            (frame.step_counts, *has_counted) = (counts.as_mut_ptr(), true);
+            (frame.leg_log, frame.legs_logged) = (self.leg_log.as_mut_ptr(), 0);
         }
-        let (Some(entry), Some(mut frame)) = (self.profile.entry(pc), Frame::load(cpu)) else {
-            return false;
-        };
-        cpu.backplane.timeline.carry_stalls();
-        let ran = frame.is_above_floor() && self.run(entry, &mut frame, u64::MAX, cpu);
-        frame.store(cpu);
-        ran
+        frame.prepay(&timeline.window_stalls, prepaid);
+        let (first, counter) = (frame.pc, Counter::new(budget));
+        let frame_start = std::ptr::from_mut(frame).cast();
+        // SAFETY: the translation was made under this cache's assumptions, and `translations` keeps
+        // its code and its tables alive. None of the following rests on the code's range checks.
+        // - The RAM's cells cover any address that it can form for this size and index mask.
+        // - It indexes its stalls by a byte, and the log of legs by a word.
+        // - It clamps its indexes into the slots and into the ROM to their lengths.
+        // - It reaches the frame's fields, and the counts of its own steps, at fixed offsets.
+        let finish =
+            Counter(unsafe { code(frame_start, ram.base_pointer(), counter.0) }).progress();
+        let Assumptions { window, rom, .. } = self.assumptions;
+        let rom_cycles = u64::from(std::mem::take(&mut frame.rom_cycles));
+        timeline.now += budget - u64::from(finish.clocks_left);
+        timeline.wait_states += u64::from(finish.ram_cycles) * u64::from(window.wait_states)
+            + rom_cycles * u64::from(rom.wait_states);
+        timeline.rom_cycles += rom_cycles;
+        timeline.recent_stalls += frame.settled_stalls(&timeline.window_stalls);
+        timeline.instructions += u64::from(finish.instructions);
+        cpu.translator.instructions += u64::from(finish.instructions);
+        let ends = &self.leg_log[..frame.legs_logged.into()];
+        (finish.instructions > 0).then_some(Legs { ends, first, start: counter.progress(), finish })
     }
 }

@@ -1,8 +1,10 @@
 //! The CPU's state as translated code keeps it, and the counter that it passes along.
 
+use super::tallies::StepCounts;
 use crate::StallTable;
 use crate::cpu::Core;
 use crate::isa::instruction::{BinaryOp, Size};
+use crate::observer::{LegEnd, Progress};
 use crate::registers::{Flags, SP};
 
 /// In [`Frame::recipe`]: N, Z, V and C are in [`Frame::flags`].
@@ -33,6 +35,15 @@ pub(super) struct Frame {
     pub(super) idle_clocks: u32,
     /// Set by code that leaves before a tree's first instruction: what its stall was prepaid for.
     pub(super) prepaid: u32,
+    /// The profile's slots, and the one of the running translation's first head.
+    pub(super) slots: *const u32,
+    pub(super) first_slot: u32,
+    /// The bus cycles of the present run that were in the ROM. The counter has the others.
+    pub(super) rom_cycles: u32,
+    /// For profiled code: the counts of the running translation's steps, and the log of legs.
+    pub(super) step_counts: *mut StepCounts,
+    pub(super) leg_log: *mut LegEnd,
+    pub(super) legs_logged: u16,
     /// The status register without the condition codes.
     pub(super) system_byte: u16,
     /// X is always here.
@@ -59,6 +70,12 @@ impl Frame {
             stack_floor,
             stalls: 0,
             prepaid: NOT_PREPAID,
+            slots: std::ptr::null(),
+            first_slot: 0,
+            rom_cycles: 0,
+            step_counts: std::ptr::null_mut(),
+            leg_log: std::ptr::null_mut(),
+            legs_logged: 0,
             idle_clocks: cpu.backplane.timeline.idle_clocks.into(),
             system_byte: registers.sr() & 0xFF00,
             flags: registers.flags,
@@ -110,10 +127,9 @@ impl Frame {
 }
 
 /// Three counts in one host register, so that one addition keeps them all: the clocks left in the
-/// low half, then 16 bits each of bus cycles and of instructions done.
+/// low half, then 16 bits each of bus cycles in RAM and of instructions done.
 #[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(super) struct Counter(u64);
+pub(super) struct Counter(pub(super) u64);
 
 impl Counter {
     /// Too few clocks for 65,536 bus cycles or instructions.
@@ -128,15 +144,9 @@ impl Counter {
         (u64::from(instructions) << 48 | u64::from(bus_cycles) << 32).wrapping_sub(clocks.into())
     }
 
-    pub(super) fn budget(self) -> u64 {
-        self.0 & 0xFFFF_FFFF
-    }
-
-    pub(super) fn bus_cycles(self) -> u64 {
-        self.0 >> 32 & 0xFFFF
-    }
-
-    pub(super) fn instructions(self) -> u64 {
-        self.0 >> 48
+    #[inline(always)]
+    pub(super) fn progress(self) -> Progress {
+        let (ram_cycles, instructions) = ((self.0 >> 32) as u16, (self.0 >> 48) as u16);
+        Progress { clocks_left: self.0 as u32, ram_cycles, instructions }
     }
 }

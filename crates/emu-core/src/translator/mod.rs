@@ -2,48 +2,64 @@
 //! interpreter's state and counts.
 //!
 //! Translated code handles only the ordinary case of each instruction: aligned accesses inside the
-//! RAM window, no exception, no write to translated code, and no deadline in reach. It finds out
+//! windows, no exception, no write to translated code, and no deadline in reach. It finds out
 //! before the instruction has any effect, and otherwise leaves that instruction to the interpreter.
 
 mod assumptions;
 mod backend;
 mod cache;
+mod effects;
 mod emit;
 mod frame;
+mod jit;
+mod library;
+mod passage;
 mod policy;
 mod profile;
 mod region;
+mod tallies;
 mod timing;
+mod translation;
 
 use std::sync::{Mutex, PoisonError};
 
 use crate::cpu::Core;
 use crate::cpu::translation::CodeCache;
-use crate::interpreter::Table;
-use crate::{Clocks, Engine, Stop};
+use crate::{Clocks, Engine, Observer, Stop, Tally};
 pub(crate) use backend::is_available;
-use cache::Cache;
+use jit::Jit;
 
 impl Core {
-    pub(crate) fn translate(&mut self) -> Stop {
+    pub(crate) fn translate(&mut self, mut observer: Option<&mut dyn Observer>) -> Stop {
         if self.engine == Engine::Interpreter || self.registers.trace || self.trace_pending {
-            return self.interpret();
+            return self.interpret_for(observer);
         }
-        if let Some(stop) = self.warm_up() {
-            return stop;
+        loop {
+            if let Some(stop) = self.run_unwatched(reborrow(&mut observer)) {
+                return stop;
+            }
+            let mut cache = match self.translator.cache.take() {
+                Some(cache) => cache,
+                None if is_available() => Box::new(Mutex::new(Jit::new(self))),
+                None => return self.interpret_for(observer),
+            };
+            let stop = cache.run(self, reborrow(&mut observer));
+            self.translator.cache = Some(cache);
+            if let Some(stop) = stop {
+                return stop;
+            }
         }
-        let mut cache = match self.translator.cache.take() {
-            Some(cache) => cache,
-            None if is_available() => Box::new(Mutex::new(Cache::new(self, 0))),
-            None => return self.interpret(),
-        };
-        let stop = cache.run(self);
-        self.translator.cache = Some(cache);
-        stop
     }
 
-    /// Interprets the start of a run without counting; `None` if the run goes on beyond that.
-    fn warm_up(&mut self) -> Option<Stop> {
+    fn interpret_for(&mut self, observer: Option<&mut dyn Observer>) -> Stop {
+        match observer {
+            Some(observer) => self.interpret_observed(observer),
+            None => self.interpret(),
+        }
+    }
+
+    /// Interprets without counting for as long as the policy says; `None` if the run goes on.
+    fn run_unwatched(&mut self, observer: Option<&mut dyn Observer>) -> Option<Stop> {
         let left = policy::unwatched_clocks_left(self);
         if left == 0 {
             return None;
@@ -51,7 +67,7 @@ impl Core {
         let timeline = &mut self.backplane.timeline;
         let deadline = timeline.deadline;
         timeline.set_deadline(Clocks(deadline).min(timeline.elapsed() + Clocks(left)));
-        let stop = self.interpret();
+        let stop = self.interpret_for(observer);
         let timeline = &mut self.backplane.timeline;
         if stop != Stop::Paused || timeline.deadline == 0 {
             return Some(stop);
@@ -61,24 +77,26 @@ impl Core {
     }
 
     pub(crate) fn translate_one(&mut self, address_mask: u32) -> bool {
-        Cache::new(self, 0).run_one_instruction(self, address_mask)
+        jit::run_one_instruction(self, address_mask)
     }
 }
 
+fn reborrow<'a>(observer: &'a mut Option<&mut dyn Observer>) -> Option<&'a mut dyn Observer> {
+    observer.as_mut().map(|observer| &mut **observer as _)
+}
+
 /// The mutex is never locked: it only makes the CPU `Sync`.
-impl CodeCache for Mutex<Cache> {
-    fn run(&mut self, cpu: &mut Core) -> Stop {
-        let cache = self.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let table = Table::get();
-        while !cpu.stopped && cpu.backplane.timeline.is_running() {
-            if cache.profile.visit(cpu.registers.pc) {
-                cache.enter(cpu);
-            }
-            if let Some(stop) = cpu.execute(table) {
-                return stop;
-            }
-            cache.profile.note_outcome(cpu.opcode, cpu.instruction_address, cpu.registers.pc);
+impl CodeCache for Mutex<Jit> {
+    fn run(&mut self, cpu: &mut Core, observer: Option<&mut dyn Observer>) -> Option<Stop> {
+        let jit = self.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // Each kind of run gets a loop of its own.
+        match observer {
+            Some(observer) => jit.run(cpu, Some(observer)),
+            None => jit.run(cpu, None),
         }
-        cpu.pause_reason()
+    }
+
+    fn take_tallies(&mut self) -> Vec<Tally> {
+        self.get_mut().unwrap_or_else(PoisonError::into_inner).take_tallies()
     }
 }

@@ -1,42 +1,156 @@
 //! When translating pays. Nothing here can change a result, only how soon it comes.
+//!
+//! Costs count in the time of one interpreted instruction. Under `Auto`, the JIT may spend what it
+//! has saved and a small part of the interpreter's time, so it is never much slower on any code.
 
+use super::library;
 use crate::Engine;
 use crate::cpu::Core;
 
-/// The interpreted instructions that take as long as translating one, with a margin.
-const BREAK_EVEN: u64 = 8000;
-/// What any compilation costs, as a number of instructions translated.
+/// Of compiling one instruction.
+const COMPILING: u64 = 6000;
+/// What any compilation costs, as a number of instructions compiled.
 const OVERHEAD: u64 = 30;
-/// Under `Auto`, the clocks that are interpreted without even counting.
-const UNWATCHED: u64 = 3_000_000;
-/// Under `Auto`, the clocks within which a run may still turn out short.
-const PROBATION: u64 = 30_000_000;
+/// Of one call of translated code, with its state taken out and put back.
+const ENTERING: u64 = 6;
+/// Of looking through the library, and of taking one instruction from it.
+const SEARCHING: u64 = 1000;
+const ADOPTING: u64 = 4;
+/// Of a new cache, and of dropping it.
+const CACHING: u64 = 10_000;
+
+/// The JIT may spend one part in so many of the interpreter's time on compiling, and as much on the rest.
+const SHARE: u64 = 20;
+/// What it may spend on the rest before it has earned anything.
+const ALLOWANCE: u64 = 200_000;
+/// The instructions that another thread may compile before that, as they hold nothing up.
+const FREE_INSTRUCTIONS: u64 = 3000;
+/// A region that had to be smaller would cut loops apart.
+const SMALLEST_LIMIT: u64 = 200;
+
+/// The clocks that are interpreted without even counting: at first, and after overspending.
+pub(super) const UNWATCHED: u64 = 2_000_000;
 const LARGEST_BACKOFF: u32 = 16;
 
-/// How often an instruction runs before it is translated.
-pub(super) fn threshold(engine: Engine, backoff: u32) -> u32 {
-    (if engine == Engine::Auto { 2048 } else { 16 }) << backoff
+pub(super) struct Policy {
+    is_thrifty: bool,
+    pub(super) has_threads: bool,
+    backoff: u32,
+    spent_compiling: u64,
+    spent_otherwise: u64,
+    /// `spent_compiling`, and the instructions run as translated code, when code was last lost.
+    at_last_loss: (u64, u64),
+    /// The count of instructions before which a hot one is only left to cool.
+    next_search: u64,
+    /// How many crossings between translations are worth compiling them again as one.
+    merge_after: u64,
 }
 
-pub(super) fn unwatched_clocks_left(cpu: &Core) -> u64 {
-    match cpu.engine {
-        Engine::Auto => UNWATCHED.saturating_sub(cpu.backplane.timeline.execution().0),
-        _ => 0,
+impl Policy {
+    pub(super) fn new(cpu: &Core) -> Self {
+        Self {
+            is_thrifty: cpu.engine == Engine::Auto,
+            has_threads: library::has_spare_core(),
+            backoff: 0,
+            spent_compiling: 0,
+            spent_otherwise: 0,
+            at_last_loss: (0, cpu.translator.instructions),
+            next_search: 0,
+            merge_after: if cpu.engine == Engine::Auto { 50_000 } else { 200 },
+        }
+    }
+
+    /// How often an instruction runs before it is translated.
+    pub(super) fn threshold(&self) -> u32 {
+        (if self.is_thrifty { 1024 } else { 16 }) << self.backoff
+    }
+
+    pub(super) fn compiles_aside(&self) -> bool {
+        self.is_thrifty && self.has_threads
+    }
+
+    /// What each of the two kinds of spending has earned.
+    #[inline]
+    fn earned(cpu: &Core) -> u64 {
+        let translated = cpu.translator.instructions;
+        let interpreted = cpu.backplane.timeline.instructions.saturating_sub(translated);
+        interpreted / SHARE + translated / 2
+    }
+
+    /// The most instructions that may be compiled now.
+    pub(super) fn affordable(&self, cpu: &Core) -> Option<usize> {
+        if !self.is_thrifty {
+            return Some(usize::MAX);
+        }
+        let free = if self.compiles_aside() { FREE_INSTRUCTIONS } else { SMALLEST_LIMIT };
+        let left = (Self::earned(cpu) + free * COMPILING).saturating_sub(self.spent_compiling);
+        Some((left / COMPILING) as usize).filter(|&size| size as u64 >= SMALLEST_LIMIT)
+    }
+
+    /// Wide code becomes hot all at once, and need not be looked for at each instruction.
+    pub(super) fn may_search(&mut self, cpu: &Core) -> bool {
+        let now = cpu.backplane.timeline.instructions;
+        let may = !self.is_thrifty || now >= self.next_search;
+        if may {
+            self.next_search = now + SEARCHING * SHARE * 2;
+            self.spent_otherwise += SEARCHING;
+        }
+        may
+    }
+
+    #[inline]
+    pub(super) fn merging_pays(&self, crossings: u64) -> bool {
+        crossings >= self.merge_after
+    }
+
+    /// Code that is too wide for one region goes on crossing, and is merged ever more rarely.
+    pub(super) fn note_merge(&mut self) {
+        self.merge_after = self.merge_after.saturating_mul(4);
+    }
+
+    pub(super) fn note_compilation(&mut self, instructions: usize) {
+        self.spent_compiling += (instructions as u64 + OVERHEAD) * COMPILING;
+    }
+
+    pub(super) fn note_adoption(&mut self, instructions: usize) {
+        self.spent_otherwise += instructions as u64 * ADOPTING;
+    }
+
+    #[inline]
+    pub(super) fn note_entries(&mut self, entries: u64) {
+        self.spent_otherwise += entries * ENTERING;
+    }
+
+    pub(super) fn note_new_cache(&mut self) {
+        self.spent_otherwise += CACHING;
+    }
+
+    /// The threshold doubles each time in a row that code is lost before it has paid, so that a guest
+    /// that keeps rewriting itself is not kept compiling.
+    pub(super) fn note_loss(&mut self, cpu: &Core) {
+        let now = (self.spent_compiling, cpu.translator.instructions);
+        let (spent, saved) = (now.0 - self.at_last_loss.0, now.1 - self.at_last_loss.1);
+        let has_paid = saved >= spent + CACHING;
+        self.backoff = if has_paid { 0 } else { LARGEST_BACKOFF.min(self.backoff + 1) };
+        self.at_last_loss = now;
+        self.note_new_cache();
+    }
+
+    /// If not, the CPU has been told for how long to interpret alone.
+    #[inline]
+    pub(super) fn keeps_watching(&self, cpu: &mut Core) -> bool {
+        let pays = !self.is_thrifty || self.spent_otherwise <= Self::earned(cpu) + ALLOWANCE;
+        if !pays {
+            cpu.translator.unwatched_from = cpu.backplane.timeline.execution().0;
+        }
+        pays
     }
 }
 
-/// Whether to have `translated` instructions in all. A young run spends on compiling only a part
-/// of the time that it has already taken.
-pub(super) fn can_afford(cpu: &Core, translated: u64) -> bool {
-    let timeline = &cpu.backplane.timeline;
-    cpu.engine != Engine::Auto
-        || timeline.execution().0 >= PROBATION
-        || (translated + OVERHEAD) * BREAK_EVEN
-            <= timeline.instructions.saturating_sub(cpu.translator.instructions)
-}
-
-/// The threshold doubles for each cache in a row that goes before it has paid, so that a guest
-/// that keeps rewriting itself is not kept compiling.
-pub(super) fn next_backoff(backoff: u32, translated: u64, run: u64) -> u32 {
-    if run >= BREAK_EVEN * translated { 0 } else { LARGEST_BACKOFF.min(backoff + 1) }
+pub(super) fn unwatched_clocks_left(cpu: &Core) -> u64 {
+    let end = cpu.translator.unwatched_from + UNWATCHED;
+    match cpu.engine {
+        Engine::Auto => end.saturating_sub(cpu.backplane.timeline.execution().0),
+        _ => 0,
+    }
 }

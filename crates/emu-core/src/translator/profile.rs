@@ -1,7 +1,12 @@
-//! What the interpreter has seen: how often each instruction ran, and where computed jumps went.
+//! What the interpreter has seen: how often each instruction ran, where computed jumps went, how
+//! far shifts by a register did, and which instructions read the ROM.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::assumptions::Assumptions;
+use crate::cpu::Core;
 
 /// In a slot: translated code can be entered here, and the low bits number the entry.
 pub(super) const ENTRY: u32 = 1 << 31;
@@ -11,30 +16,50 @@ const HEAT: u32 = COVERED - 1;
 
 /// Code is worth taking along with hot code if it ran this fraction as often.
 const WARM_FRACTION: u32 = 32;
-const TARGETS_PER_JUMP: usize = 64;
+const MOST_OUTCOMES: usize = 64;
+/// After so many executions, only a sample of an instruction's outcomes is kept.
+const FULLY_NOTED: u32 = 24;
 
 pub(super) struct Profile {
-    /// One for each word of RAM. Translated code reads them, so they never move.
+    /// One for each word of RAM, and then of the ROM. Translated code reads them, so they never move.
     slots: Box<[u32]>,
+    ram_words: u32,
+    rom_base: u32,
     threshold: u32,
-    /// For each computed jump, its targets and how often each was taken.
-    targets: HashMap<u32, Vec<(u32, u32)>>,
-}
-
-/// An odd address has no slot.
-fn index(address: u32) -> usize {
-    address.rotate_right(1) as usize
+    /// Each computed jump's targets, or each shift's counts, and how often each was seen.
+    outcomes: FxHashMap<u32, Vec<(u32, u32)>>,
+    rom_readers: FxHashSet<u32>,
 }
 
 impl Profile {
-    pub(super) fn new(ram_size: usize, threshold: u32) -> Self {
-        Self { slots: vec![0; ram_size / 2].into(), threshold, targets: HashMap::new() }
+    pub(super) fn new(assumptions: &Assumptions, threshold: u32) -> Self {
+        let ram_words = assumptions.ram_size / 2;
+        Self {
+            slots: vec![0; ram_words as usize + assumptions.rom.length as usize / 2].into(),
+            ram_words,
+            rom_base: assumptions.rom.base.0,
+            threshold,
+            outcomes: FxHashMap::default(),
+            rom_readers: FxHashSet::default(),
+        }
+    }
+
+    /// An address that is odd, or in neither memory, gets an index past the slots.
+    #[inline(always)]
+    fn index(&self, address: u32) -> usize {
+        match address.rotate_right(1) {
+            word if word < self.ram_words => word as usize,
+            _ => {
+                self.ram_words as usize
+                    + address.wrapping_sub(self.rom_base).rotate_right(1) as usize
+            }
+        }
     }
 
     /// Counts an instruction, and says whether it is an entry or has become hot.
     #[inline(always)]
     pub(super) fn visit(&mut self, address: u32) -> bool {
-        match self.slots.get_mut(index(address)) {
+        match self.slots.get_mut(self.index(address)) {
             Some(slot) if *slot < COVERED => {
                 *slot += 1;
                 *slot >= self.threshold
@@ -46,7 +71,7 @@ impl Profile {
 
     /// Counts a jump from translated code to a place that is no entry.
     pub(super) fn note_arrival(&mut self, address: u32) {
-        if let Some(slot) = self.slots.get_mut(index(address))
+        if let Some(slot) = self.slots.get_mut(self.index(address))
             && *slot < ENTRY
             && *slot & HEAT < self.threshold
         {
@@ -54,36 +79,58 @@ impl Profile {
         }
     }
 
+    /// Follows each instruction that the interpreter executes.
     #[inline(always)]
-    pub(super) fn note_outcome(&mut self, opcode: u16, address: u32, next: u32) {
+    pub(super) fn note_outcome(&mut self, cpu: &Core) {
         const RTS: u16 = 0x4E75;
         const JSR_OR_JMP: u16 = 0x4E80;
+        const SHIFT_BY_REGISTER: u16 = 0xE020;
+        let opcode = cpu.opcode;
         if opcode == RTS || opcode & 0xFF80 == JSR_OR_JMP {
-            self.note_jump(address, next);
+            self.sample(cpu, cpu.registers.pc);
+        } else if opcode & 0xF020 == SHIFT_BY_REGISTER {
+            self.sample(cpu, cpu.registers.general[usize::from(opcode >> 9 & 7)] & 63);
+        }
+        if cpu.backplane.rom.last_reader == cpu.backplane.timeline.instructions {
+            std::hint::cold_path();
+            self.rom_readers.insert(cpu.instruction_address);
         }
     }
 
-    fn note_jump(&mut self, address: u32, target: u32) {
-        if index(address) >= self.slots.len() {
-            return;
+    #[inline(always)]
+    fn sample(&mut self, cpu: &Core, outcome: u32) {
+        // One in eight, at no regular interval, so that no loop keeps step with it.
+        let is_drawn =
+            cpu.backplane.timeline.instructions.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 61;
+        let slot = self.slots.get(self.index(cpu.instruction_address));
+        if slot.is_some_and(|&slot| slot & HEAT < FULLY_NOTED || is_drawn == 0) {
+            self.note(cpu.instruction_address, outcome);
         }
-        let targets = self.targets.entry(address).or_default();
-        match targets.iter().position(|&(known, _)| known == target) {
-            Some(found) => targets[found].1 = targets[found].1.saturating_add(1),
-            None if targets.len() < TARGETS_PER_JUMP => targets.push((target, 1)),
+    }
+
+    #[inline(never)]
+    fn note(&mut self, address: u32, outcome: u32) {
+        let seen = self.outcomes.entry(address).or_default();
+        match seen.iter().position(|&(known, _)| known == outcome) {
+            Some(found) => seen[found].1 = seen[found].1.saturating_add(1),
+            None if seen.len() < MOST_OUTCOMES => seen.push((outcome, 1)),
             None => {}
         }
     }
 
-    /// Where the jump at `address` went, most often first.
-    pub(super) fn targets(&self, address: u32) -> Vec<u32> {
-        let mut targets = self.targets.get(&address).cloned().unwrap_or_default();
-        targets.sort_by_key(|&(_, count)| Reverse(count));
-        targets.into_iter().map(|(target, _)| target).collect()
+    /// Where the jump at `address` went, or how far the shift there did, most often first.
+    pub(super) fn outcomes(&self, address: u32) -> Vec<u32> {
+        let mut seen = self.outcomes.get(&address).cloned().unwrap_or_default();
+        seen.sort_by_key(|&(_, count)| Reverse(count));
+        seen.into_iter().map(|(outcome, _)| outcome).collect()
+    }
+
+    pub(super) fn has_read_rom(&self, address: u32) -> bool {
+        self.rom_readers.contains(&address)
     }
 
     fn slot(&self, address: u32) -> u32 {
-        self.slots.get(index(address)).copied().unwrap_or(0)
+        self.slots.get(self.index(address)).copied().unwrap_or(0)
     }
 
     pub(super) fn entry(&self, address: u32) -> Option<usize> {
@@ -92,21 +139,23 @@ impl Profile {
 
     /// Whether a new region should take in this instruction.
     pub(super) fn is_warm(&self, address: u32) -> bool {
-        ((self.threshold / WARM_FRACTION).max(1)..ENTRY).contains(&self.slot(address))
+        self.slot(address) >= (self.threshold / WARM_FRACTION).max(1)
     }
 
     /// Turns a hot instruction back into a warm one.
     pub(super) fn cool(&mut self, address: u32) {
-        let slot = &mut self.slots[index(address)];
+        let slot = &mut self.slots[self.index(address)];
         *slot = *slot & COVERED | (self.threshold / 2);
     }
 
-    pub(super) fn cover(&mut self, address: u32) {
-        self.slots[index(address)] = COVERED;
+    /// An entry stays one, unless its translation `is_replaced`.
+    pub(super) fn cover(&mut self, address: u32, is_replaced: bool) {
+        let slot = &mut self.slots[self.index(address)];
+        *slot = if *slot < ENTRY || is_replaced { COVERED } else { *slot };
     }
 
     pub(super) fn set_entry(&mut self, address: u32, number: usize) {
-        self.slots[index(address)] = ENTRY | number as u32;
+        self.slots[self.index(address)] = ENTRY | number as u32;
     }
 
     pub(super) fn slots_pointer(&self) -> *const u32 {

@@ -3,34 +3,52 @@
 //! A tree is entered only at its head, and branches but never joins. So within it the cost of
 //! every path is known, and guest registers can stay in host registers.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use super::assumptions::{Assumptions, QUEUE};
+use super::assumptions::{Assumptions, Memory, QUEUE};
+use super::effects::DeadFlags;
 use super::profile::Profile;
 use super::timing::leading_idle_clocks;
+use crate::Backplane;
 use crate::isa::instruction::{Condition, ExtendedOp, Operand, Operation, UnaryOp};
 use crate::isa::statement::Statement;
 
 /// Compile time grows faster than size beyond this many instructions.
 const LARGEST_REGION: usize = 4000;
 /// A path is cut after this many instructions, which bounds what is interpreted around an event.
-const LONGEST_PATH: usize = 64;
+const LONGEST_PATH: usize = 56;
+/// How many instructions further on a cut or a join may be moved, to where the flags are dead.
+const LEEWAY: usize = 12;
 
 pub(super) struct Node {
     pub(super) statement: Statement,
     /// Where it may lead; for a computed jump, where it has led, most often first.
     pub(super) successors: Vec<u32>,
+    /// For a shift by a register, its count, if that has always been the same.
+    pub(super) usual_count: Option<u32>,
+    /// Where its loads go. Any other load leaves translated code.
+    pub(super) reads: Memory,
 }
 
 pub(super) struct Region {
+    pub(super) seed: u32,
+    /// Where all its code lies.
+    pub(super) home: Memory,
+    /// Whether it takes the place of earlier regions, which are often left for each other.
+    pub(super) is_merged: bool,
     pub(super) nodes: BTreeMap<u32, Node>,
     pub(super) heads: BTreeSet<u32>,
+    /// Heads whose few instructions are repeated on each way in, so that the join comes after them.
+    pub(super) copied: BTreeSet<u32>,
+    /// The pairs of its instructions between which a profiler needs no end of a leg.
+    pub(super) within_legs: BTreeSet<(u32, u32)>,
 }
 
 impl Statement {
     pub(super) fn end(&self) -> u32 {
-        self.address + self.length
+        self.address.wrapping_add(self.length)
     }
 
     /// The target of a branch, or of a jump that needs no register.
@@ -80,90 +98,186 @@ impl Statement {
     }
 }
 
-/// The instruction at `address`, if it can be translated and fetches only from the window.
-fn translatable(address: u32, memory: &[u8], assumptions: &Assumptions) -> Option<Statement> {
-    let statement = Statement::read(address, memory.get(address as usize..)?)?;
-    let fetches = [Some(statement.end()), statement.fixed_target()];
-    let in_window = fetches.into_iter().flatten().all(|next| assumptions.can_fetch(next));
-    (in_window && statement.has_translation()).then_some(statement)
+impl Node {
+    /// The instruction at `address`, if it can be translated and fetches only from `home`.
+    fn read(
+        address: u32,
+        home: Memory,
+        backplane: &Backplane,
+        assumptions: &Assumptions,
+    ) -> Option<Self> {
+        let bytes = match home {
+            Memory::Ram => backplane.ram.bytes().get(address as usize..)?,
+            Memory::Rom => backplane.rom.bytes_from(address)?,
+        };
+        let statement = Statement::read(address, bytes)?;
+        let fetches = [Some(statement.end()), statement.fixed_target()];
+        let in_window = fetches.into_iter().flatten().all(|next| assumptions.can_fetch(home, next));
+        let operands = [statement.source.operand, statement.destination.operand];
+        let reads =
+            if operands.iter().any(|own| own.is_pc_relative()) { home } else { Memory::Ram };
+        let node = Self { statement, successors: Vec::new(), usual_count: None, reads };
+        (in_window && statement.has_translation()).then_some(node)
+    }
+
+    /// Adds what the interpreter has seen it do.
+    fn with_history(mut self, profile: &Profile, assumptions: &Assumptions) -> Self {
+        let (statement, outcomes) = (self.statement, profile.outcomes(self.statement.address));
+        if let (Operation::Shift(_), &[only]) = (statement.operation, &outcomes[..]) {
+            self.usual_count = Some(only);
+        }
+        if assumptions.rom.length > 0 && profile.has_read_rom(statement.address) {
+            self.reads = Memory::Rom;
+        }
+        self.successors =
+            if statement.is_computed_jump() { outcomes } else { statement.fixed_successors() };
+        self
+    }
 }
 
 impl Region {
-    /// The leading idle clocks for which the first stall of the tree at `head` is prepaid.
-    pub(super) fn prepaid_at(&self, head: u32, assumptions: &Assumptions) -> Option<u8> {
-        let statement = assumptions.has_stalls().then(|| &self.nodes[&head].statement)?;
-        leading_idle_clocks(statement, assumptions.timing)
+    fn new(seed: u32, home: Memory, nodes: BTreeMap<u32, Node>) -> Self {
+        let (heads, copied, within_legs) = ([seed].into(), BTreeSet::new(), BTreeSet::new());
+        Self { seed, home, is_merged: false, nodes, heads, copied, within_legs }
     }
 
-    /// The warm code that can be reached from `seed` without passing an existing entry.
+    /// The leading idle clocks for which the first stall of the tree at `head` is prepaid.
+    /// Only a stall in RAM ever is.
+    pub(super) fn prepaid_at(&self, head: u32, assumptions: &Assumptions) -> Option<u8> {
+        let Node { statement, reads, .. } = &self.nodes[&head];
+        let is_in_ram = (self.home, *reads) == (Memory::Ram, Memory::Ram);
+        leading_idle_clocks(statement, assumptions.timing)
+            .filter(|_| is_in_ram && assumptions.has_stalls())
+    }
+
+    /// The warm code that can be reached from `seed` up to `limit` instructions. Only a seed that
+    /// is an entry already leads past other entries.
     pub(super) fn grow(
         seed: u32,
-        memory: &[u8],
+        limit: usize,
+        backplane: &Backplane,
         profile: &Profile,
         assumptions: &Assumptions,
     ) -> Self {
-        let mut nodes = BTreeMap::new();
+        let (mut nodes, limit) = (BTreeMap::new(), limit.min(LARGEST_REGION));
+        let home = if seed < assumptions.ram_size { Memory::Ram } else { Memory::Rom };
+        let is_merged = profile.entry(seed).is_some();
         let mut queue = VecDeque::from([seed]);
-        while let Some(address) = queue.pop_front().filter(|_| nodes.len() < LARGEST_REGION) {
-            if nodes.contains_key(&address) || !profile.is_warm(address) {
+        while let Some(address) = queue.pop_front().filter(|_| nodes.len() < limit) {
+            let is_taken = !is_merged && profile.entry(address).is_some();
+            if nodes.contains_key(&address) || !profile.is_warm(address) || is_taken {
                 continue;
             }
-            let Some(statement) = translatable(address, memory, assumptions) else { continue };
-            let successors = if statement.is_computed_jump() {
-                profile.targets(address)
-            } else {
-                statement.fixed_successors()
-            };
+            let Some(node) = Node::read(address, home, backplane, assumptions) else { continue };
+            let node = node.with_history(profile, assumptions);
             // Straight code stays together when the region fills up.
-            match successors[..] {
+            match node.successors[..] {
                 [only] => queue.push_front(only),
-                _ => queue.extend(&successors),
+                _ => queue.extend(&node.successors),
             }
-            nodes.insert(address, Node { statement, successors });
+            nodes.insert(address, node);
         }
-        let mut region = Self { nodes, heads: BTreeSet::new() };
-        region.choose_heads(seed);
+        let mut region = Self { is_merged, ..Self::new(seed, home, nodes) };
+        region.find_joins();
+        region.move_joins();
+        region.cut_long_paths();
         region
     }
 
-    pub(super) fn single(address: u32, memory: &[u8], assumptions: &Assumptions) -> Option<Self> {
-        let node =
-            Node { statement: translatable(address, memory, assumptions)?, successors: vec![] };
-        Some(Self { nodes: [(address, node)].into(), heads: [address].into() })
+    pub(super) fn single(
+        address: u32,
+        backplane: &Backplane,
+        assumptions: &Assumptions,
+    ) -> Option<Self> {
+        let node = Node::read(address, Memory::Ram, backplane, assumptions)?;
+        Some(Self::new(address, Memory::Ram, [(address, node)].into()))
     }
 
-    fn choose_heads(&mut self, seed: u32) {
+    pub(super) fn find_legs(&mut self, mut ends_leg: impl FnMut(u32, u32) -> bool) {
+        for (&last, node) in &self.nodes {
+            let inside = node.successors.iter().filter(|next| self.nodes.contains_key(next));
+            let within = inside.filter(|&&next| !ends_leg(last, next));
+            self.within_legs.extend(within.map(|&next| (last, next)));
+        }
+    }
+
+    /// The instruction after the one at `address`, if that is the only way on and no head.
+    fn straight_on(&self, address: u32) -> Option<u32> {
+        let Node { statement, successors, .. } = &self.nodes[&address];
+        let &[next] = &successors[..] else { return None };
+        let is_inside = self.nodes.contains_key(&next) && !self.heads.contains(&next);
+        (is_inside && !statement.is_computed_jump()).then_some(next)
+    }
+
+    /// The flags that a tree at `address` overwrites before it can read them or leave.
+    pub(super) fn dead_flags_at(&self, address: u32) -> DeadFlags {
+        let way = std::iter::successors(Some(address), |&own| self.straight_on(own)).take(LEEWAY);
+        let overwritten =
+            way.map_while(|own| self.nodes[&own].statement.flags_surely_overwritten());
+        overwritten.fold(DeadFlags::default(), |all, own| DeadFlags {
+            codes: all.codes || own.codes,
+            extend: all.extend || own.extend,
+        })
+    }
+
+    /// The first of the places near `address` at which the most flags are dead.
+    fn best_cut_from(&self, address: u32) -> u32 {
+        let way = std::iter::successors(Some(address), |&own| self.straight_on(own)).take(LEEWAY);
+        // Flags are slow to read across a cut.
+        let merit = |own| (self.dead_flags_at(own), !self.nodes[&own].statement.reads_flags());
+        way.min_by_key(|&own| Reverse(merit(own))).unwrap_or(address)
+    }
+
+    fn find_joins(&mut self) {
         let mut reached = BTreeSet::new();
-        let mut heads = BTreeSet::from([seed]);
         for node in self.nodes.values() {
             let by_lookup = node.statement.is_computed_jump() && node.successors.len() > 1;
-            heads
-                .extend(node.successors.iter().filter(|&&next| !reached.insert(next) || by_lookup));
+            let joins = node.successors.iter().filter(|&&next| !reached.insert(next) || by_lookup);
+            self.heads.extend(joins);
         }
-        heads.retain(|head| self.nodes.contains_key(head));
-
-        let mut paths: Vec<_> = heads.iter().map(|&head| (head, 1)).collect();
-        while let Some((address, length)) = paths.pop() {
-            for &next in &self.nodes[&address].successors {
-                let Some(node) = self.nodes.get(&next).filter(|_| !heads.contains(&next)) else {
-                    continue;
-                };
-                // Flags are slow to read across a cut, so a cut waits a little for a better place.
-                let limit = LONGEST_PATH + if node.statement.reads_flags() { 8 } else { 0 };
-                if length >= limit {
-                    heads.insert(next);
-                }
-                paths.push((next, if length >= limit { 1 } else { length + 1 }));
-            }
-        }
-        self.heads = heads;
+        self.heads.retain(|head| self.nodes.contains_key(head));
     }
 
-    /// The bytes that must not change under it: its instructions, and what they prefetch before
+    /// Storing the flags is much of a short loop's work, so a loop starts where none are needed.
+    fn move_joins(&mut self) {
+        let goes_back = |node: &Node| {
+            let is_call = matches!(node.statement.operation, Operation::Bsr | Operation::Jsr);
+            node.statement
+                .fixed_target()
+                .filter(|&target| target <= node.statement.address && !is_call)
+        };
+        let starts: BTreeSet<_> = self.nodes.values().filter_map(goes_back).collect();
+        for start in starts.intersection(&self.heads.clone()).copied() {
+            let cut = self.best_cut_from(start);
+            if cut != start && self.dead_flags_at(cut).codes {
+                self.heads.insert(cut);
+                self.copied.insert(start);
+            }
+        }
+    }
+
+    fn cut_long_paths(&mut self) {
+        let mut paths: Vec<_> = self.heads.iter().map(|&head| (head, 1)).collect();
+        while let Some((address, length)) = paths.pop() {
+            for next in self.nodes[&address].successors.clone() {
+                if !self.nodes.contains_key(&next) || self.heads.contains(&next) {
+                    continue;
+                } else if length < LONGEST_PATH {
+                    paths.push((next, length + 1));
+                    continue;
+                }
+                let cut = self.best_cut_from(next);
+                self.heads.insert(cut);
+                paths.push((cut, 1));
+            }
+        }
+    }
+
+    /// The bytes of RAM that must not change under it: its instructions, and what they prefetch before
     /// their last write. Sorted, with neighbours joined.
     pub(super) fn footprint(&self, assumptions: &Assumptions) -> Vec<Range<u32>> {
         let mut ranges = Vec::new();
-        for Node { statement, .. } in self.nodes.values() {
+        for Node { statement, .. } in self.nodes.values().filter(|_| self.home == Memory::Ram) {
             let prefetched = if statement.falls_through() { QUEUE } else { 0 };
             ranges.push(statement.address..statement.end() + prefetched);
             if let (Operation::Jsr, Some(target)) = (statement.operation, statement.fixed_target())

@@ -12,9 +12,22 @@ use crate::{Address, AluTiming, Backplane, Bus, BusCycle, BusError, Cpu, Ram};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cost {
     pub(super) clocks: u32,
-    /// One for each bus cycle.
-    pub(super) idle_before_cycles: Vec<u32>,
+    pub(super) cycles: Vec<Cycle>,
     pub(super) idle_at_end: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Cycle {
+    pub(super) idle_before: u32,
+    pub(super) access: Access,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    /// A fetch, or a read relative to the PC.
+    Program,
+    Read,
+    Write,
 }
 
 /// Which way a conditional instruction goes.
@@ -29,17 +42,23 @@ pub(super) enum BranchOutcome {
 /// Memory that holds one word everywhere, and notes the idle clocks before each cycle.
 struct UniformBus {
     word: u16,
-    idle_before_cycles: Vec<u32>,
+    cycles: Vec<Cycle>,
+}
+
+impl UniformBus {
+    fn note(&mut self, access: Access, backplane: &Backplane) {
+        self.cycles.push(Cycle { idle_before: backplane.timeline.idle_clocks.into(), access });
+    }
 }
 
 impl Bus for UniformBus {
-    fn read(&mut self, _: BusCycle, backplane: &mut Backplane) -> Result<u16, BusError> {
-        self.idle_before_cycles.push(backplane.timeline.idle_clocks.into());
+    fn read(&mut self, cycle: BusCycle, backplane: &mut Backplane) -> Result<u16, BusError> {
+        self.note(if cycle.program { Access::Program } else { Access::Read }, backplane);
         Ok(self.word)
     }
 
     fn write(&mut self, _: BusCycle, _: u16, backplane: &mut Backplane) -> Result<(), BusError> {
-        self.idle_before_cycles.push(backplane.timeline.idle_clocks.into());
+        self.note(Access::Write, backplane);
         Ok(())
     }
 
@@ -51,7 +70,7 @@ impl Bus for UniformBus {
 /// The idle clocks before an instruction's first bus cycle, unless they depend on data.
 pub(super) fn leading_idle_clocks(statement: &Statement, timing: AluTiming) -> Option<u8> {
     let [holds, fails] = [BranchOutcome::Holds, BranchOutcome::Fails]
-        .map(|outcome| fixed_cost(statement, outcome, timing).idle_before_cycles[0]);
+        .map(|outcome| fixed_cost(statement, outcome, timing).cycles[0].idle_before);
     let divides = matches!(statement.operation, Operation::Divide(_));
     (holds == fails && !divides).then_some(holds as u8)
 }
@@ -66,7 +85,7 @@ pub(super) fn fixed_cost(statement: &Statement, outcome: BranchOutcome, timing: 
         Dbcc(_) if outcome != BranchOutcome::Expires => 2,
         _ => 0,
     };
-    let mut cpu = Cpu::new(UniformBus { word, idle_before_cycles: Vec::new() }, Ram::new(0));
+    let mut cpu = Cpu::new(UniformBus { word, cycles: Vec::new() }, Ram::new(0));
     cpu.set_timing(timing);
     cpu.registers.general = [word.into(); 16];
     let arguments = [statement.source, statement.destination];
@@ -81,10 +100,13 @@ pub(super) fn fixed_cost(statement: &Statement, outcome: BranchOutcome, timing: 
         Divide(sign) => divide_clocks(sign, word.into(), word),
         _ => 0,
     };
-    let (timeline, mut idle_before_cycles) = (&cpu.backplane.timeline, cpu.bus.idle_before_cycles);
-    if let Some(before_prefetch) = idle_before_cycles.last_mut() {
-        *before_prefetch -= division;
+    let (timeline, mut cycles) = (&cpu.backplane.timeline, cpu.bus.cycles);
+    if let Some(prefetch) = cycles.last_mut() {
+        prefetch.idle_before -= division;
     }
-    let idle_at_end = timeline.idle_clocks.into();
-    Cost { clocks: timeline.now as u32 - division, idle_before_cycles, idle_at_end }
+    Cost {
+        clocks: timeline.now as u32 - division,
+        cycles,
+        idle_at_end: timeline.idle_clocks.into(),
+    }
 }

@@ -10,7 +10,7 @@ use proptest::sample::select;
 
 use crate::machine::{CODE, DATA, Machine, NOP, RAM_SIZE, STACK, put, window};
 use crate::program::recover;
-use crate::random_code::{check, program};
+use crate::random_code::{check, program_in_either_memory as program};
 use crate::twins::Twins;
 
 /// Stalls that change with each idle clock up to `reach`, for the window in force.
@@ -21,6 +21,9 @@ fn set_stalls(cpu: &mut Machine, reach: u8) {
         Stall { refresh: nearness % 7 * 331, dma: 997 * nearness + u32::from(reach) }
     });
     cpu.backplane.timeline.set_window_stalls(&table);
+    let in_rom =
+        |idle| Stall { refresh: 0, dma: 2900 * u32::from((reach / 2).saturating_sub(idle)) };
+    cpu.backplane.timeline.set_rom_stalls(&StallTable::new(9, in_rom));
 }
 
 const REACHES: &[u8] = &[0, 11, 40, 255];
@@ -87,7 +90,8 @@ fn schedule() -> impl Strategy<Value = Vec<(u64, Option<Disturbance>)>> {
 }
 
 fn compare_engines(cases: u32) {
-    let (translated, total) = (Cell::new(0), Cell::new(0));
+    // For programs in RAM, and in a ROM.
+    let shares = [(); 2].map(|()| Cell::new((0, 0)));
     let first_window = new_window(Just((RAM_SIZE, RAM_SIZE - 0x4000)));
     check(cases, (program(), first_window, schedule()), |(program, first_window, schedule)| {
         let mut twins = Twins::new(program.load(), "the run");
@@ -101,18 +105,21 @@ fn compare_engines(cases: u32) {
             }
         }
         prop_assert!(twins.have_the_same_memory());
-        translated.set(translated.get() + twins.translated.translated_instructions());
-        total.set(total.get() + twins.translated.backplane.timeline.instructions());
+        let share = &shares[usize::from(program.origin != 0)];
+        let ((translated, total), cpu) = (share.get(), &twins.translated);
+        let instructions = cpu.backplane.timeline.instructions();
+        share.set((translated + cpu.translated_instructions(), total + instructions));
         Ok(())
     });
-    let (translated, total) = (translated.get(), total.get());
-    println!("{translated} of {total} instructions ran as translated code");
-    assert!(3 * translated > total);
+    for (translated, total) in shares.map(Cell::into_inner) {
+        println!("{translated} of {total} instructions ran as translated code");
+        assert!(3 * translated > total);
+    }
 }
 
 #[test]
 fn random_programs_give_the_same_state_and_counts() {
-    compare_engines(200);
+    compare_engines(300);
 }
 
 #[test]

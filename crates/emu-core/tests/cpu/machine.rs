@@ -7,6 +7,7 @@ pub(crate) const RAM_SIZE: u32 = 0x4_0000;
 pub(crate) const CODE: u32 = 0x1000;
 pub(crate) const DATA: u32 = 0x2_0000;
 pub(crate) const STACK: u32 = 0x3_4000;
+pub(crate) const ROM: u32 = 0x10_0000;
 /// Each vector leads to its own RTE from here on.
 pub(crate) const HANDLERS: u32 = 0x400;
 

@@ -5,11 +5,15 @@ mod engines;
 mod exceptions;
 #[cfg(feature = "translator")]
 mod invalidation;
+#[cfg(feature = "translator")]
+mod legs;
 mod listing;
 mod lockstep;
 mod machine;
 mod pitfalls;
 mod program;
 mod random_code;
+#[cfg(feature = "translator")]
+mod ranges;
 #[cfg(feature = "translator")]
 mod twins;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use emu_core::{Address, disassemble};
+use emu_core::{Address, RomWindow, disassemble};
 
-use crate::machine::{CODE, DATA, Machine, RTS, STACK, bytes, machine, put};
+use crate::machine::{CODE, DATA, Machine, RAM_SIZE, ROM, RTS, STACK, bytes, machine, put};
 
 /// Holds values for D0 to A6, which each pass of the loop loads.
 const RELOADED: u16 = 0x800;
@@ -41,20 +41,31 @@ pub(crate) struct Program {
     /// What each pass loads into A0 to A6.
     pub(crate) pointers: [u32; 7],
     pub(crate) data: Vec<u32>,
+    /// Where the loop and the first subroutine run: at 0, or in a copy of RAM at [`ROM`].
+    pub(crate) origin: u32,
 }
 
-fn subroutine_address(number: u32) -> u32 {
-    FIRST_SUBROUTINE + SUBROUTINE_SPACING * number
+fn subroutine_address(number: u32, origin: u32) -> u32 {
+    FIRST_SUBROUTINE + SUBROUTINE_SPACING * number + if number == 0 { origin } else { 0 }
 }
 
-fn assemble(items: &[Item]) -> Vec<u16> {
+/// An opcode for an absolute short address, and its operand in the form that fits.
+fn absolute(opcode: u16, address: u32) -> Vec<u16> {
+    match u16::try_from(address) {
+        Ok(short) => vec![opcode, short],
+        Err(_) => vec![opcode | 1, (address >> 16) as u16, address as u16],
+    }
+}
+
+fn assemble(items: &[Item], origin: u32) -> Vec<u16> {
     let words = |item: &Item| match item {
         Item::Instructions(words) => words.clone(),
-        Item::Call(number) => vec![0x4EB8, subroutine_address(*number) as u16],
+        Item::Call(number) => absolute(0x4EB8, subroutine_address(*number, origin)),
         Item::IndirectCall(number) => {
-            vec![0x2F3C, 0, subroutine_address(*number) as u16, 0x2A5F, 0x4E95, 0x2A4C]
+            let address = subroutine_address(*number, origin);
+            vec![0x2F3C, (address >> 16) as u16, address as u16, 0x2A5F, 0x4E95, 0x2A4C]
         }
-        Item::Block(wrapper, body) => wrapper.around(assemble(body)),
+        Item::Block(wrapper, body) => wrapper.around(assemble(body, origin)),
     };
     items.iter().flat_map(words).collect()
 }
@@ -79,9 +90,10 @@ impl Program {
         let reloaded = (0..8).filter(|&number| self.data_registers[number].1.is_some());
         let list = reloaded.fold(0x7F00, |list, number| list | 1 << number);
         let start = vec![0x4CF8, list, RELOADED, 0x4FF9, (STACK >> 16) as u16, STACK as u16];
-        let main = [start, assemble(&self.main), vec![0x4EF8, CODE as u16]].concat();
+        let main = [start, assemble(&self.main, self.origin), absolute(0x4EF8, self.origin + CODE)]
+            .concat();
         let subroutines = (0..).zip(&self.subroutines).map(|(number, body)| {
-            (subroutine_address(number), [assemble(body), vec![RTS]].concat())
+            (subroutine_address(number, 0), [assemble(body, self.origin), vec![RTS]].concat())
         });
         [(CODE, main)].into_iter().chain(subroutines)
     }
@@ -99,7 +111,11 @@ impl Program {
             let bytes: Vec<u8> = longs.iter().flat_map(|long| long.to_be_bytes()).collect();
             cpu.backplane.ram.write(Address(address), &bytes).unwrap();
         }
-        cpu.jump(Address(CODE));
+        if self.origin == ROM {
+            let window = RomWindow { base: Address(ROM), length: RAM_SIZE, wait_states: 5 };
+            cpu.backplane.map_rom(&cpu.backplane.ram.bytes().into(), window);
+        }
+        cpu.jump(Address(self.origin + CODE));
         cpu
     }
 }
@@ -124,10 +140,10 @@ impl fmt::Debug for Program {
 /// After an exception: skips the instruction, and points the address registers back into RAM.
 pub(crate) fn recover(cpu: &mut Machine) {
     let at = cpu.instruction_address();
-    let next = cpu.backplane.ram.read(at, 10).map(|code| at + disassemble(at, code).length());
-    cpu.jump(
-        next.ok().filter(|next| (CODE..CODE + 0x3000).contains(&next.0)).unwrap_or(Address(CODE)),
-    );
+    let code = cpu.backplane.ram.read(Address(at.0 % ROM), 10);
+    let next = code.map(|code| at + disassemble(at, code).length()).ok();
+    let is_code = |next: &Address| (CODE..CODE + 0x3000).contains(&(next.0 & !ROM));
+    cpu.jump(next.filter(is_code).unwrap_or(Address(CODE)));
     (0..7).for_each(|n| cpu.registers.set_a(n, DATA | cpu.registers.a(n) & 0xFE));
     cpu.registers.set_sr(0x2000 | cpu.registers.sr() & 0x1F);
     if cpu.registers.a(7).abs_diff(STACK) & !0xFE != 0 {

@@ -118,5 +118,19 @@ pub(crate) fn program() -> impl Strategy<Value = Program> {
         data_registers,
         pointers,
         data,
+        origin: 0,
+    })
+}
+
+/// A third of these run mostly from a ROM, and have some of their pointers there.
+#[cfg(feature = "translator")]
+pub(crate) fn program_in_either_memory() -> impl Strategy<Value = Program> {
+    use crate::machine::ROM;
+    (program(), weighted(1.0 / 3.0), 0..3usize).prop_map(|(mut program, is_in_rom, pointers)| {
+        if is_in_rom {
+            program.origin = ROM;
+            program.pointers[..pointers].iter_mut().for_each(|pointer| *pointer += ROM);
+        }
+        program
     })
 }

@@ -124,7 +124,7 @@ impl Machine {
 
     /// The read cycles made in flash since power-on.
     pub fn flash_cycles(&self) -> u64 {
-        self.cpu.bus.flash_cycles
+        self.cpu.bus.flash_cycles + self.cpu.backplane.timeline.rom_cycles()
     }
 
     /// The system clock, as the PLL is set now.

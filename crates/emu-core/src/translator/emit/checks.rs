@@ -19,6 +19,13 @@ pub(super) struct Checkpoint {
     pub(super) stretch: u32,
 }
 
+/// Checks that `counter` has the clocks for the tree at `head`.
+pub(super) struct BudgetCheck {
+    pub(super) checkpoint: Checkpoint,
+    pub(super) counter: Value,
+    pub(super) head: u32,
+}
+
 /// Checks `lowest`, the least value that A7 takes near one root until the next branch.
 pub(super) struct FloorCheck {
     pub(super) checkpoint: Checkpoint,

@@ -6,14 +6,28 @@ use cranelift_codegen::ir::types::{I32, I64};
 use super::emitter::Emitter;
 use crate::isa::instruction::Operation;
 use crate::isa::statement::Statement;
-use crate::translator::timing::{BranchOutcome, fixed_cost};
+use crate::translator::assumptions::Memory;
+use crate::translator::timing::{Access, BranchOutcome, fixed_cost};
 
 impl Emitter<'_> {
     pub(super) fn charge(&mut self, statement: &Statement, outcome: BranchOutcome) {
         let cost = fixed_cost(statement, outcome, self.assumptions.timing);
-        let (path, bus_cycles) = (&mut self.path, cost.idle_before_cycles.len() as u32);
-        path.clocks += cost.clocks + bus_cycles * u32::from(self.assumptions.window.wait_states);
-        path.bus_cycles += bus_cycles;
+        let reads = self.region.nodes[&statement.address].reads;
+        let memories = Vec::from_iter(cost.cycles.iter().map(|cycle| match cycle.access {
+            Access::Program => self.region.home,
+            Access::Read => reads,
+            Access::Write => Memory::Ram,
+        }));
+        let waits = memories.iter().map(|&memory| u32::from(self.assumptions.wait_states(memory)));
+        let clocks = cost.clocks + waits.sum::<u32>();
+        if self.assumptions.is_profiled {
+            self.add_step(statement.address, clocks);
+        }
+        let path = &mut self.path;
+        let in_rom = memories.iter().filter(|&&memory| memory == Memory::Rom).count();
+        path.clocks += clocks;
+        path.ram_cycles += (memories.len() - in_rom) as u32;
+        path.rom_cycles += in_rom as u32;
         path.instructions += 1;
         self.longest_path = self.longest_path.max(path.clocks + path.variable_clocks);
 
@@ -21,10 +35,10 @@ impl Emitter<'_> {
         let Some(stalls) = &mut path.stalls else { return };
         // Only a division spends its data's clocks before its last bus cycle.
         let divides = matches!(statement.operation, Operation::Divide(_));
-        for (cycle, &idle) in (1..).zip(&cost.idle_before_cycles) {
-            let data_clocks = data_clocks.take_if(|_| divides && cycle == bus_cycles);
-            stalls.pass_idle(&mut self.values, idle, data_clocks);
-            stalls.bus_cycle(&mut self.values);
+        for (number, (cycle, &memory)) in (1..).zip(cost.cycles.iter().zip(&memories)) {
+            let data_clocks = data_clocks.take_if(|_| divides && number == memories.len());
+            stalls.pass_idle(&mut self.values, cycle.idle_before, data_clocks);
+            stalls.bus_cycle(&mut self.values, memory);
         }
         stalls.pass_idle(&mut self.values, cost.idle_at_end, data_clocks);
     }

@@ -4,7 +4,6 @@ use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 
 use super::emitter::{Emitter, Store};
-use super::path::Path;
 use super::registers::SP;
 use crate::isa::instruction::{BinaryOp, Condition, Operation, Size};
 use crate::isa::statement::Statement;
@@ -74,21 +73,26 @@ impl Emitter<'_> {
 
     fn proceed(&mut self, statement: &Statement, outcome: BranchOutcome, next: u32) {
         self.charge(statement, outcome);
+        if self.assumptions.is_profiled
+            && !self.region.within_legs.contains(&(statement.address, next))
+        {
+            let next = self.values.long(next);
+            self.end_leg(statement.address, next);
+        }
         self.go_to(next);
     }
 
     fn go_to(&mut self, address: u32) {
-        let head = self.heads.get(&address).copied();
-        if head.is_none() && self.region.nodes.contains_key(&address) {
-            return self.emit_path(address);
-        }
-        match head.filter(|_| self.assumptions.chains) {
-            Some(head) => self.path.clone().enter(&mut self.values, head),
-            None => {
-                let counter = self.path.clone().leave(&mut self.values);
-                let pc = self.values.long(address);
-                self.values.jump(self.leave, [pc, counter]);
-            }
+        let is_head = self.heads.contains_key(&address);
+        let is_next = !is_head || self.region.copied.contains(&address);
+        if is_next && self.region.nodes.contains_key(&address) {
+            self.emit_path(address);
+        } else if is_head && self.assumptions.chains {
+            self.enter(address);
+        } else {
+            let counter = self.path.clone().leave(&mut self.values);
+            let pc = self.values.long(address);
+            self.values.jump(self.leave, [pc, counter]);
         }
     }
 
@@ -104,7 +108,8 @@ impl Emitter<'_> {
         let path = self.path.clone();
         let resume = |emitter: &mut Self, block| {
             emitter.stretches += 1;
-            emitter.path = Path { stretch: emitter.stretches, ..path.clone() };
+            emitter.path = path.clone();
+            emitter.path.stretch = emitter.stretches;
             let [] = emitter.values.resume(block);
         };
         resume(self, first);
@@ -174,6 +179,9 @@ impl Emitter<'_> {
         self.check_target(target, pushed);
         self.commit();
         self.charge(statement, BranchOutcome::Holds);
+        if self.assumptions.is_profiled {
+            self.end_leg(statement.address, target);
+        }
         let mut known = successors.to_vec();
         known.retain(|next| self.region.nodes.contains_key(next));
         // Many comparisons would mispredict more often than one indirect jump.
@@ -183,12 +191,12 @@ impl Emitter<'_> {
     /// The fetch must be an ordinary one. JSR makes it before its push, which must not change it.
     fn check_target(&mut self, target: Value, pushed: Option<Value>) {
         let mask = u64::from(self.assumptions.address_mask);
-        let checkpoint = self.checkpoint();
-        self.finish(checkpoint, |emitter| {
-            let target = emitter.values.keep(target, mask);
-            emitter.is_odd_or_above(target, emitter.assumptions.window.readable - QUEUE)
+        let (base, length) = self.assumptions.span(self.region.home);
+        self.exit_if(|values| {
+            let target = values.keep(target, mask);
+            let offset = values.offset(target, base.wrapping_neg());
+            values.is_misplaced(offset, length - QUEUE, true)
         });
-        let [] = self.values.resume(checkpoint.pass);
         if let Some(sp) = pushed {
             self.exit_if(|values| {
                 let distance = values.subtract(target, sp);

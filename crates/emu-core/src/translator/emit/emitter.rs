@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::{Block, Value};
 
-use super::checks::{Checkpoint, FloorCheck, RangeCheck};
+use super::checks::{BudgetCheck, Checkpoint, FloorCheck, RangeCheck};
 use super::path::{Head, Path};
+use super::stalls::StallLookup;
 use super::values::Values;
-use crate::StallTable;
 use crate::isa::instruction::Size;
 use crate::translator::assumptions::Assumptions;
-use crate::translator::region::Region;
+use crate::translator::region::{Node, Region};
+use crate::translator::tallies::Step;
 
 /// A write to RAM that waits for its instruction to commit.
 pub(super) struct Store {
@@ -23,7 +24,7 @@ pub(super) struct Emitter<'a> {
     pub(super) values: Values<'a>,
     pub(super) region: &'a Region,
     pub(super) assumptions: &'a Assumptions,
-    pub(super) stall_table: &'a StallTable,
+    pub(super) stall_table: &'a StallLookup,
     pub(super) frame: Value,
     pub(super) memory: Value,
     pub(super) heads: BTreeMap<u32, Head>,
@@ -32,10 +33,12 @@ pub(super) struct Emitter<'a> {
     pub(super) lookup: Block,
     pub(super) leave: Block,
 
+    pub(super) budgets: Vec<BudgetCheck>,
     pub(super) ranges: Vec<RangeCheck>,
     pub(super) floors: Vec<FloorCheck>,
     pub(super) stretches: u32,
     pub(super) longest_path: u32,
+    pub(super) steps: Vec<Step>,
 
     /// The instruction being emitted has effects only on `path` and `stores` until it commits.
     pub(super) path: Path<'a>,
@@ -48,6 +51,11 @@ pub(super) struct Emitter<'a> {
 impl Emitter<'_> {
     pub(super) fn begin(&mut self, address: u32) {
         (self.start, self.exit) = ((address, self.path.clone()), None);
+    }
+
+    /// The instruction being emitted.
+    pub(super) fn node(&self) -> &Node {
+        &self.region.nodes[&self.start.0]
     }
 
     /// Leaves the current block open for a test, whose exit undoes the current instruction.

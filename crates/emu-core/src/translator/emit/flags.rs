@@ -9,6 +9,7 @@ use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 
 use super::values::Values;
 use crate::isa::instruction::Condition;
+use crate::translator::effects::DeadFlags;
 use crate::translator::frame::{DIFFERENCE, EXPLICIT, Frame, SUM};
 
 /// Emits the code for one flag, as a byte that is 0 or 1.
@@ -163,11 +164,18 @@ pub(super) struct LazyFlags {
     pub(super) codes: ConditionCodes,
     /// `None` while X is as the tree found it.
     pub(super) extend: Option<Lazy>,
+    /// Those that the frame lacked when the tree began. It sets them before it needs them.
+    pub(super) dead: DeadFlags,
 }
 
 impl LazyFlags {
     pub(super) fn new(frame: Value) -> Self {
-        Self { frame, codes: ConditionCodes::Stored(frame), extend: None }
+        Self {
+            frame,
+            codes: ConditionCodes::Stored(frame),
+            extend: None,
+            dead: DeadFlags::default(),
+        }
     }
 
     pub(super) fn extend(&self) -> Lazy {
@@ -196,11 +204,21 @@ impl LazyFlags {
         self.extend = Some(lazy(move |values| values.bit(ccr, 4)));
     }
 
-    /// Ends a path. Everything is computed before anything is stored, as flags may read the frame.
-    pub(super) fn store_changed(&self, values: &mut Values) {
+    /// Ends a path.
+    pub(super) fn store_changed(&mut self, values: &mut Values) {
+        self.store_unless(values, DeadFlags::default());
+    }
+
+    /// Everything is computed before anything is stored, as flags may read the frame.
+    pub(super) fn store_unless(&mut self, values: &mut Values, unwanted: DeadFlags) {
         const RECIPE: i32 = offset_of!(Frame, recipe) as i32;
-        let mut stores = Vec::from_iter(self.extend.as_ref().map(|flag| (flag(values), EXTEND)));
+        let has_codes = !matches!(self.codes, ConditionCodes::Stored(_));
+        assert!((has_codes || !self.dead.codes) && (self.extend.is_some() || !self.dead.extend));
+        let extend = self.extend.take_if(|_| !unwanted.extend);
+        let mut stores = Vec::from_iter(extend.map(|flag| (flag(values), EXTEND)));
+        self.dead = DeadFlags::default();
         match self.codes {
+            _ if unwanted.codes => {}
             ConditionCodes::Stored(_) => {}
             ConditionCodes::Explicit(_) => {
                 stores.extend(FLAGS.map(|flag| (self.codes.emit(values, flag), flag.offset())));
@@ -220,5 +238,8 @@ impl LazyFlags {
             }
         }
         stores.into_iter().for_each(|(value, offset)| values.store(value, self.frame, offset));
+        if !unwanted.codes {
+            self.codes = ConditionCodes::Stored(self.frame);
+        }
     }
 }

@@ -5,16 +5,18 @@
 
 use std::ops::Range;
 
-use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I8;
+use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::checks::{Checkpoint, Extent, RangeCheck, hull};
 use super::emitter::{Emitter, Store};
 use super::values::type_of;
 use crate::Direction;
+use crate::bus::cells::MARGIN;
 use crate::bus::ram::CODE_MARK;
 use crate::isa::instruction::Size;
+use crate::translator::assumptions::{Assumptions, Memory};
 
 /// How far apart accesses that share a check may be.
 const REACH: i32 = 0x4000;
@@ -25,11 +27,14 @@ const NEAR: u32 = 0x200;
 
 impl Emitter<'_> {
     pub(super) fn load(&mut self, address: Value, size: Size) -> Value {
+        if self.node().reads == Memory::Rom {
+            return self.load_from_rom(address, size);
+        }
         let address = self.values.keep(address, self.assumptions.address_mask.into());
         let (base, offset) = match self.as_table_access(address, size) {
             Some((root, offset, length)) => {
                 self.require(root, offset, length, size, Direction::Read);
-                (self.values.index(self.memory, address), 0)
+                self.host_address(address, 0)
             }
             None => self.locate(address, size, Direction::Read),
         };
@@ -68,7 +73,18 @@ impl Emitter<'_> {
     fn locate(&mut self, address: Value, size: Size, direction: Direction) -> (Value, i32) {
         let (root, offset) = self.values.split(address);
         let (anchor, distance) = self.require(root, offset, size.bytes(), size, direction);
-        (self.values.index(self.memory, anchor), distance)
+        self.host_address(anchor, distance)
+    }
+
+    /// Every access to the RAM or its marks is made here, and so stays inside its allocation.
+    fn host_address(&mut self, mut index: Value, displacement: i32) -> (Value, i32) {
+        let Assumptions { ram_size, index_mask, .. } = *self.assumptions;
+        assert!((-(MARGIN as i32)..ram_size as i32 + MARGIN as i32).contains(&displacement));
+        if index_mask != u32::MAX {
+            // Not through `Values`, which would leave it out on the strength of known bits.
+            index = self.values.cursor.ins().band_imm(index, i64::from(index_mask));
+        }
+        (self.values.index(self.memory, index), displacement)
     }
 
     /// Has `length` bytes at `root + offset` checked; returns an anchor and their distance from it.
@@ -128,22 +144,14 @@ impl Emitter<'_> {
             .min(written.as_ref().map_or(i64::MAX, |range| last_start(window.writable, range.end)));
         let Ok(last) = u32::try_from(last) else { return self.values.constant(I8, 1) };
         let first = self.values.offset(anchor, start as u32);
-        match parity {
-            Some(_) => self.is_odd_or_above(first, last),
-            None => self.values.compare_to(IntCC::UnsignedGreaterThan, first, last.into()),
-        }
-    }
-
-    /// Rotating the low bit to the top makes one comparison do for both.
-    pub(super) fn is_odd_or_above(&mut self, address: Value, last: u32) -> Value {
-        let rotated = self.values.rotate_right_by(address, 1);
-        self.values.compare_to(IntCC::UnsignedGreaterThan, rotated, (last / 2).into())
+        self.values.is_misplaced(first, last, parity.is_some())
     }
 
     /// A mark tells how near the next code is, so one covers the whole range.
     fn hits_code(&mut self, anchor: Value, written: &Range<i32>) -> Value {
-        let base = self.values.index(self.memory, anchor);
-        let mark = self.values.load(I8, base, self.assumptions.ram_size as i32 + written.start);
+        let (base, offset) =
+            self.host_address(anchor, self.assumptions.ram_size as i32 + written.start);
+        let mark = self.values.load(I8, base, offset);
         let clear = u64::from(CODE_MARK) - written.len() as u64;
         self.values.compare_to(IntCC::UnsignedGreaterThan, mark, clear)
     }

@@ -7,10 +7,15 @@ mod control;
 mod data_movement;
 mod emitter;
 mod flags;
+mod heads;
+#[cfg(test)]
+mod known_bits_tests;
+mod legs;
 mod memory;
 mod operands;
 mod path;
 mod registers;
+mod rom;
 mod shifts;
 mod stack;
 mod stalls;
@@ -18,40 +23,34 @@ mod values;
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, BlockArg, Function, InstBuilder, JumpTableData};
+use cranelift_codegen::ir::{BlockArg, Function, InstBuilder, JumpTableData};
 
-use super::assumptions::Assumptions;
+use super::assumptions::{Assumptions, Memory};
 use super::frame::Frame;
-use super::profile::ENTRY;
 use super::region::Region;
-use crate::StallTable;
+use super::tallies::Step;
 use emitter::Emitter;
 use path::{Head, Path};
+pub(super) use stalls::StallLookup;
 use stalls::Stalls;
 use values::Values;
 
-/// Fills an empty function, giving it the signature of [`Code`](super::backend::Code).
+/// Fills a function that takes the frame, the RAM's base and a counter, and returns the counter.
+/// Returns the steps that it counts.
 pub(super) fn emit(
     function: &mut Function,
     region: &Region,
     assumptions: &Assumptions,
-    stall_table: &StallTable,
-    slots: *const u32,
-    first_entry: usize,
-) {
-    function.signature.params = vec![AbiParam::new(I64); 3];
-    function.signature.returns = vec![AbiParam::new(I64)];
+    stall_table: &StallLookup,
+) -> Vec<Step> {
     let mut values = Values::new(function);
     let entry = values.new_block(&[I64; 3]);
     let carried_types: &[_] = if assumptions.has_stalls() { &Stalls::CARRIED } else { &[] };
     let [lookup, leave] = [&[&[I32, I64], carried_types].concat()[..], &[I32, I64]]
         .map(|parameters| values.new_block(parameters));
-    let heads = region.heads.iter().map(|&head| {
-        let block = values.new_block(&[&[I64], carried_types].concat());
-        (head, Head { block, prepaid: region.prepaid_at(head, assumptions) })
-    });
+    let heads = region.heads.iter();
+    let heads = heads.map(|&head| (head, Head::new(&mut values, region, head, assumptions)));
     let heads = heads.collect();
     let [frame, memory, counter] = values.resume(entry);
     let pc = values.load(I32, frame, offset_of!(Frame, pc) as i32);
@@ -69,29 +68,44 @@ pub(super) fn emit(
         heads,
         lookup,
         leave,
+        budgets: Vec::new(),
         ranges: Vec::new(),
         floors: Vec::new(),
         stretches: 0,
         longest_path: 0,
+        steps: Vec::new(),
         stores: Vec::new(),
         start: (0, path.clone()),
         exit: None,
         path,
     };
-    emitter.emit_lookup(slots, first_entry);
+    emitter.emit_lookup();
     emitter.emit_leave();
-    region.heads.iter().for_each(|&head| emitter.emit_tree(head));
+    emitter.emit_trees();
+    emitter.steps
 }
 
 impl Emitter<'_> {
-    /// The PC is even and inside RAM: it is an entry, or has passed `check_target`.
-    fn emit_lookup(&mut self, slots: *const u32, first_entry: usize) {
+    /// The PC is even and inside the region's memory: it is an entry, or has passed `check_target`. It is clamped all
+    /// the same, so that the host's safety does not rest on that.
+    fn emit_lookup(&mut self) {
         let values = &mut self.values;
         let [pc, counter] = values.resume(self.lookup);
-        let (slots, offset) = (values.constant(I64, slots as u64), values.shift_left_by(pc, 1));
+        let Assumptions { ram_size, rom, .. } = *self.assumptions;
+        let (to_slots, end) = match self.region.home {
+            Memory::Ram => (0, ram_size),
+            Memory::Rom => (ram_size.wrapping_sub(rom.base.0), ram_size + rom.length),
+        };
+        let place = values.offset(pc, to_slots);
+        let (word, last) = (values.shift_right_by(place, 1), values.long(end / 2 - 1));
+        let word = values.cursor.ins().umin(word, last);
+        let word = values.zero_extend(word, I64);
+        let offset = values.shift_left_by(word, size_of::<u32>().ilog2());
+        let slots = values.load(I64, self.frame, offset_of!(Frame, slots) as i32);
         let slot = values.index(slots, offset);
         let slot = values.load(I32, slot, 0);
-        let tree = values.offset(slot, (ENTRY | first_entry as u32).wrapping_neg());
+        let first = values.load(I32, self.frame, offset_of!(Frame, first_slot) as i32);
+        let tree = values.subtract(slot, first);
         let dfg = &mut values.cursor.func.dfg;
         let elsewhere = dfg.block_call(self.leave, &[pc.into(), counter.into()]);
         let after_pc = dfg.block_params(self.lookup)[1..].iter();
@@ -106,27 +120,5 @@ impl Emitter<'_> {
         let [pc, counter] = self.values.resume(self.leave);
         self.values.store(pc, self.frame, offset_of!(Frame, pc) as i32);
         self.values.cursor.ins().return_(&[counter]);
-    }
-
-    /// A tree runs only if the budget covers its longest path.
-    fn emit_tree(&mut self, head: u32) {
-        let Head { block, prepaid } = self.heads[&head];
-        let [counter] = self.values.resume(block);
-        let stalls = self.assumptions.has_stalls().then(|| {
-            let [_, total, idle_clocks] = self.values.resume(block);
-            Stalls::new(self.stall_table, self.frame, [total, idle_clocks], prepaid)
-        });
-        self.path = Path::new(self.frame, counter, stalls);
-        self.longest_path = 0;
-        self.begin(head);
-        let checkpoint = self.checkpoint();
-        self.emit_path(head);
-
-        self.finish(checkpoint, |emitter| {
-            let budget = emitter.values.narrow(counter, I32);
-            emitter.values.compare_to(IntCC::UnsignedLessThan, budget, emitter.longest_path.into())
-        });
-        std::mem::take(&mut self.ranges).iter().for_each(|check| self.finish_range(check));
-        std::mem::take(&mut self.floors).iter().for_each(|check| self.finish_floor(check));
     }
 }

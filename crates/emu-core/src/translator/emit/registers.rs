@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::types::{I8, I16};
+use cranelift_codegen::ir::types::{I8, I16, I64};
 
 use super::values::{Values, type_of};
 use crate::isa::instruction::Size;
@@ -35,6 +35,8 @@ pub(super) struct RegisterFile {
     frame: Value,
     registers: [Register; 16],
     initial_sp: Option<Value>,
+    /// A bit for each register that goes round a loop, and so is stored only on the way out.
+    carried: u16,
 }
 
 fn offset(number: u8) -> i32 {
@@ -43,7 +45,39 @@ fn offset(number: u8) -> i32 {
 
 impl RegisterFile {
     pub(super) fn new(frame: Value) -> Self {
-        Self { frame, registers: Default::default(), initial_sp: None }
+        Self { frame, registers: Default::default(), initial_sp: None, carried: 0 }
+    }
+
+    /// Takes a register from the tree before, which [sent](Self::send) it.
+    pub(super) fn receive(
+        &mut self,
+        values: &mut Values,
+        number: u8,
+        wide: Value,
+        is_changed: bool,
+    ) {
+        let long = Some(values.as_long(wide));
+        let state = if is_changed { State::Changed } else { State::Stored };
+        self.registers[usize::from(number)] = Register { long, state, ..Register::default() };
+        self.initial_sp = self.initial_sp.or(long.filter(|_| number == SP));
+        self.carried |= 1 << number;
+    }
+
+    pub(super) fn send(&mut self, values: &mut Values, number: u8) -> Value {
+        let long = self.read(values, number, Size::Long);
+        let long = values.afresh(long);
+        values.zero_extend(long, I64)
+    }
+
+    /// Stores all but the registers that the next tree takes as changed.
+    pub(super) fn store_unless_carried(&mut self, values: &mut Values, carried: &[(u8, bool)]) {
+        for number in 0..16 {
+            if carried.contains(&(number, true)) {
+                self.carried |= 1 << number;
+            } else if self.registers[usize::from(number)].state != State::Stored {
+                self.store(values, number);
+            }
+        }
     }
 
     pub(super) fn read(&mut self, values: &mut Values, number: u8, size: Size) -> Value {
@@ -115,6 +149,7 @@ impl RegisterFile {
             let index = usize::from(number);
             let untouched = later.registers[index] == self.registers[index];
             match self.registers[index].state {
+                _ if self.carried >> number & 1 != 0 => continue,
                 State::Stored => continue,
                 State::Changed => self.registers[index].state = State::Exposed,
                 State::Exposed if untouched => self.store(values, number),

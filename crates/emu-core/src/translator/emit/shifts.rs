@@ -68,7 +68,15 @@ impl Emitter<'_> {
     pub(super) fn shift(&mut self, statement: &Statement, op: ShiftOp) {
         let count = self.read(statement.source, Size::Byte);
         let count = self.values.zero_extend(count, I32);
-        let count = self.values.keep(count, 63);
+        let mut count = self.values.keep(count, 63);
+        // Compilers keep a fixed count in a register, and a constant makes the flags and clocks cheap.
+        // Another count leaves the tree, and in time becomes a head, which takes any.
+        let usual = self.region.nodes[&statement.address].usual_count;
+        let usual = usual.filter(|_| !self.heads.contains_key(&statement.address));
+        if let Some(usual) = usual.filter(|_| self.values.as_constant(count).is_none()) {
+            self.exit_if(|values| values.compare_to(IntCC::NotEqual, count, usual.into()));
+            count = self.values.long(usual);
+        }
         self.modify(statement.destination, statement.size, |emitter, value| match op {
             ShiftOp::Roxl | ShiftOp::Roxr => emitter.rotate_with_extend(op, value, count),
             _ => emitter.shift_value(op, value, count),

@@ -5,14 +5,33 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
 
 use super::values::Values;
-use crate::StallTable;
+use crate::Timeline;
+use crate::translator::assumptions::Memory;
 use crate::translator::frame::Frame;
 
 const MOST_IDLE: u64 = u8::MAX as u64;
+
+/// The packed stalls by [`Memory`] and idle clocks. They go on far enough for any byte to index
+/// from any of them.
+pub(in crate::translator) struct StallLookup([[u64; 512]; 2]);
+
+impl StallLookup {
+    pub(in crate::translator) fn new(timeline: &Timeline) -> Self {
+        Self(
+            [&timeline.window_stalls, &timeline.rom_stalls].map(|table| {
+                std::array::from_fn(|idle| table.packed[idle.min(MOST_IDLE as usize)])
+            }),
+        )
+    }
+
+    fn onward(&self, memory: Memory, idle_clocks: u64) -> &[u64] {
+        &self.0[memory as usize][idle_clocks.min(MOST_IDLE) as usize..]
+    }
+}
 
 /// A constant, and perhaps a part that depends on data.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +52,7 @@ impl Sum {
 #[derive(Clone, Copy)]
 pub(super) struct Stalls<'a> {
     /// It must stay where it is for as long as the code lives.
-    table: &'a StallTable,
+    table: &'a StallLookup,
     frame: Value,
     /// The clocks since the last bus cycle.
     idle: Sum,
@@ -56,14 +75,19 @@ impl<'a> Stalls<'a> {
     }
 
     pub(super) fn new(
-        table: &'a StallTable,
+        table: &'a StallLookup,
         frame: Value,
-        [total, idle_clocks]: [Value; 2],
+        total: Value,
+        idle_clocks: Option<Value>,
         prepaid: Option<u8>,
     ) -> Self {
-        let [total, idle] =
-            [total, idle_clocks].map(|value| Sum { known: 0, unknown: Some(value) });
+        let [total, idle] = [Some(total), idle_clocks].map(|unknown| Sum { known: 0, unknown });
         Self { table, frame, idle, prepaid, total }
+    }
+
+    /// What a head was given, before its first instruction.
+    pub(super) fn as_carried(self, values: &mut Values) -> [Value; 2] {
+        [self.total(values), self.idle_clocks(values)]
     }
 
     /// Adds idle clocks: a constant, and a long that depends on data.
@@ -72,21 +96,24 @@ impl<'a> Stalls<'a> {
         unknown.into_iter().for_each(|clocks| self.idle.add(values, clocks));
     }
 
-    pub(super) fn bus_cycle(&mut self, values: &mut Values) {
+    pub(super) fn bus_cycle(&mut self, values: &mut Values, memory: Memory) {
         if self.prepaid.take().is_some() {
             self.idle.unknown = None;
         }
-        self.add_stall(values, self.idle);
+        self.add_stall(values, memory, self.idle);
         self.idle = Sum::default();
     }
 
-    fn add_stall(&mut self, values: &mut Values, idle: Sum) {
-        let reachable = &self.table.packed[idle.known.min(MOST_IDLE) as usize..];
+    fn add_stall(&mut self, values: &mut Values, memory: Memory, idle: Sum) {
+        let reachable = self.table.onward(memory, idle.known);
         let varies = || reachable.iter().any(|&stall| stall != reachable[0]);
         let Some(more) = idle.unknown.filter(|_| varies()) else {
             return self.total.known = self.total.known.wrapping_add(reachable[0]);
         };
-        let index = at_most(values, more, reachable.len() as u64 - 1);
+        let index = at_most(values, more, MOST_IDLE);
+        // Whatever is known of it, the index that reaches the host's memory is a byte.
+        let byte = values.cursor.ins().ireduce(I8, index);
+        let index = values.cursor.ins().uextend(I64, byte);
         let offset = values.shift_left_by(index, size_of::<u64>().ilog2());
         let first = values.constant(I64, reachable.as_ptr() as u64);
         let entry = values.index(first, offset);
@@ -98,11 +125,11 @@ impl<'a> Stalls<'a> {
     pub(super) fn enter_head(mut self, values: &mut Values, prepaid: Option<u8>) -> [Value; 2] {
         if let Some(leading) = prepaid {
             let known = self.idle.known + u64::from(leading);
-            self.add_stall(values, Sum { known, ..self.idle });
+            self.add_stall(values, Memory::Ram, Sum { known, ..self.idle });
             self.total.known =
-                self.total.known.wrapping_sub(self.table.packed[usize::from(leading)]);
+                self.total.known.wrapping_sub(self.table.onward(Memory::Ram, leading.into())[0]);
         }
-        [self.total(values), self.idle_clocks(values)]
+        self.as_carried(values)
     }
 
     /// Brings the frame up to date. While translated code runs, it has no idle clocks and
@@ -129,7 +156,9 @@ impl<'a> Stalls<'a> {
 
     fn total(&self, values: &mut Values) -> Value {
         let known = values.constant(I64, self.total.known);
-        self.total.unknown.map_or(known, |unknown| values.add(unknown, known))
+        let with_known =
+            |unknown| if self.total.known == 0 { unknown } else { values.add(unknown, known) };
+        self.total.unknown.map_or(known, with_known)
     }
 }
 

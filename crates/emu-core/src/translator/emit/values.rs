@@ -72,6 +72,12 @@ impl<'f> Values<'f> {
         std::array::from_fn(|index| self.cursor.func.dfg.block_params(block)[index])
     }
 
+    /// As [`resume`](Self::resume), with all its parameters.
+    pub(super) fn resume_with(&mut self, block: Block) -> std::vec::IntoIter<Value> {
+        self.cursor.goto_bottom(block);
+        self.cursor.func.dfg.block_params(block).to_vec().into_iter()
+    }
+
     pub(super) fn current_block(&self) -> Block {
         self.cursor.current_block().expect("the emitter is always inside a block")
     }
@@ -95,16 +101,25 @@ impl<'f> Values<'f> {
     /// Loads a long in such a way that using it as an address costs no extension.
     pub(super) fn load_long(&mut self, base: Value, offset: i32) -> Value {
         let wide = self.cursor.ins().uload32(MemFlags::new().with_notrap(), base, offset);
+        self.as_long(wide)
+    }
+
+    /// The long that `wide` is known to be the extension of.
+    pub(super) fn as_long(&mut self, wide: Value) -> Value {
         self.record(wide, Origin::Opaque, mask(I32));
         self.narrow(wide, I32)
     }
 
-    pub(super) fn store(&mut self, value: Value, base: Value, offset: i32) {
-        // Adding the offset again here spares the paths that never store from adding it at all.
-        let value = match self.facts[value].origin {
+    /// Adding an offset again where it is needed spares the other paths from adding it at all.
+    pub(super) fn afresh(&mut self, value: Value) -> Value {
+        match self.facts[value].origin {
             Origin::Offset(root, by) => self.offset(root, by),
             _ => value,
-        };
+        }
+    }
+
+    pub(super) fn store(&mut self, value: Value, base: Value, offset: i32) {
+        let value = self.afresh(value);
         self.cursor.ins().store(MemFlags::new().with_notrap(), value, base, offset);
     }
 
@@ -380,6 +395,17 @@ impl<'f> Values<'f> {
     pub(super) fn compare_to(&mut self, condition: IntCC, left: Value, number: u64) -> Value {
         let right = self.like(left, number);
         self.compare(condition, left, right)
+    }
+
+    /// Whether a long is above `last`, or is odd where it must be even.
+    pub(super) fn is_misplaced(&mut self, offset: Value, last: u32, must_be_even: bool) -> Value {
+        // Rotating the low bit to the top makes one comparison do for both.
+        let offset = if must_be_even { self.rotate_right_by(offset, 1) } else { offset };
+        self.compare_to(
+            IntCC::UnsignedGreaterThan,
+            offset,
+            (last >> u32::from(must_be_even)).into(),
+        )
     }
 
     pub(super) fn is_zero(&mut self, value: Value) -> Value {
