@@ -70,7 +70,7 @@ fn ours(kernel: &Kernel, passes: u32, device: &'static str, folder: &Path) -> Pr
     command.args(["--device", device, "--max-cycles", "100000000000", "--format", "json"]);
     let result = |json: &[u8]| {
         let json: serde_json::Value = serde_json::from_slice(json).expect("it prints JSON");
-        json["result"].as_u64().expect("it has a result") as u32
+        json["results"][0]["d0"].as_u64().expect("it has a result") as u32
     };
     Process { name: device, command, result: Some(result) }
 }
