@@ -28,6 +28,7 @@ pub static BINARIES: Target = Target {
         Subject { name: "globals", run: globals, seeds: packed_globals },
         Subject { name: "rom", run: rom, seeds: roms },
     ],
+    is_text: false,
     words: "code data pref libr GLib appl .resource.1 .data .bss .debug_line .symtab",
 };
 

@@ -32,6 +32,7 @@ pub static RECORDS: Target = Target {
         Subject { name: "answers", run: answers, seeds: answer_files },
         Subject { name: "responses", run: responses, seeds: response_files },
     ],
+    is_text: true,
     words: "null true [] {} \\u0000 \\n <& Count Key IV Nonce AD PT CT Tag Len Msg MD Plaintext \
         Ciphertext [ENCRYPT] [DECRYPT] seed mlen msg pk sk sm ct ss",
 };

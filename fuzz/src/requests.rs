@@ -26,6 +26,7 @@ pub static REQUESTS: Target = Target {
         Subject { name: "steps", run: steps, seeds: scripts },
         Subject { name: "options", run: options, seeds: plain_options },
     ],
+    is_text: true,
     words: "k GiB bytes ghz e19 .. % = tap press wait send launch type until screenshot hotsync up",
 };
 

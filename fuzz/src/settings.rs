@@ -25,6 +25,7 @@ pub static SETTINGS: Target = Target {
         Subject { name: "gate", run: gate, seeds: gates },
         Subject { name: "baseline", run: baseline, seeds: baselines },
     ],
+    is_text: true,
     words: "arc4 des md5 aes-192 ascon-aead128 mod-add stream block hash aead cfb decrypt bundled \
         key-bytes associated-bytes feedback-bits algorithm output result extra null byte double \
         message-length piece_bytes block_bytes iv_bytes key_bytes original ideal GB constant-time \

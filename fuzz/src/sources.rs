@@ -20,6 +20,7 @@ pub static SOURCES: Target = Target {
         Subject { name: "assembly", run: assembly, seeds: assemblies },
         Subject { name: "diagnostics", run: diagnostics, seeds: compiler_messages },
     ],
+    is_text: true,
     words: "#include #define #if #ifndef #endif /* */ // CRYPTO_ ABYTES KEYBYTES NONCEBYTES \
         SCALARBYTES randombytes( main(){ \"crypto_verify_16.h\" \"crypto_hash_toy.h\" \"api.h\" \
         <immintrin.h> <openssl/ nistkat-rng: hqc architecture: #APP #NO_APP cmpm.l clr.w tst.l \

@@ -4,7 +4,10 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use fastrand::Rng;
+
 use crate::input::Input;
+use crate::words::{NUMBERS, with_another_word};
 
 /// An error says why the input did not get all the way through, which is no fault.
 pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -23,14 +26,14 @@ pub(crate) struct Subject {
 pub struct Target {
     pub(crate) name: &'static str,
     pub(crate) subjects: &'static [Subject],
+    /// Whether its inputs are mostly made of words.
+    pub(crate) is_text: bool,
     /// Keywords, between spaces. Without a sanitizer, libFuzzer cannot see strings being compared.
     pub(crate) words: &'static str,
 }
 
-/// Numbers at the edges of each integer type, and characters that are not one byte long.
-const COMMON_WORDS: &str = "0 -1 127 255 256 32767 65535 65536 2147483647 -2147483648 4294967295 \
-    4294967296 9223372036854775807 -9223372036854775808 18446744073709551615 1e308 nan inf \
-    é İ \u{FEFF} \u{1F511} \r\n";
+/// Characters that are not one byte long, and a line's end as Windows writes it.
+const CHARACTERS: &str = "é İ \u{FEFF} \u{1F511} \r\n";
 
 impl Target {
     /// Runs one input. Returns why it was refused, if it was.
@@ -38,6 +41,14 @@ impl Target {
         let mut input = Input::new(bytes);
         let subject = &self.subjects[input.index(self.subjects.len())];
         (subject.run)(input).map_err(|refusal| refusal.to_string())
+    }
+
+    /// The next input to try after `bytes`, or `None` to leave the change to libFuzzer.
+    pub fn mutate(&self, bytes: &[u8], seed: u32) -> Option<Vec<u8>> {
+        let mut random = Rng::with_seed(seed.into());
+        let (subject, text) = bytes.split_first().filter(|_| self.is_text && random.bool())?;
+        let changed = with_another_word(text, &self.dictionary(), &mut random)?;
+        Some([&[*subject], &changed[..]].concat())
     }
 
     /// Writes its seeds and its dictionary into the folder `FUZZ_FOLDER`, if that is set.
@@ -65,7 +76,7 @@ impl Target {
     }
 
     pub(crate) fn dictionary(&self) -> Vec<&'static str> {
-        let words = self.words.split(' ').chain(COMMON_WORDS.split(' '));
+        let words = [self.words, NUMBERS, CHARACTERS].into_iter().flat_map(|list| list.split(' '));
         words.filter(|word| !word.is_empty()).collect()
     }
 }

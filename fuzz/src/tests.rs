@@ -11,14 +11,13 @@ fn run(target: &Target, input: &[u8]) -> Result<(), String> {
     outcome.unwrap_or_else(|_| panic!("the input was b\"{}\"", input.escape_ascii()))
 }
 
-/// Cuts the input short, puts a word into it, or changes a byte. The subject stays the same.
-fn damaged(seed: &[u8], words: &[&str], random: &mut Rng) -> Vec<u8> {
+/// Changes a word or a byte, or cuts the input short. The subject stays the same.
+fn damaged(target: &Target, seed: &[u8], random: &mut Rng) -> Vec<u8> {
     let (before, after) = seed.split_at(random.usize(1..seed.len()));
-    match random.u8(..4) {
+    target.mutate(seed, random.u32(..)).unwrap_or_else(|| match random.u8(..4) {
         0 => before.to_vec(),
-        1 => [before, random.choice(words).unwrap().as_bytes(), after].concat(),
         _ => [before, &[random.u8(..)], &after[1..]].concat(),
-    }
+    })
 }
 
 /// A fuzzer whose seeds were refused at the door would find nothing, and say nothing.
@@ -28,7 +27,7 @@ fn accepts_its_seeds_and_survives_damage(target: &Target, cases: usize) {
         for (number, seed) in seeds.iter().enumerate() {
             assert_eq!(run(target, seed), Ok(()), "seed {number} of {}", subject.name);
         }
-        let mut damage = |seed: &Vec<u8>| damaged(seed, &target.dictionary(), &mut random);
+        let mut damage = |seed: &Vec<u8>| damaged(target, seed, &mut random);
         let inputs = seeds.iter().cycle().take(cases).map(&mut damage).chain([vec![index as u8]]);
         let refused = inputs.filter(|input| run(target, input).is_err()).count();
         assert!(refused > 0, "{} refuses nothing", subject.name);

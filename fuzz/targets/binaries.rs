@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`BINARIES`].
+//! libFuzzer's entry to [`bench_fuzz::BINARIES`].
 
 #![no_main]
 
-use bench_fuzz::BINARIES;
-
-libfuzzer_sys::fuzz_target!(init: BINARIES.prepare(), |bytes: &[u8]| drop(BINARIES.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::BINARIES);

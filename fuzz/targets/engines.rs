@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`ENGINES`].
+//! libFuzzer's entry to [`bench_fuzz::ENGINES`].
 
 #![no_main]
 
-use bench_fuzz::ENGINES;
-
-libfuzzer_sys::fuzz_target!(init: ENGINES.prepare(), |bytes: &[u8]| drop(ENGINES.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::ENGINES);

@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`PROTOCOLS`].
+//! libFuzzer's entry to [`bench_fuzz::PROTOCOLS`].
 
 #![no_main]
 
-use bench_fuzz::PROTOCOLS;
-
-libfuzzer_sys::fuzz_target!(init: PROTOCOLS.prepare(), |bytes: &[u8]| drop(PROTOCOLS.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::PROTOCOLS);

@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`RECORDS`].
+//! libFuzzer's entry to [`bench_fuzz::RECORDS`].
 
 #![no_main]
 
-use bench_fuzz::RECORDS;
-
-libfuzzer_sys::fuzz_target!(init: RECORDS.prepare(), |bytes: &[u8]| drop(RECORDS.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::RECORDS);

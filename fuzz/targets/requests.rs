@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`REQUESTS`].
+//! libFuzzer's entry to [`bench_fuzz::REQUESTS`].
 
 #![no_main]
 
-use bench_fuzz::REQUESTS;
-
-libfuzzer_sys::fuzz_target!(init: REQUESTS.prepare(), |bytes: &[u8]| drop(REQUESTS.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::REQUESTS);

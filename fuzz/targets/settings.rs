@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`SETTINGS`].
+//! libFuzzer's entry to [`bench_fuzz::SETTINGS`].
 
 #![no_main]
 
-use bench_fuzz::SETTINGS;
-
-libfuzzer_sys::fuzz_target!(init: SETTINGS.prepare(), |bytes: &[u8]| drop(SETTINGS.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::SETTINGS);

@@ -1,7 +1,5 @@
-//! libFuzzer's entry to [`SOURCES`].
+//! libFuzzer's entry to [`bench_fuzz::SOURCES`].
 
 #![no_main]
 
-use bench_fuzz::SOURCES;
-
-libfuzzer_sys::fuzz_target!(init: SOURCES.prepare(), |bytes: &[u8]| drop(SOURCES.run(bytes)));
+bench_fuzz::entry!(bench_fuzz::SOURCES);

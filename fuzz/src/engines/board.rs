@@ -6,7 +6,7 @@ pub(super) const RAM_SIZE: u32 = 0x1_8000;
 /// A short address from which to read the clock. A write there pauses the run.
 pub(super) const DEVICE: u32 = 0xFFFF_F000;
 
-/// RAM outside the window is slow, and anything else but the device is a bus error.
+/// RAM outside the window is slow. Anything else but the device and the ROM's window is a bus error.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Board {
     pub(super) protects_ram: bool,

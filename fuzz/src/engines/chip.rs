@@ -3,10 +3,9 @@
 use emu_core::{Clocks, Engine, Exception};
 use mc68ez328::{Config, Event, Key, Machine, Point};
 
-use super::cpu::{load, recover};
 use super::instruction::STACK;
-use super::{program, was_compiled};
-use crate::fixtures::{big_endian, halves};
+use super::{host, program, was_compiled};
+use crate::fixtures::halves;
 use crate::input::Input;
 use crate::target::Outcome;
 
@@ -44,7 +43,7 @@ fn answer(machine: &mut Machine, event: Event) -> bool {
             let (address, stack) =
                 (machine.cpu().instruction_address(), machine.cpu().registers.a(7));
             let survives = machine.take(exception).is_ok();
-            recover(machine.cpu_mut(), address, stack);
+            host::recover(machine.cpu_mut(), address, stack);
             survives || machine.ram().window().writable >= STACK
         }
         Event::Interrupt(level) => machine.take(Exception::Interrupt(level)).is_ok(),
@@ -66,25 +65,26 @@ fn disturb(machine: &mut Machine, [kind, x, y]: [u8; 3]) {
 }
 
 pub(super) fn compare(mut input: Input) -> Outcome {
-    let (mut host, clocks) = (input.split_off(64), Config::CLOCK_RANGE);
-    let mut config = Config::new(host.device());
-    config.clock = host.pick(&[config.clock, config.clock, *clocks.start(), *clocks.end()]);
+    let (mut plan, clocks) = (input.split_off(64), Config::CLOCK_RANGE);
+    let mut config = Config::new(plan.device());
+    config.clock = plan.pick(&[config.clock, config.clock, *clocks.start(), *clocks.end()]);
+    let is_in_rom = plan.one_in(3);
     // A few peripherals at a time, so that settings that depend on each other meet.
-    let pages = [3, host.within(0..=13), host.within(0..=13)];
+    let pages = [3, plan.within(0..=13), plan.within(0..=13)];
     let runs = [(); 9].map(|()| {
-        let longest = host.pick(&[4000, 20_000, 40]);
-        (host.within(1..=longest), host.any::<[u8; 3]>())
+        let longest = plan.pick(&[4000, 20_000, 40]);
+        (plan.within(1..=longest), plan.any::<[u8; 3]>())
     });
     let accesses = |input: &mut Input| {
         (0..input.within(1..=4)).flat_map(|_| access(input, &pages)).collect::<Vec<_>>()
     };
-    let code = program::generate(input, &accesses);
+    let rom = host::image(&program::generate(input, &accesses), &HANDLER);
 
     let mut machines = [Engine::Interpreter, Engine::Translator].map(|engine| {
-        let mut machine = Machine::new(config, big_endian(&code).into()).unwrap();
+        let mut machine = Machine::new(config, rom.clone()).unwrap();
         machine.apply_firmware_settings();
         machine.cpu_mut().set_engine(engine);
-        load(machine.cpu_mut(), &code, &HANDLER);
+        host::start(machine.cpu_mut(), &rom, is_in_rom);
         machine
     });
     for &(clocks, disturbance) in runs.iter().cycle().take(MOST_RUNS) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use emu_core::{Address, Disassembly, Flow, disassemble};
+use mc68ez328::FLASH_BASE;
 
 use super::board::{DEVICE, RAM_SIZE};
 use crate::fixtures::{big_endian, halves};
@@ -14,6 +15,9 @@ pub(super) const CODE: u32 = 0x1000;
 pub(super) const CODE_END: u32 = 0x5000;
 pub(super) const DATA: u32 = 0x6000;
 pub(super) const STACK: u32 = 0x7800;
+/// It starts as a copy of the bottom of RAM, so the program can run in either.
+pub(super) const ROM: u32 = FLASH_BASE.0;
+pub(super) const ROM_SIZE: u32 = 0x8000;
 
 fn listing(words: &[u16]) -> Disassembly {
     disassemble(Address(CODE), &big_endian(words))
@@ -35,12 +39,14 @@ static FAMILIES: LazyLock<Vec<Vec<u16>>> = LazyLock::new(|| {
     families.into_values().collect()
 });
 
-/// Mostly among the data, and otherwise near an edge of RAM, the code, the stack or the device.
+/// Mostly among the data, and otherwise near an edge of RAM, the ROM, the code, the stack or the device.
 pub(super) fn pointer(input: &mut Input) -> u32 {
     if !input.one_in(6) {
         return DATA + 2 * input.within(0..=63);
     }
-    let edge = input.pick(&[RAM_SIZE, RAM_SIZE, 0, CODE, CODE + 0x80, STACK, DEVICE]);
+    let in_ram = [RAM_SIZE, RAM_SIZE, 0, CODE, CODE + 0x80, STACK];
+    let elsewhere = [ROM, ROM + DATA, ROM + DATA, ROM + ROM_SIZE, DEVICE];
+    let edge = input.pick(&[&in_ram[..], &elsewhere].concat());
     edge.wrapping_add_signed(2 * input.within(-48..=15)) | u32::from(input.one_in(16))
 }
 

@@ -3,8 +3,10 @@
 mod board;
 mod chip;
 mod cpu;
+mod host;
 mod instruction;
 mod program;
+mod tallies;
 
 use emu_core::{Bus, Cpu, Engine};
 
@@ -18,6 +20,7 @@ pub static ENGINES: Target = Target {
         Subject { name: "cpu", run: cpu::compare, seeds: || noise(40, 500) },
         Subject { name: "chip", run: chip::compare, seeds: || noise(12, 400) },
     ],
+    is_text: false,
     words: "",
 };
 

@@ -1,6 +1,6 @@
 //! An endless loop of valid code, with inner loops, branches, calls and code that rewrites itself.
 
-use super::instruction::{CODE, CODE_END, STACK, plain, pointer};
+use super::instruction::{CODE, CODE_END, ROM, STACK, plain, pointer};
 use crate::fixtures::halves;
 use crate::input::Input;
 
@@ -30,7 +30,7 @@ pub(super) fn generate(mut input: Input, special: Special) -> Vec<u16> {
     while writer.has_room() {
         writer.item(0);
     }
-    writer.emit(&[0x4EF8, CODE as u16]);
+    writer.branch_to(BRA, CODE as u16);
     writer.words
 }
 
@@ -163,11 +163,13 @@ impl Writer<'_, '_> {
             return;
         }
         let routine = self.input.pick(&self.routines);
-        match self.input.index(4) {
-            0 => self.branch_to(BSR, routine),
-            1 => self.emit(&[0x4EB8, routine]),
+        match self.input.index(6) {
+            0 | 1 => self.branch_to(BSR, routine),
+            // Its copy in RAM, or in the ROM
+            2 => self.emit(&[0x4EB8, routine]),
+            3 => self.emit(&[0x4EB9, halves(ROM)[0], routine]),
             // JSR (An), with the register saved around it
-            2 => {
+            4 => {
                 self.emit(&[0x2F08 | register, 0x41F8 | register << 9, routine]);
                 self.emit(&[0x4E90 | register, 0x205F | register << 9]);
             }
