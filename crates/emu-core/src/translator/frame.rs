@@ -55,8 +55,9 @@ impl Frame {
     #[inline]
     pub(super) fn load(cpu: &Core) -> Option<Self> {
         let registers = &cpu.registers;
-        let stack_floor =
-            if cpu.lowest_sp == 0 { i32::MIN } else { cpu.lowest_sp.try_into().ok()? };
+        // Under a limit, an A7 that has been at 0 can still wrap.
+        let is_unwatched = cpu.lowest_sp == 0 && cpu.stack_limit == 0;
+        let stack_floor = if is_unwatched { i32::MIN } else { cpu.lowest_sp.try_into().ok()? };
         let queue_is_fresh = [0, 1].into_iter().all(|word| {
             cpu.peek_word(registers.pc.wrapping_add(2 * word as u32))
                 == Some(registers.prefetch[word])

@@ -8,7 +8,7 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::machine::{CODE, DATA, Machine, NOP, RAM_SIZE, STACK, put, window};
+use crate::machine::{CODE, DATA, Machine, NOP, RAM_SIZE, STACK, machine, put, window};
 use crate::program::recover;
 use crate::random_code::{check, program_in_either_memory as program};
 use crate::twins::Twins;
@@ -147,6 +147,19 @@ fn a_run_with_stalls_ends_at_the_first_instruction_past_its_deadline() {
         Ok(())
     });
     assert_eq!(stalled.get(), 40, "every program meets stalls");
+}
+
+#[test]
+fn a_stack_that_has_been_at_zero_still_stops_when_it_wraps() {
+    // subq.l #2,sp; nop; bra.s to the start
+    let mut cpu = machine(&[0x558F, NOP, 0x60FA]);
+    cpu.registers.set_a(7, 0);
+    cpu.watch_stack(Address(0x100));
+    cpu.registers.set_a(7, 0x400);
+    let mut twins = Twins::new(cpu, "the loop");
+    assert_eq!(twins.run(100_000), Stop::StackLimit);
+    assert_eq!(twins.translated.registers.sp(), Address(0xFFFF_FFFE));
+    assert!(twins.translated.translated_instructions() > 1000);
 }
 
 #[test]
