@@ -100,9 +100,9 @@ impl<'a> Operand<'a> {
             _ => (None, before),
         };
         let displacement = displacement.trim_end_matches(".w").trim_end_matches(".l");
-        let (symbol, offset) = match displacement.parse() {
-            Ok(offset) => ("", offset),
-            Err(_) => (displacement, 0),
+        let (symbol, offset) = match displacement.parse::<i64>() {
+            Ok(offset) if offset.unsigned_abs() <= u32::MAX.into() => ("", offset),
+            _ => (displacement, 0),
         };
         Self::Memory(Memory {
             symbol,

@@ -115,6 +115,15 @@ mod tests {
     }
 
     #[test]
+    fn a_number_that_is_no_address_is_left_for_the_assembler_to_refuse() {
+        let huge = i64::MAX;
+        assert_eq!(
+            split(&[("%a0", 8)], &format!("clr.w {huge}(%a0); rts")),
+            format!("move.b #0,{huge}+0(%a0); move.b #0,{huge}+1(%a0); rts")
+        );
+    }
+
+    #[test]
     fn only_the_doubtful_operand_goes_through_the_stack() {
         assert_eq!(
             split(&[("%a0", 8), ("%a1", 16)], "move.w (%a0)+,(%a1)+; rts"),
