@@ -44,8 +44,9 @@ pub struct Ram {
     cells: Cells,
     size: usize,
     window: RamWindow,
-    /// What the CPU uses: `window`, or nothing while bus cycles are logged.
-    pub(crate) shortcut: RamWindow,
+    /// What the CPU uses: `window`, or nothing while bus cycles are logged. Neither of its
+    /// limits exceeds `size`.
+    shortcut: RamWindow,
     has_shortcut: bool,
     /// Encloses all translated code, so that most writes need not look at the marks.
     marked: Range<usize>,
@@ -133,19 +134,32 @@ impl Ram {
         }
     }
 
-    /// Loads from inside the window.
     #[inline(always)]
-    pub(crate) fn load<const N: usize>(&self, address: u32) -> [u8; N] {
-        let start = address as usize;
-        self.cells[start..start + N].try_into().expect("the slice has N bytes")
+    pub(crate) fn shortcut(&self) -> RamWindow {
+        self.shortcut
     }
 
-    /// Stores inside the window.
+    /// `None` outside the window. Checking the bounds twice would cost the interpreter a tenth.
     #[inline(always)]
-    pub(crate) fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
-        let start = address as usize;
-        self.cells[start..start + N].copy_from_slice(&bytes);
-        self.note_write(start..start + N);
+    #[allow(unsafe_code)]
+    pub(crate) fn load<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
+        if u64::from(address) + N as u64 > self.shortcut.readable.into() {
+            return None;
+        }
+        // SAFETY: the bytes end within the shortcut, and so within the cells.
+        Some(unsafe { self.cells.as_ptr().add(address as usize).cast::<[u8; N]>().read() })
+    }
+
+    /// Returns false, having done nothing, outside the window.
+    #[inline(always)]
+    pub(crate) fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
+        let is_inside = u64::from(address) + N as u64 <= self.shortcut.writable.into();
+        if is_inside {
+            let range = address as usize..address as usize + N;
+            self.cells[range.clone()].copy_from_slice(&bytes);
+            self.note_write(range);
+        }
+        is_inside
     }
 }
 

@@ -7,20 +7,23 @@ pub(crate) const CLOCKS_PER_CYCLE: u64 = 4;
 
 /// Counts time as the CPU sees it: `now` is `execution`, `wait_states` and the time skipped.
 /// The time `elapsed` has the stalls as well.
+// The sums that every bus cycle adds to are kept apart. As neighbours they would be loaded in one
+// vector, which stalls the host after a store to only one of them.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Timeline {
     pub(crate) now: u64,
-    pub(crate) wait_states: u64,
-    pub(crate) instructions: u64,
-    skipped: u64,
-    /// In elapsed time.
-    pub(crate) deadline: u64,
     /// Until `now` gets here, the deadline is sure not to have come.
     pub(crate) horizon: u64,
-    /// Since the last bus cycle.
-    pub(crate) idle_clocks: u8,
+    pub(crate) wait_states: u64,
+    skipped: u64,
+    pub(crate) instructions: u64,
+    /// In elapsed time.
+    pub(crate) deadline: u64,
     /// The packed stalls that are not yet in the two counts of whole clocks.
     pub(crate) recent_stalls: u64,
+    /// Since the last bus cycle.
+    pub(crate) idle_clocks: u8,
     refresh_stalls: u64,
     dma_stalls: u64,
     pace: Pace,

@@ -27,6 +27,7 @@ impl Core {
                 instruction.destination,
                 size,
                 second_pass(size, instruction.source),
+                #[inline(always)]
                 |cpu, left| cpu.registers.flags.binary(op, size, left, right),
             );
         }
@@ -92,6 +93,7 @@ impl Core {
             Operand::Register(instruction.destination.number()),
             size,
             clocks,
+            #[inline(always)]
             |cpu, left| cpu.registers.flags.extended(op, size, left, right),
         )
     }
@@ -128,9 +130,13 @@ impl Core {
     #[inline(always)]
     pub(super) fn unary(&mut self, instruction: &Instruction, op: UnaryOp, size: Size) -> Step {
         let clocks = if size == Size::Long || op == UnaryOp::Nbcd { 2 } else { 0 };
-        self.modify(instruction.destination, size, clocks, |cpu, value| {
-            cpu.registers.flags.unary(op, size, value)
-        })
+        self.modify(
+            instruction.destination,
+            size,
+            clocks,
+            #[inline(always)]
+            |cpu, value| cpu.registers.flags.unary(op, size, value),
+        )
     }
 
     #[inline(always)]
@@ -152,6 +158,7 @@ impl Core {
         self.prefetch()
     }
 
+    #[inline(always)]
     pub(super) fn set_on(&mut self, instruction: &Instruction, condition: Condition) -> Step {
         let holds = u32::from(condition.holds(&self.registers.flags));
         self.modify(instruction.destination, Size::Byte, 2 * holds, |_, _| 0xFF * holds)
@@ -166,11 +173,16 @@ impl Core {
         // Only words are shifted in memory; saying so keeps the other sizes' code small.
         let register = Operand::Register(instruction.destination.number());
         let operand = if size == Size::Word { instruction.destination } else { register };
-        self.modify(operand, size, self.timing.shift_clocks(size, count), |cpu, value| {
-            cpu.registers.flags.shift(op, size, value, count)
-        })
+        self.modify(
+            operand,
+            size,
+            self.timing.shift_clocks(size, count),
+            #[inline(always)]
+            |cpu, value| cpu.registers.flags.shift(op, size, value, count),
+        )
     }
 
+    #[inline(always)]
     pub(super) fn bit(&mut self, instruction: &Instruction, op: BitOp) -> Step {
         let number =
             self.read_operand(instruction.source, Size::Byte)? & (instruction.size.bits() - 1);
@@ -182,9 +194,13 @@ impl Core {
             return Ok(());
         }
         let clocks = if op == BitOp::Bclr { 4 } else { 2 } + if number < 16 { 0 } else { 2 };
-        self.modify(instruction.destination, instruction.size, clocks, |cpu, value| {
-            cpu.registers.flags.bit(op, value, number)
-        })
+        self.modify(
+            instruction.destination,
+            instruction.size,
+            clocks,
+            #[inline(always)]
+            |cpu, value| cpu.registers.flags.bit(op, value, number),
+        )
     }
 
     #[inline(always)]
@@ -195,6 +211,7 @@ impl Core {
             Operand::Register(instruction.destination.number()),
             Size::Long,
             clocks,
+            #[inline(always)]
             |cpu, left| cpu.registers.flags.multiply(sign, left as u16, right),
         )
     }

@@ -21,9 +21,8 @@ pub(super) enum Order {
 }
 
 #[inline(always)]
-fn fits(address: u32, size: Size, limit: u32) -> bool {
-    (size == Size::Byte || address & 1 == 0)
-        && u64::from(address) + u64::from(size.bytes()) <= u64::from(limit)
+fn is_aligned(address: u32, size: Size) -> bool {
+    size == Size::Byte || address & 1 == 0
 }
 
 #[inline(always)]
@@ -39,27 +38,33 @@ impl Core {
 
     #[inline(always)]
     fn charge_window(&mut self, size: Size) {
-        let wait_states = self.backplane.ram.shortcut.wait_states;
+        let wait_states = self.backplane.ram.shortcut().wait_states;
         self.backplane.timeline.pass_ram_cycles(cycles(size), wait_states);
+    }
+
+    /// The value at `address`, if it lies in the RAM window.
+    #[inline(always)]
+    fn in_ram(&self, address: u32, size: Size) -> Option<u32> {
+        let ram = is_aligned(address, size).then_some(&self.backplane.ram)?;
+        Some(match size {
+            Size::Byte => u8::from_be_bytes(ram.load(address)?).into(),
+            Size::Word => u16::from_be_bytes(ram.load(address)?).into(),
+            Size::Long => u32::from_be_bytes(ram.load(address)?),
+        })
     }
 
     #[inline(always)]
     pub(super) fn read_from(&mut self, space: Space, address: u32, size: Size) -> Step<u32> {
-        if !fits(address, size, self.backplane.ram.shortcut.readable) {
-            std::hint::cold_path();
-            return match size {
-                Size::Byte => self.read_beyond_ram::<1>(space, address),
-                Size::Word => self.read_beyond_ram::<2>(space, address),
-                Size::Long => self.read_beyond_ram::<4>(space, address),
-            };
+        if let Some(value) = self.in_ram(address, size) {
+            self.charge_window(size);
+            return Ok(value);
         }
-        self.charge_window(size);
-        let ram = &self.backplane.ram;
-        Ok(match size {
-            Size::Byte => u8::from_be_bytes(ram.load(address)).into(),
-            Size::Word => u16::from_be_bytes(ram.load(address)).into(),
-            Size::Long => u32::from_be_bytes(ram.load(address)),
-        })
+        std::hint::cold_path();
+        match size {
+            Size::Byte => self.read_beyond_ram::<1>(space, address),
+            Size::Word => self.read_beyond_ram::<2>(space, address),
+            Size::Long => self.read_beyond_ram::<4>(space, address),
+        }
     }
 
     #[inline(always)]
@@ -69,16 +74,17 @@ impl Core {
 
     #[inline(always)]
     pub(super) fn write_in(&mut self, order: Order, address: u32, size: Size, value: u32) -> Step {
-        if !fits(address, size, self.backplane.ram.shortcut.writable) {
+        let ram = &mut self.backplane.ram;
+        let is_stored = is_aligned(address, size)
+            && match size {
+                Size::Byte => ram.store(address, [value as u8]),
+                Size::Word => ram.store(address, (value as u16).to_be_bytes()),
+                Size::Long => ram.store(address, value.to_be_bytes()),
+            };
+        if !is_stored {
             return self.write_outside_window(order, address, size, value);
         }
         self.charge_window(size);
-        let ram = &mut self.backplane.ram;
-        match size {
-            Size::Byte => ram.store(address, [value as u8]),
-            Size::Word => ram.store(address, (value as u16).to_be_bytes()),
-            Size::Long => ram.store(address, value.to_be_bytes()),
-        }
         Ok(())
     }
 
@@ -97,6 +103,11 @@ impl Core {
 
     #[inline(never)]
     fn read_beyond_ram<const BYTES: usize>(&mut self, space: Space, address: u32) -> Step<u32> {
+        self.read_rom_or_bus::<BYTES>(space, address)
+    }
+
+    #[inline(always)]
+    fn read_rom_or_bus<const BYTES: usize>(&mut self, space: Space, address: u32) -> Step<u32> {
         let size = [Size::Byte, Size::Word, Size::Long][BYTES / 2];
         let Some(value) = self.in_rom::<BYTES>(address).filter(|_| self.backplane.log.is_none())
         else {
@@ -157,7 +168,7 @@ impl Core {
             supervisor: self.registers.supervisor,
             program: space == Space::Program,
         };
-        if size == Size::Byte || address & 1 == 0 {
+        if is_aligned(address, size) {
             return Ok(cycle);
         }
         self.bus.misaligned(cycle, direction, &self.backplane);
@@ -210,11 +221,29 @@ impl Core {
     /// Moves the queue on by a word, and returns the word that reaches its head.
     #[inline(always)]
     pub(super) fn extension(&mut self) -> Step<u16> {
-        let (pc, word) = (self.registers.pc.wrapping_add(2), self.registers.prefetch[1]);
-        let fetched = self.fetch(pc.wrapping_add(2))?;
-        self.registers.pc = pc;
-        self.registers.prefetch = [word, fetched];
-        Ok(word)
+        // The PC is even, or else the queue holds ILLEGAL.
+        let (next, word) = (self.registers.pc.wrapping_add(4), self.registers.prefetch[1]);
+        if let Some(fetched) = self.backplane.ram.load(next) {
+            self.charge_window(Size::Word);
+            self.advance_queue(u16::from_be_bytes(fetched));
+            return Ok(word);
+        }
+        std::hint::cold_path();
+        self.prefetch_beyond_ram().map(|()| word)
+    }
+
+    #[inline(never)]
+    fn prefetch_beyond_ram(&mut self) -> Step {
+        let fetched =
+            self.read_rom_or_bus::<2>(Space::Program, self.registers.pc.wrapping_add(4))?;
+        self.advance_queue(fetched as u16);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn advance_queue(&mut self, fetched: u16) {
+        self.registers.pc = self.registers.pc.wrapping_add(2);
+        self.registers.prefetch = [self.registers.prefetch[1], fetched];
     }
 
     /// Brings the next opcode to the head of the queue.
@@ -253,9 +282,7 @@ impl Core {
 
     #[inline]
     pub(crate) fn peek_word(&self, address: u32) -> Option<u16> {
-        if fits(address, Size::Word, self.backplane.ram.shortcut.readable) {
-            Some(u16::from_be_bytes(self.backplane.ram.load(address)))
-        } else if let Some(word) = self.in_rom::<2>(address) {
+        if let Some(word) = self.in_ram(address, Size::Word).or_else(|| self.in_rom::<2>(address)) {
             Some(word as u16)
         } else if address & 1 == 0 {
             self.bus.peek(Address(address), &self.backplane)

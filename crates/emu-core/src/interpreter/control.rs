@@ -30,6 +30,7 @@ impl Core {
         self.prefetch()
     }
 
+    #[inline(always)]
     pub(super) fn branch_to_subroutine(&mut self, instruction: &Instruction) -> Step {
         let (target, next) = self.branch_ends(instruction.destination);
         self.idle(2);
@@ -91,12 +92,14 @@ impl Core {
         self.refill(target)
     }
 
+    #[inline(always)]
     pub(super) fn jump_to_subroutine(&mut self, instruction: &Instruction) -> Step {
         let (target, next) = self.jump_ends(instruction.source)?;
         self.refill_around(target, |cpu| cpu.push(next))
             .map_err(|_| self.amend_fault(|fault| fault.stacked_pc = next))
     }
 
+    #[inline(always)]
     pub(super) fn return_from_subroutine(&mut self) -> Step {
         let sp = *self.register(15);
         let target = self.read(sp, Size::Long)?;

@@ -87,6 +87,7 @@ impl Core {
         self.prefetch()
     }
 
+    #[inline(always)]
     pub(super) fn move_quick(&mut self, instruction: &Instruction) -> Step {
         let value =
             self.registers.flags.logical(Size::Long, instruction.source.number() as i8 as u32);
@@ -185,6 +186,7 @@ impl Core {
         self.prefetch()
     }
 
+    #[inline(always)]
     pub(super) fn push_address(&mut self, instruction: &Instruction) -> Step {
         let address = self.effective_address(instruction.source)?;
         if matches!(instruction.source, Operand::AbsoluteShort | Operand::AbsoluteLong) {
@@ -204,11 +206,13 @@ impl Core {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn swap(&mut self, instruction: &Instruction) -> Step {
         self.modify(
             Operand::Register(instruction.destination.number()),
             Size::Long,
             0,
+            #[inline(always)]
             |cpu, value| cpu.registers.flags.logical(Size::Long, value.rotate_left(16)),
         )
     }
@@ -216,9 +220,13 @@ impl Core {
     #[inline(always)]
     pub(super) fn extend_sign(&mut self, instruction: &Instruction, size: Size) -> Step {
         let half = if size == Size::Long { Size::Word } else { Size::Byte };
-        self.modify(Operand::Register(instruction.destination.number()), size, 0, |cpu, value| {
-            cpu.registers.flags.logical(size, half.sign_extend(value) & size.mask())
-        })
+        self.modify(
+            Operand::Register(instruction.destination.number()),
+            size,
+            0,
+            #[inline(always)]
+            |cpu, value| cpu.registers.flags.logical(size, half.sign_extend(value) & size.mask()),
+        )
     }
 
     pub(super) fn link(&mut self, instruction: &Instruction) -> Step {

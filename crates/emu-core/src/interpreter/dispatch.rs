@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::modes::Mode;
+use super::modes::{Decoded, Mode};
 use super::step::Step;
 use crate::Exception;
 use crate::cpu::Core;
@@ -12,23 +12,26 @@ use crate::isa::instruction::{
 };
 use crate::isa::instruction::{ShiftOp, Sign, Size, UnaryOp};
 
-type Handler = fn(&mut Core, &Instruction) -> Step;
+type Handler = fn(&mut Core, &Decoded) -> Step;
 
 /// Every opcode, decoded.
-pub(crate) struct Table(Box<[(Handler, Instruction); 0x10000]>);
+#[derive(Clone, Copy)]
+pub(crate) struct Table(&'static [(Handler, Decoded); 0x10000]);
 
 impl Table {
-    pub(crate) fn get() -> &'static Self {
+    pub(crate) fn get() -> Self {
         static TABLE: LazyLock<Table> = LazyLock::new(|| {
-            let entries: Box<[_]> =
-                (0..=u16::MAX).map(decode).map(|decoded| (handler(decoded), decoded)).collect();
-            Table(entries.try_into().expect("there is one entry for each opcode"))
+            let entries: Box<[_]> = (0..=u16::MAX)
+                .map(decode)
+                .map(|decoded| (handler(decoded), Decoded::new(decoded)))
+                .collect();
+            Table(Box::leak(entries).first_chunk().expect("there is one entry for each opcode"))
         });
-        &TABLE
+        *TABLE
     }
 
     #[inline(always)]
-    pub(super) fn dispatch(&self, cpu: &mut Core) -> Step {
+    pub(super) fn dispatch(self, cpu: &mut Core) -> Step {
         let (handler, instruction) = &self.0[usize::from(cpu.opcode)];
         handler(cpu, instruction)
     }
@@ -100,19 +103,19 @@ fn handler(instruction: Instruction) -> Handler {
             [Register] -> Indirect,
             [Register Any] -> Any),
         Movea => by_modes!(move_address(), [Register Displacement] -> Register, [Any] -> Any),
-        Moveq => Core::move_quick,
+        Moveq => |cpu, decoded| cpu.move_quick(decoded),
         Movem => sized!(move_multiple),
-        Movep => Core::move_peripheral,
+        Movep => |cpu, decoded| cpu.move_peripheral(decoded),
         Lea if matches!(modes.0, Mode::Displacement) => |cpu, decoded| {
             cpu.load_address(&decoded.in_modes(Mode::Displacement, Mode::Register, Size::Long))
         },
-        Lea => Core::load_address,
-        Pea => Core::push_address,
-        Exg => Core::exchange,
-        Swap => Core::swap,
+        Lea => |cpu, decoded| cpu.load_address(decoded),
+        Pea => |cpu, decoded| cpu.push_address(decoded),
+        Exg => |cpu, decoded| cpu.exchange(decoded),
+        Swap => |cpu, decoded| cpu.swap(decoded),
         Ext => sized!(extend_sign),
-        Link => Core::link,
-        Unlk => Core::unlink,
+        Link => |cpu, decoded| cpu.link(decoded),
+        Unlk => |cpu, decoded| cpu.unlink(decoded),
         Binary(op) => for_each!(op: BinaryOp [Add Sub Cmp And Or Eor] => by_modes!(binary(KIND),
             [Register Quick Immediate Displacement Any] -> Register, [Any] -> Any)),
         OnAddress(BinaryOp::Add) => on_address!(Add),
@@ -122,39 +125,44 @@ fn handler(instruction: Instruction) -> Handler {
             for_each!(op: BinaryOp [Add Sub Cmp And Or Eor]
                 => |cpu, decoded| cpu.on_status(decoded, KIND))
         }
-        Cmpm => Core::compare_memory,
+        Cmpm => |cpu, decoded| cpu.compare_memory(decoded),
         Extended(op) => for_each!(op: ExtendedOp [Addx Subx Abcd Sbcd] => sized!(extended, KIND)),
         Unary(op) => for_each!(op: UnaryOp [Clr Neg Negx Not Nbcd]
             => by_modes!(unary(KIND), [Any] -> Register, [Any] -> Any)),
         Tst => sized!(test),
-        Tas => Core::test_and_set,
+        Tas => |cpu, decoded| cpu.test_and_set(decoded),
         Shift(op) => for_each!(op: ShiftOp [Asr Asl Lsr Lsl Roxr Roxl Ror Rol]
             => by_modes!(shift(KIND), [Quick] -> Register, [Any] -> Any)),
         Bit(op) => {
             for_each!(op: BitOp [Btst Bchg Bclr Bset]
                 => |cpu, decoded| cpu.bit(decoded, KIND))
         }
-        Multiply(sign) => {
-            for_each!(sign: Sign [Unsigned Signed]
-                => |cpu, decoded| cpu.multiply(decoded, KIND))
-        }
+        Multiply(sign) => for_each!(sign: Sign [Unsigned Signed] => match modes.0 {
+            Mode::Register => |cpu, decoded| {
+                cpu.multiply(&decoded.in_modes(Mode::Register, Mode::Register, Size::Word), KIND)
+            },
+            Mode::Displacement => |cpu, decoded| {
+                cpu.multiply(&decoded.in_modes(Mode::Displacement, Mode::Register, Size::Word), KIND)
+            },
+            _ => |cpu, decoded| cpu.multiply(decoded, KIND),
+        }),
         Divide(sign) => {
             for_each!(sign: Sign [Unsigned Signed]
                 => |cpu, decoded| cpu.divide(decoded, KIND))
         }
-        Chk => Core::check_bounds,
+        Chk => |cpu, decoded| cpu.check_bounds(decoded),
         Scc(condition) => conditional!(set_on, condition),
         Bcc(condition) => conditional!(branch, condition),
         Dbcc(condition) => conditional!(count_down, condition),
-        Bsr => Core::branch_to_subroutine,
-        Jmp => Core::jump_to,
-        Jsr => Core::jump_to_subroutine,
+        Bsr => |cpu, decoded| cpu.branch_to_subroutine(decoded),
+        Jmp => |cpu, decoded| cpu.jump_to(decoded),
+        Jsr => |cpu, decoded| cpu.jump_to_subroutine(decoded),
         Rts => |cpu, _| cpu.return_from_subroutine(),
         Rtr => |cpu, _| cpu.return_with(Operand::Ccr),
         Rte => |cpu, _| cpu.return_with(Operand::Sr),
-        MoveFromSr => Core::move_from_sr,
-        MoveToStatus => Core::move_to_status,
-        MoveUsp => Core::move_usp,
+        MoveFromSr => |cpu, decoded| cpu.move_from_sr(decoded),
+        MoveToStatus => |cpu, decoded| cpu.move_to_status(decoded),
+        MoveUsp => |cpu, decoded| cpu.move_usp(decoded),
         Trap => |cpu, decoded| cpu.raise(Exception::Trap(decoded.source.number())),
         Trapv => |cpu, _| cpu.trap_on_overflow(),
         Nop => |cpu, _| cpu.prefetch(),

@@ -66,7 +66,7 @@ impl Core {
     #[inline(always)]
     pub(crate) fn execute(
         &mut self,
-        table: &Table,
+        table: Table,
         observer: &mut Option<&mut dyn Observer>,
     ) -> Option<Stop> {
         if let Some(observer) = observer {

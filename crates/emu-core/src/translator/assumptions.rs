@@ -47,7 +47,7 @@ impl Assumptions {
         Self {
             ram_size,
             index_mask: ram.index_mask(),
-            window: if is_usable { ram.shortcut } else { RamWindow::default() },
+            window: if is_usable { ram.shortcut() } else { RamWindow::default() },
             timing: cpu.timing,
             rom: if has_rom { rom.window } else { RomWindow::default() },
             rom_bytes: if has_rom { rom.bytes.as_ptr().expose_provenance() } else { 0 },

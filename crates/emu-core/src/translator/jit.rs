@@ -57,11 +57,12 @@ impl Jit {
         self.collect(cpu);
         let mut may_enter = observer.is_none();
         while !cpu.stopped && cpu.backplane.timeline.is_running() {
-            if self.cache.profile.visit(cpu.registers.pc)
-                && may_enter
-                && !self.enter(cpu, reborrow(&mut observer))
-            {
-                return None;
+            if self.cache.profile.visit(cpu.registers.pc) && may_enter {
+                if !self.enter(cpu, reborrow(&mut observer)) {
+                    return None;
+                } else if self.policy.is_near_deadline(cpu) {
+                    return Some(cpu.interpret_for(observer));
+                }
             }
             if let Some(stop) = cpu.execute(table, &mut observer) {
                 return Some(stop);

@@ -30,6 +30,7 @@ const SMALLEST_LIMIT: u64 = 200;
 
 /// The clocks that are interpreted without even counting: at first, and after overspending.
 pub(super) const UNWATCHED: u64 = 2_000_000;
+const LAST_CLOCKS: u64 = 300;
 const LARGEST_BACKOFF: u32 = 16;
 
 pub(super) struct Policy {
@@ -134,6 +135,13 @@ impl Policy {
         self.backoff = if has_paid { 0 } else { LARGEST_BACKOFF.min(self.backoff + 1) };
         self.at_last_loss = now;
         self.note_new_cache();
+    }
+
+    /// Entering translated code once more would then cost more than it could save.
+    #[inline]
+    pub(super) fn is_near_deadline(&self, cpu: &Core) -> bool {
+        let timeline = &cpu.backplane.timeline;
+        self.is_thrifty && timeline.deadline.saturating_sub(timeline.elapsed().0) < LAST_CLOCKS
     }
 
     /// If not, the CPU has been told for how long to interpret alone.

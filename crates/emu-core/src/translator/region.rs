@@ -17,8 +17,8 @@ use crate::isa::statement::Statement;
 
 /// Compile time grows faster than size beyond this many instructions.
 const LARGEST_REGION: usize = 4000;
-/// A path is cut after this many instructions, which bounds what is interpreted around an event.
-const LONGEST_PATH: usize = 56;
+/// A path is cut after this many instructions, which bounds what is interpreted after an event.
+const LONGEST_PATH: usize = 40;
 /// How many instructions further on a cut or a join may be moved, to where the flags are dead.
 const LEEWAY: usize = 12;
 

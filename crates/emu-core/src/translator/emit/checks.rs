@@ -19,11 +19,20 @@ pub(super) struct Checkpoint {
     pub(super) stretch: u32,
 }
 
-/// Checks that `counter` has the clocks for the tree at `head`.
+/// Checks that `counter` has the clocks to reach the next such check, by any path.
 pub(super) struct BudgetCheck {
     pub(super) checkpoint: Checkpoint,
     pub(super) counter: Value,
-    pub(super) head: u32,
+    pub(super) lap: Lap,
+}
+
+/// The part of a tree between two checks of the budget.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lap {
+    /// The first, after this head.
+    First(u32),
+    /// With the index of its check.
+    Later(usize),
 }
 
 /// Checks `lowest`, the least value that A7 takes near one root until the next branch.

@@ -29,7 +29,9 @@ impl Emitter<'_> {
         path.ram_cycles += (memories.len() - in_rom) as u32;
         path.rom_cycles += in_rom as u32;
         path.instructions += 1;
-        self.longest_path = self.longest_path.max(path.clocks + path.variable_clocks);
+        path.lap_length += 1;
+        let needed = self.laps.entry(path.lap).or_default();
+        *needed = (path.clocks + path.variable_clocks).max(*needed);
 
         let mut data_clocks = path.data_clocks.take();
         let Some(stalls) = &mut path.stalls else { return };

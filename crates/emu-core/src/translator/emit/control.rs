@@ -18,6 +18,7 @@ impl Emitter<'_> {
     pub(super) fn emit_path(&mut self, address: u32) {
         let node = &self.region.nodes[&address];
         self.begin(address);
+        self.start_lap_if_due();
         self.emit_instruction(&node.statement, &node.successors);
     }
 
@@ -66,8 +67,10 @@ impl Emitter<'_> {
     /// Ends the instruction's checks, and lets it take effect.
     fn commit(&mut self) {
         self.check_stack();
-        for Store { value, base, offset } in std::mem::take(&mut self.stores) {
-            self.values.store(value, base, offset);
+        for Store { address, value, base, offset } in std::mem::take(&mut self.stores) {
+            self.path.stored.note(&self.values, address, value);
+            let swapped = self.values.swap_bytes(value);
+            self.values.store(swapped, base, offset);
         }
     }
 
@@ -103,6 +106,11 @@ impl Emitter<'_> {
         then: impl FnOnce(&mut Self),
         otherwise: impl FnOnce(&mut Self),
     ) {
+        match self.values.as_constant(holds) {
+            Some(0) => return otherwise(self),
+            Some(_) => return then(self),
+            None => {}
+        }
         let [first, second] = [(); 2].map(|()| self.values.new_block(&[]));
         self.values.branch(holds, first, second);
         let path = self.path.clone();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::{Block, Value};
 
-use super::checks::{BudgetCheck, Checkpoint, FloorCheck, RangeCheck};
+use super::checks::{BudgetCheck, Checkpoint, FloorCheck, Lap, RangeCheck};
 use super::path::{Head, Path};
 use super::stalls::StallLookup;
 use super::values::Values;
@@ -15,7 +15,10 @@ use crate::translator::tallies::Step;
 
 /// A write to RAM that waits for its instruction to commit.
 pub(super) struct Store {
+    /// The guest's address and value.
+    pub(super) address: Value,
     pub(super) value: Value,
+    /// The host's address.
     pub(super) base: Value,
     pub(super) offset: i32,
 }
@@ -37,7 +40,8 @@ pub(super) struct Emitter<'a> {
     pub(super) ranges: Vec<RangeCheck>,
     pub(super) floors: Vec<FloorCheck>,
     pub(super) stretches: u32,
-    pub(super) longest_path: u32,
+    /// The most clocks that each lap may need of its check's counter.
+    pub(super) laps: BTreeMap<Lap, u32>,
     pub(super) steps: Vec<Step>,
 
     /// The instruction being emitted has effects only on `path` and `stores` until it commits.
@@ -60,10 +64,17 @@ impl Emitter<'_> {
 
     /// Leaves the current block open for a test, whose exit undoes the current instruction.
     pub(super) fn checkpoint(&mut self) -> Checkpoint {
+        if self.exit.is_none() {
+            self.start.1.registers.expose(&mut self.values, &mut self.path.registers);
+        }
+        self.light_checkpoint()
+    }
+
+    /// As [`checkpoint`](Self::checkpoint), with all the storing left to the exit.
+    pub(super) fn light_checkpoint(&mut self) -> Checkpoint {
         let test = self.values.current_block();
         let exit = self.exit.unwrap_or_else(|| {
-            let (address, before) = &mut self.start;
-            before.registers.expose(&mut self.values, &mut self.path.registers);
+            let (address, before) = &self.start;
             let exit = self.values.new_cold_block();
             let [] = self.values.resume(exit);
             let counter = before.clone().leave(&mut self.values);

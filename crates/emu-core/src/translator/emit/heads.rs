@@ -1,31 +1,34 @@
-//! The ways into a tree. A tree runs only if the budget covers its longest path.
-
-use std::collections::BTreeMap;
+//! The ways into a tree, and the checks that the budget covers each lap of it.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{Block, Value};
 
-use super::checks::BudgetCheck;
+use super::checks::{BudgetCheck, Lap};
 use super::emitter::Emitter;
 use super::path::{Head, Path};
 use super::stalls::Stalls;
 use crate::translator::passage::Passage;
 
+/// The instructions in a lap, which bounds what is interpreted before a deadline.
+const LAP: usize = 16;
+
 impl Emitter<'_> {
     pub(super) fn emit_trees(&mut self) {
-        let heads = self.region.heads.iter();
-        let longest: BTreeMap<_, _> = heads.map(|&head| (head, self.emit_tree(head))).collect();
-        for BudgetCheck { checkpoint, counter, head } in std::mem::take(&mut self.budgets) {
+        self.region.heads.iter().for_each(|&head| self.emit_tree(head));
+        for BudgetCheck { checkpoint, counter, lap } in std::mem::take(&mut self.budgets) {
             self.finish(checkpoint, |emitter| {
                 let budget = emitter.values.narrow(counter, I32);
-                emitter.values.compare_to(IntCC::UnsignedLessThan, budget, longest[&head].into())
+                emitter.values.compare_to(
+                    IntCC::UnsignedLessThan,
+                    budget,
+                    emitter.laps[&lap].into(),
+                )
             });
         }
     }
 
-    /// Returns the clocks of its longest path.
-    fn emit_tree(&mut self, address: u32) -> u32 {
+    fn emit_tree(&mut self, address: u32) {
         let Head { block, prepaid, shortcut } = self.heads[&address].clone();
         let mut parameters = self.values.resume_with(block);
         self.path = self.path_from(&mut parameters, prepaid, true);
@@ -40,18 +43,30 @@ impl Emitter<'_> {
                 self.path.registers.receive(&mut self.values, number, value, is_changed);
             }
         }
-        self.longest_path = 0;
+        self.path.lap = Lap::First(address);
         self.emit_path(address);
         std::mem::take(&mut self.ranges).iter().for_each(|check| self.finish_range(check));
         std::mem::take(&mut self.floors).iter().for_each(|check| self.finish_floor(check));
-        self.longest_path
     }
 
-    /// Leaves for the instruction at `head` unless the path's counter covers that tree.
+    /// Leaves for the instruction at `head` unless the path's counter covers that tree's first lap.
     fn check_budget(&mut self, head: u32) {
         self.begin(head);
         let checkpoint = self.checkpoint();
-        self.budgets.push(BudgetCheck { checkpoint, counter: self.path.counter, head });
+        self.budgets.push(BudgetCheck {
+            checkpoint,
+            counter: self.path.counter,
+            lap: Lap::First(head),
+        });
+    }
+
+    /// Comes before each instruction.
+    pub(super) fn start_lap_if_due(&mut self) {
+        if self.path.lap_length >= LAP {
+            let (checkpoint, lap) = (self.light_checkpoint(), Lap::Later(self.budgets.len()));
+            self.budgets.push(BudgetCheck { checkpoint, counter: self.path.counter, lap });
+            (self.path.lap, self.path.lap_length, self.path.variable_clocks) = (lap, 0, 0);
+        }
     }
 
     /// Ends the path at the head of a tree.

@@ -31,6 +31,9 @@ impl Emitter<'_> {
             return self.load_from_rom(address, size);
         }
         let address = self.values.keep(address, self.assumptions.address_mask.into());
+        if let Some(value) = self.path.stored.recall(&mut self.values, address, size) {
+            return value;
+        }
         let (base, offset) = match self.as_table_access(address, size) {
             Some((root, offset, length)) => {
                 self.require(root, offset, length, size, Direction::Read);
@@ -46,8 +49,7 @@ impl Emitter<'_> {
     pub(super) fn store(&mut self, address: Value, size: Size, value: Value) {
         let address = self.values.keep(address, self.assumptions.address_mask.into());
         let (base, offset) = self.locate(address, size, Direction::Write);
-        let value = self.values.swap_bytes(value);
-        self.stores.push(Store { value, base, offset });
+        self.stores.push(Store { address, value, base, offset });
     }
 
     /// Sees an address as a table plus a small index: the table's root, offset and length.

@@ -19,6 +19,7 @@ mod rom;
 mod shifts;
 mod stack;
 mod stalls;
+mod stored;
 mod values;
 
 use std::mem::offset_of;
@@ -72,7 +73,7 @@ pub(super) fn emit(
         ranges: Vec::new(),
         floors: Vec::new(),
         stretches: 0,
-        longest_path: 0,
+        laps: Default::default(),
         steps: Vec::new(),
         stores: Vec::new(),
         start: (0, path.clone()),

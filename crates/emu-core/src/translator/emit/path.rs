@@ -5,10 +5,12 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, Value};
 
+use super::checks::Lap;
 use super::flags::LazyFlags;
 use super::legs::count_departure;
 use super::registers::RegisterFile;
 use super::stalls::Stalls;
+use super::stored::Stored;
 use super::values::Values;
 use crate::translator::assumptions::Assumptions;
 use crate::translator::frame::{Counter, Frame};
@@ -55,10 +57,14 @@ pub(super) struct Path<'a> {
     frame: Value,
     pub(super) registers: RegisterFile,
     pub(super) flags: LazyFlags,
+    pub(super) stored: Stored,
     /// The counter at the head, less the clocks that depended on data.
     pub(super) counter: Value,
-    /// The most that those can be.
+    /// The most that those can be, in this lap.
     pub(super) variable_clocks: u32,
+    pub(super) lap: Lap,
+    /// In instructions.
+    pub(super) lap_length: usize,
     pub(super) clocks: u32,
     pub(super) ram_cycles: u32,
     pub(super) rom_cycles: u32,
@@ -81,8 +87,11 @@ impl<'a> Path<'a> {
             frame,
             registers: RegisterFile::new(frame),
             flags: LazyFlags::new(frame),
+            stored: Stored::default(),
             counter,
             variable_clocks: 0,
+            lap: Lap::First(0),
+            lap_length: 0,
             clocks: 0,
             ram_cycles: 0,
             rom_cycles: 0,
