@@ -3,9 +3,8 @@
 //! A jump into another function counts as a call that ends with its caller's, or with a jump back.
 //! That covers tail calls, dispatch tables and the way into a library.
 
-use std::collections::BTreeMap;
-
 use emu_core::Address;
+use rustc_hash::FxHashMap;
 
 /// An index into the recorder's functions.
 pub(super) type FunctionId = usize;
@@ -13,7 +12,6 @@ pub(super) type FunctionId = usize;
 /// Past this many different stacks, or this depth, a new one counts as its caller's.
 const STACK_LIMIT: usize = 50_000;
 const DEPTH_LIMIT: usize = 128;
-const SHORTCUTS_A_NODE: usize = 32;
 /// The level of the function that the span began in, whose return address is not known.
 const ROOT_LEVEL: Address = Address(u32::MAX);
 
@@ -24,6 +22,15 @@ pub(super) struct Tally {
     pub(super) instructions: u64,
 }
 
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.cycles += other.cycles;
+        self.instructions += other.instructions;
+    }
+}
+
 /// A function, under one chain of callers. Recursion leads back to the earlier node.
 #[derive(Debug)]
 pub(super) struct Node {
@@ -31,8 +38,8 @@ pub(super) struct Node {
     pub(super) function: FunctionId,
     pub(super) self_cycles: u64,
     depth: usize,
-    /// The calls made from here, unless they are many. It saves two searches on each.
-    shortcuts: Vec<(Edge, Accounts)>,
+    /// The last call made from here, which in a loop is often the next as well.
+    last_call: Option<(Edge, Accounts)>,
 }
 
 /// Where a call is made, unless the span begins in it, and to what.
@@ -59,10 +66,11 @@ struct Frame {
 pub(super) struct Calls {
     pub(super) nodes: Vec<Node>,
     /// With callees. The time of a recursive function counts once.
-    pub(super) functions: Vec<Tally>,
     edges: Vec<Tally>,
-    edge_numbers: BTreeMap<Edge, usize>,
-    children: BTreeMap<(Option<usize>, FunctionId), usize>,
+    edge_numbers: FxHashMap<Edge, usize>,
+    children: FxHashMap<(Option<usize>, FunctionId), usize>,
+    /// By the caller's node.
+    known_calls: FxHashMap<(Option<usize>, Edge), Accounts>,
     frames: Vec<Frame>,
     /// For each function, the index of its outermost frame.
     outermost: Vec<Option<usize>>,
@@ -74,9 +82,17 @@ pub(super) struct Calls {
 
 impl Calls {
     pub(super) fn add_function(&mut self) -> FunctionId {
-        self.functions.push(Tally::default());
         self.outermost.push(None);
-        self.functions.len() - 1
+        self.outermost.len() - 1
+    }
+
+    /// The calls to each function.
+    pub(super) fn functions(&self) -> Vec<Tally> {
+        let mut functions = vec![Tally::default(); self.outermost.len()];
+        for (&(_, callee), &number) in &self.edge_numbers {
+            functions[callee].add(self.edges[number]);
+        }
+        functions
     }
 
     pub(super) fn current(&self) -> Option<FunctionId> {
@@ -89,6 +105,7 @@ impl Calls {
     }
 
     /// Charges the time until `now` to the current function. Do so before any other change.
+    #[inline(always)]
     pub(super) fn advance(&mut self, now: u64) {
         if let Some(frame) = self.frames.last() {
             self.nodes[frame.accounts.node].self_cycles += now - self.now;
@@ -97,6 +114,7 @@ impl Calls {
     }
 
     /// A call has left its return address at `level`.
+    #[inline(always)]
     pub(super) fn call(
         &mut self,
         site: impl Into<Option<Address>>,
@@ -125,6 +143,7 @@ impl Calls {
     }
 
     /// Ends the calls whose return addresses lie below `sp`.
+    #[inline(always)]
     pub(super) fn unwind(&mut self, sp: Address) {
         while self.frames.last().is_some_and(|frame| frame.level < sp) {
             self.pop();
@@ -137,33 +156,37 @@ impl Calls {
 
     /// By the address of the call.
     pub(super) fn edges(&self) -> impl Iterator<Item = (Address, FunctionId, Tally)> {
-        let numbers = self.edge_numbers.iter();
-        numbers.filter_map(|(&(site, callee), &number)| Some((site?, callee, self.edges[number])))
+        let mut numbers = Vec::from_iter(&self.edge_numbers);
+        numbers.sort();
+        numbers
+            .into_iter()
+            .filter_map(|(&(site, callee), &number)| Some((site?, callee, self.edges[number])))
     }
 
+    #[inline(always)]
     fn push(&mut self, site: Option<Address>, function: FunctionId, level: Address) {
         let (edge, parent) =
             ((site, function), self.frames.last().map(|frame| frame.accounts.node));
         let outermost = *self.outermost[function].get_or_insert(self.frames.len());
-        let shortcuts = parent.map_or(&[][..], |parent| &self.nodes[parent].shortcuts);
-        let accounts = match (
-            self.frames.get(outermost),
-            shortcuts.iter().find(|shortcut| shortcut.0 == edge),
-        ) {
+        let last_call = parent.and_then(|parent| self.nodes[parent].last_call);
+        let accounts = match (self.frames.get(outermost), last_call) {
             (Some(earlier), _) => Accounts { node: earlier.accounts.node, edge: self.number(edge) },
-            (None, Some(&(_, accounts))) => accounts,
-            (None, None) => self.look_up(parent, edge),
+            (None, Some((last, accounts))) if last == edge => accounts,
+            (None, _) => self.look_up(parent, edge),
         };
         let (entered, instructions_before) = (self.now, self.instructions);
         self.frames.push(Frame { function, accounts, level, entered, instructions_before });
     }
 
-    #[cold]
+    #[inline(never)]
     fn look_up(&mut self, parent: Option<usize>, edge: Edge) -> Accounts {
-        let accounts = Accounts { node: self.child(parent, edge.1), edge: self.number(edge) };
-        let shortcuts = parent.map(|parent| &mut self.nodes[parent].shortcuts);
-        if let Some(shortcuts) = shortcuts.filter(|shortcuts| shortcuts.len() < SHORTCUTS_A_NODE) {
-            shortcuts.push((edge, accounts));
+        let accounts = self.known_calls.get(&(parent, edge)).copied().unwrap_or_else(|| {
+            let accounts = Accounts { node: self.child(parent, edge.1), edge: self.number(edge) };
+            self.known_calls.insert((parent, edge), accounts);
+            accounts
+        });
+        if let Some(parent) = parent {
+            self.nodes[parent].last_call = Some((edge, accounts));
         }
         accounts
     }
@@ -183,18 +206,13 @@ impl Calls {
         parent.filter(|_| self.nodes.len() >= STACK_LIMIT || depth >= DEPTH_LIMIT).unwrap_or_else(
             || {
                 self.children.insert((parent, function), self.nodes.len());
-                self.nodes.push(Node {
-                    parent,
-                    function,
-                    self_cycles: 0,
-                    depth,
-                    shortcuts: Vec::new(),
-                });
+                self.nodes.push(Node { parent, function, self_cycles: 0, depth, last_call: None });
                 self.nodes.len() - 1
             },
         )
     }
 
+    #[inline(always)]
     fn pop(&mut self) {
         let Some(Frame { function, accounts, entered, instructions_before, .. }) =
             self.frames.pop()
@@ -205,11 +223,7 @@ impl Calls {
             self.outermost[function].take_if(|index| *index == self.frames.len()).is_some();
         let cycles = if is_outermost { self.now - entered } else { 0 };
         let instructions = if is_outermost { self.instructions - instructions_before } else { 0 };
-        for tally in [&mut self.edges[accounts.edge], &mut self.functions[function]] {
-            tally.calls += 1;
-            tally.cycles += cycles;
-            tally.instructions += instructions;
-        }
+        self.edges[accounts.edge].add(Tally { calls: 1, cycles, instructions });
     }
 }
 
@@ -230,7 +244,7 @@ mod tests {
         calls.advance(now);
         calls.end_all();
         assert_eq!(calls.nodes.iter().map(|node| node.self_cycles).sum::<u64>(), now);
-        calls.functions.iter().map(|tally| (tally.calls, tally.cycles)).collect()
+        calls.functions().iter().map(|tally| (tally.calls, tally.cycles)).collect()
     }
 
     #[test]

@@ -109,6 +109,11 @@ impl Recorder {
     }
 
     #[inline(always)]
+    fn facts(&mut self, address: Address, backplane: &Backplane) -> Counts {
+        self.sites.get(address).copied().unwrap_or_else(|| *self.counts(address, backplane))
+    }
+
+    #[inline(never)]
     fn counts(&mut self, address: Address, backplane: &Backplane) -> &mut Counts {
         if self.sites.get(address).is_none() {
             self.discover(address, backplane);
@@ -133,7 +138,7 @@ impl Recorder {
 
     #[inline(always)]
     fn depart_from(&mut self, last: Address, sp: Address, backplane: &Backplane) {
-        let Counts { transfers, is_call, is_return, .. } = *self.counts(last, backplane);
+        let Counts { transfers, is_call, is_return, .. } = self.facts(last, backplane);
         self.previous = last;
         if is_call {
             (self.settled, self.arrival) = (None, Arrival::Call(sp));
@@ -276,7 +281,7 @@ impl Probe for Recorder {
 
     #[inline(always)]
     fn leg(&mut self, leg: Leg, backplane: &Backplane) {
-        let function = self.counts(leg.first, backplane).function;
+        let function = self.facts(leg.first, backplane).function;
         self.arrive_in(function);
         self.now += leg.clocks;
         self.calls.instructions += leg.instructions;

@@ -76,7 +76,7 @@ fn summarise(recorder: Recorder, title: String, totals: Totals) -> Profile {
 
     let mut self_cycles = vec![0; callees.len()];
     sites.iter().for_each(|site| self_cycles[site.data.function] += site.data.cycles);
-    let own = callees.iter().zip(&calls.functions).zip(self_cycles).zip(files);
+    let own = callees.iter().zip(calls.functions()).zip(self_cycles).zip(files);
     let own = own.map(|(((callee, tally), self_cycles), file)| Function {
         file,
         name: callee.name.clone(),

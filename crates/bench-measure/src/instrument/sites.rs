@@ -1,10 +1,9 @@
 //! What a probe keeps for each instruction, found by address in constant time.
 
-use std::collections::BTreeMap;
-
 use emu_core::{Address, Disassembly, Ram, disassemble};
 use mc68ez328::FLASH_BASE;
 use palmos_hle::System;
+use rustc_hash::FxHashMap;
 
 use crate::symbols::Symbols;
 
@@ -50,7 +49,7 @@ pub struct Site<T> {
 pub struct Sites<T> {
     /// For each word of RAM, 0 or one more than its index. Untouched pages cost nothing.
     in_ram: Vec<u32>,
-    elsewhere: BTreeMap<Address, u32>,
+    elsewhere: FxHashMap<Address, u32>,
     /// Apart from the rest, so that the data that changes stays close together.
     data: Vec<T>,
     instructions: Vec<(Address, Disassembly)>,

@@ -55,8 +55,13 @@ impl Jit {
     pub(super) fn run(&mut self, cpu: &mut Core, mut observer: Watcher) -> Option<Stop> {
         let table = Table::get();
         self.collect(cpu);
+        if cpu.stopped || !cpu.backplane.timeline.is_running() {
+            return Some(cpu.pause_reason());
+        } else if !self.policy.keeps_watching(cpu) {
+            return None;
+        }
         let mut may_enter = observer.is_none();
-        while !cpu.stopped && cpu.backplane.timeline.is_running() {
+        while cpu.backplane.timeline.is_running() {
             if self.cache.profile.visit(cpu.registers.pc) && may_enter {
                 if !self.enter(cpu, reborrow(&mut observer)) {
                     return None;
@@ -68,6 +73,7 @@ impl Jit {
                 return Some(stop);
             }
             self.cache.profile.note_outcome(cpu);
+            self.policy.watched += 1;
             may_enter = true;
         }
         Some(cpu.pause_reason())

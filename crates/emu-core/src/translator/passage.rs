@@ -1,7 +1,9 @@
 //! How one tree hands over to the next without going through the frame.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::effects::DeadFlags;
 use super::region::Region;
@@ -53,7 +55,7 @@ impl Region {
 
     /// The instructions on the shortest way round from `head` to itself, and on ways a little longer.
     fn loop_through(&self, head: u32) -> Vec<u32> {
-        let mut predecessors = BTreeMap::<u32, Vec<u32>>::new();
+        let mut predecessors = FxHashMap::<u32, Vec<u32>>::default();
         let onward = distances(head, |address| {
             let mut successors = self.nodes[&address].successors.clone();
             successors.retain(|next| self.nodes.contains_key(next));
@@ -70,8 +72,8 @@ impl Region {
 }
 
 /// The fewest steps from `start` to each instruction within [`LONGEST_LOOP`].
-fn distances(start: u32, mut neighbours: impl FnMut(u32) -> Vec<u32>) -> BTreeMap<u32, u32> {
-    let (mut found, mut queue) = (BTreeMap::from([(start, 0)]), VecDeque::from([(start, 0)]));
+fn distances(start: u32, mut neighbours: impl FnMut(u32) -> Vec<u32>) -> FxHashMap<u32, u32> {
+    let (mut found, mut queue) = (FxHashMap::from_iter([(start, 0)]), VecDeque::from([(start, 0)]));
     while let Some((address, distance)) = queue.pop_front().filter(|&(_, own)| own < LONGEST_LOOP) {
         for next in neighbours(address) {
             found.entry(next).or_insert_with(|| {

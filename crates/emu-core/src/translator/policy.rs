@@ -11,6 +11,8 @@ use crate::cpu::Core;
 const COMPILING: u64 = 6000;
 /// What any compilation costs, as a number of instructions compiled.
 const OVERHEAD: u64 = 30;
+/// So many instructions that are counted as they are interpreted cost one more.
+const WATCHING: u64 = 3;
 /// Of one call of translated code, with its state taken out and put back.
 const ENTERING: u64 = 6;
 /// Of looking through the library, and of taking one instruction from it.
@@ -22,7 +24,7 @@ const CACHING: u64 = 10_000;
 /// The JIT may spend one part in so many of the interpreter's time on compiling, and as much on the rest.
 const SHARE: u64 = 20;
 /// What it may spend on the rest before it has earned anything.
-const ALLOWANCE: u64 = 200_000;
+const ALLOWANCE: u64 = 800_000;
 /// The instructions that another thread may compile before that, as they hold nothing up.
 const FREE_INSTRUCTIONS: u64 = 3000;
 /// A region that had to be smaller would cut loops apart.
@@ -39,6 +41,8 @@ pub(super) struct Policy {
     backoff: u32,
     spent_compiling: u64,
     spent_otherwise: u64,
+    /// The instructions that were counted as they were interpreted.
+    pub(super) watched: u64,
     /// `spent_compiling`, and the instructions run as translated code, when code was last lost.
     at_last_loss: (u64, u64),
     /// The count of instructions before which a hot one is only left to cool.
@@ -55,6 +59,7 @@ impl Policy {
             backoff: 0,
             spent_compiling: 0,
             spent_otherwise: 0,
+            watched: 0,
             at_last_loss: (0, cpu.translator.instructions),
             next_search: 0,
             merge_after: if cpu.engine == Engine::Auto { 50_000 } else { 200 },
@@ -63,7 +68,7 @@ impl Policy {
 
     /// How often an instruction runs before it is translated.
     pub(super) fn threshold(&self) -> u32 {
-        (if self.is_thrifty { 1024 } else { 16 }) << self.backoff
+        (if self.is_thrifty { 512 } else { 16 }) << self.backoff
     }
 
     pub(super) fn compiles_aside(&self) -> bool {
@@ -147,7 +152,8 @@ impl Policy {
     /// If not, the CPU has been told for how long to interpret alone.
     #[inline]
     pub(super) fn keeps_watching(&self, cpu: &mut Core) -> bool {
-        let pays = !self.is_thrifty || self.spent_otherwise <= Self::earned(cpu) + ALLOWANCE;
+        let spent = self.spent_otherwise + self.watched / WATCHING;
+        let pays = !self.is_thrifty || spent <= Self::earned(cpu) + ALLOWANCE;
         if !pays {
             cpu.translator.unwatched_from = cpu.backplane.timeline.execution().0;
         }

@@ -15,10 +15,10 @@ const COVERED: u32 = 1 << 30;
 const HEAT: u32 = COVERED - 1;
 
 /// Code is worth taking along with hot code if it ran this fraction as often.
-const WARM_FRACTION: u32 = 32;
+const WARM_FRACTION: u32 = 16;
 const MOST_OUTCOMES: usize = 64;
 /// After so many executions, only a sample of an instruction's outcomes is kept.
-const FULLY_NOTED: u32 = 24;
+const FULLY_NOTED: u32 = 8;
 
 pub(super) struct Profile {
     /// One for each word of RAM, and then of the ROM. Translated code reads them, so they never move.
@@ -86,7 +86,8 @@ impl Profile {
         const JSR_OR_JMP: u16 = 0x4E80;
         const SHIFT_BY_REGISTER: u16 = 0xE020;
         let opcode = cpu.opcode;
-        if opcode == RTS || opcode & 0xFF80 == JSR_OR_JMP {
+        let has_fixed_target = matches!(opcode & 0x3F, 0x38..=0x3A);
+        if opcode == RTS || opcode & 0xFF80 == JSR_OR_JMP && !has_fixed_target {
             self.sample(cpu, cpu.registers.pc);
         } else if opcode & 0xF020 == SHIFT_BY_REGISTER {
             self.sample(cpu, cpu.registers.general[usize::from(opcode >> 9 & 7)] & 63);
@@ -103,7 +104,7 @@ impl Profile {
         let is_drawn =
             cpu.backplane.timeline.instructions.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 61;
         let slot = self.slots.get(self.index(cpu.instruction_address));
-        if slot.is_some_and(|&slot| slot & HEAT < FULLY_NOTED || is_drawn == 0) {
+        if slot.is_some_and(|&slot| slot < FULLY_NOTED || is_drawn == 0) {
             self.note(cpu.instruction_address, outcome);
         }
     }
