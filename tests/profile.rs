@@ -38,6 +38,23 @@ fn function(profile: &Value, name: &str) -> [u64; 3] {
 }
 
 #[test]
+#[cfg(feature = "translator")]
+fn the_jit_gives_the_interpreters_profile() {
+    let scratch = with_toy_rom();
+    scratch.write_image("calls.elf", "kernels/calls").write_image("leaks.elf", "programs/leaks");
+    for what in [
+        "calls.elf",
+        "leaks.elf",
+        "rc5 --size 1KB --phase bulk --samples 2",
+        "mod-mul --calls 3",
+        "arc4 --rom toy.rom",
+    ] {
+        let profile = |engine| scratch.json(&format!("profile {what} --engine {engine}"));
+        assert_eq!(profile("translator"), profile("interpreter"), "{what}");
+    }
+}
+
+#[test]
 fn the_totals_are_those_of_run_and_exec() {
     let scratch = with_toy_rom();
     scratch.write_image("leaks.elf", "programs/leaks");

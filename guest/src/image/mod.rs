@@ -355,3 +355,23 @@ fn other_processor(header: &[u8; 20]) -> Option<&'static str> {
         _ => Some("another processor"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_innermost_symbol_that_holds_an_address_names_it() {
+        let symbols = [("outer", 0, 100), ("inner", 10, 10), ("loop", 30, 0), ("label", 200, 0)];
+        let symbols = Vec::from(symbols.map(|(name, address, size)| Symbol {
+            name: name.to_owned(),
+            address,
+            size,
+            is_data: false,
+        }));
+        let enclosing = enclosing(&symbols);
+        let image = Image { bytes: Vec::new(), segments: Vec::new(), symbols, enclosing };
+        let names = [15, 25, 35, 100, 300].map(|at| image.symbol_at(at).map(|own| &*own.name));
+        assert_eq!(names, ["inner", "outer", "outer", "loop", "label"].map(Some));
+    }
+}

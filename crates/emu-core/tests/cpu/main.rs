@@ -11,6 +11,8 @@ mod listing;
 mod lockstep;
 mod machine;
 mod pitfalls;
+#[cfg(feature = "translator")]
+mod policy;
 mod program;
 mod random_code;
 #[cfg(feature = "translator")]

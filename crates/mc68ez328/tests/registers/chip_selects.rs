@@ -1,4 +1,4 @@
-use emu_core::{Address, Clocks};
+use emu_core::{Address, Clocks, Engine};
 use mc68ez328::{Config, Device, Event, FLASH_BASE, Register as R};
 
 use crate::rig::{Access::*, BUS_ERROR, Rig};
@@ -24,6 +24,31 @@ fn flash_answers_everywhere_with_six_waits_until_it_is_given_a_place() {
     rig.set(&[(R::CSGBA, 0x8600), (R::CSA, 0x0199)]);
     assert_eq!(rig.cpu().peek(Address(2)), None);
     assert_eq!(rig.cpu().peek(FLASH_BASE + 2), Some(0x3000));
+}
+
+#[test]
+fn code_in_flash_takes_the_same_time_on_the_bus_and_on_both_engines() {
+    // move.l 0(pc),d1; mulu d0,d1; lsl.l d0,d1; move.w d1,-2(sp); addq.w #1,d0; bra back
+    let code: [u16; 10] = [0x223A, 0, 0xC2C0, 0xE1A9, 0x3F41, 0xFFFE, 0x5240, 0x60F0, 0, 0];
+    let flash = code.map(u16::to_be_bytes).concat();
+    for device in [Device::PalmV, Device::PalmIIIc] {
+        let run = |engine, uses_bus| {
+            let mut rig = Rig::at_reset(Config::new(device), &flash);
+            rig.apply_firmware_settings();
+            rig.set(&[(R::TCTL, 0), (R::RTCCTL, 0)]);
+            rig.load(&[]);
+            let cpu = rig.cpu_mut();
+            cpu.set_engine(engine);
+            cpu.backplane.log_cycles(uses_bus);
+            cpu.jump(FLASH_BASE);
+            assert_eq!(rig.run(Clocks(300_000)), Event::Deadline);
+            assert_eq!(rig.cpu().backplane.timeline.rom_cycles() == 0, uses_bus);
+            (rig.breakdown(), rig.flash_cycles(), rig.cpu().registers.clone())
+        };
+        let on_the_bus = run(Engine::Interpreter, true);
+        assert_eq!(run(Engine::Interpreter, false), on_the_bus);
+        assert_eq!(run(Engine::Translator, false), on_the_bus);
+    }
 }
 
 #[test]

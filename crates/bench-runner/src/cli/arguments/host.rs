@@ -16,9 +16,11 @@ pub(crate) struct JobsArgs {
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 enum EngineName {
+    /// The JIT wherever it pays
     #[default]
     Auto,
     Interpreter,
+    /// The JIT for all code that repeats
     Translator,
 }
 
