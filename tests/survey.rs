@@ -172,17 +172,3 @@ fn every_clean_scheme_of_pqclean_matches_its_known_answer() {
     }
     assert!(schemes.is_some() || list(&document["results"]).len() == 3 * 35);
 }
-
-#[test]
-#[ignore = "needs the cross compiler and PQCLEAN, and takes many minutes"]
-fn every_clean_scheme_of_pqclean_matches_its_known_answer() {
-    let tree = std::env::var("PQCLEAN").expect("PQCLEAN names a copy of PQClean by its full path");
-    let scratch = Scratch::new();
-    let mut survey = scratch.command();
-    survey.args(["survey", &tree, "--include", "clean", "--format", "json"]);
-    let document = crate::support::Ran::of(&mut survey).exits(0).json();
-    assert_eq!(list(&document["results"]).len(), 3 * 35);
-    for row in list(&document["results"]) {
-        assert_eq!((&row["status"], &row["verified"]), (&json!("ok"), &json!(true)), "{row}");
-    }
-}

@@ -58,7 +58,8 @@ impl HostCode {
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
         let size = context.compiled_code()?.code_buffer().len().next_multiple_of(PAGE);
         let start = module.get_finalized_function(id);
         // SAFETY: the function was given this signature above, in the host's C convention.
