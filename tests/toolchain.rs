@@ -43,6 +43,19 @@ impl Scratch {
 
 #[test]
 #[ignore = "needs the cross compiler"]
+fn compiler_takes_thread_local_variables_for_ordinary_ones() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.c",
+        "__thread int x = 3; int main(void) { static _Thread_local int y = 4; return x++ + y++; }",
+    );
+    assert_eq!(scratch.d0_of("a.c"), 7);
+    scratch.write_hash("static __thread uint32_t x = 5;", "x + n");
+    assert_eq!(scratch.digest(""), "00000006");
+}
+
+#[test]
+#[ignore = "needs the cross compiler"]
 fn compiler_never_makes_valid_c_take_an_address_error() {
     let scratch = Scratch::new();
     scratch.write("a.c", UNALIGNED);

@@ -96,6 +96,9 @@ pub(super) const HOUSEKEEPING: &[&str] = &[
     "-U__linux",
     "-U__linux__",
     "-U__gnu_linux__",
+    // There is one thread, and no call that finds its variables.
+    "-D__thread=",
+    "-D_Thread_local=",
     "-ffunction-sections",
     "-fdata-sections",
     "-fno-asynchronous-unwind-tables",

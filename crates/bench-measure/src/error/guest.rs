@@ -118,6 +118,9 @@ impl fmt::Display for Crash {
         (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.d(number)))?;
         write!(f, "\n  A0-A7")?;
         (0..8).try_for_each(|number| write!(f, " {:08X}", self.registers.a(number)))?;
+        if self.code.first().is_some_and(|(_, instruction)| instruction.mnemonic() == "illegal") {
+            write!(f, "\n  In the SDK, this is what a failed assert() and abort() execute.")?;
+        }
         self.misalignment.iter().try_for_each(|cause| write!(f, "\n  {cause}"))?;
         self.output.iter().try_for_each(|line| write!(f, "\n  output: {line:.200}"))
     }

@@ -25,7 +25,7 @@ pub enum Misfit {
 #[derive(Debug, thiserror::Error)]
 pub enum MemoryError {
     #[error(
-        "{name} does not fit a real Palm: {misfit}\nWithout --rom, `run` measures it in extended memory."
+        "{name} does not fit a real Palm: {misfit}\nOnly `run` on the HLE can measure it, in extended memory."
     )]
     DoesNotFit { name: String, misfit: Misfit },
     #[error(
