@@ -11,9 +11,9 @@ use crate::support::{Ran, Scratch};
 const LONG: [&str; 4] = [" replay ", " explore", " debug ", " leakage all"];
 const TIMED_OUT: i32 = 124;
 
-/// Files that users bring, or that a long command would have made. A command that names one must get
+/// Files and gate entries that users bring, or that a long command would have made. A command that names one must get
 /// as far as missing it.
-const BROUGHT: [&str; 9] = [
+const BROUGHT: [&str; 14] = [
     "file.bin",
     "palmv.rom",
     "iiic.rom",
@@ -23,6 +23,11 @@ const BROUGHT: [&str; 9] = [
     "crypto_",
     "ascon.elf",
     "shards",
+    "pilotmines.prc",
+    "PQClean",
+    "login.",
+    "my-arc4",
+    "bench-gate.toml",
 ];
 
 #[test]
