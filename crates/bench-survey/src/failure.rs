@@ -61,9 +61,20 @@ fn first_line(text: &str) -> &str {
 
 /// A compiler's first lines only say where it was: `In function 'f':`.
 fn complaint(text: &str) -> &str {
-    let signs = ["error", "Error", "undefined reference", "multiple definition"];
+    let signs = ["error", "fatal error", "Error", "undefined reference", "multiple definition"];
     let is_complaint = |line: &&str| {
         !line.ends_with([':', ',']) && signs.iter().any(|sign| line.contains(&format!(": {sign}")))
     };
     text.lines().find(is_complaint).unwrap_or_else(|| first_line(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_header_is_the_cause_and_not_the_file_that_included_it() {
+        let missing = "a.h:2:10: fatal error: sys/wait.h: No such file or directory";
+        assert_eq!(complaint(&format!("In file included from a.c:17:\n{missing}\n")), missing);
+    }
 }

@@ -34,7 +34,9 @@ impl Folder {
         }
         planner.plan.own_flags = include_flags([given, &scratch.join("own"), scratch]);
         if self.is_in_supercop() {
-            planner.plan.code_flags = vec!["-fwrapv".into(), "-DSUPERCOP".into()];
+            // Older entries count on a plain `inline` function having a body to link.
+            let flags = ["-fwrapv", "-DSUPERCOP", "-fgnu89-inline"];
+            planner.plan.code_flags = flags.map(String::from).into();
         }
         let common = self.common_folder();
         if let Some(common) = &common {

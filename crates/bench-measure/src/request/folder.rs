@@ -17,7 +17,7 @@ const SCHEME_CYCLES: u64 = 100_000_000_000;
 const CYCLES_A_KEY_BYTE: u64 = 200_000_000;
 const MOST_SCHEME_CYCLES: u64 = 20_000_000_000_000;
 /// How much longer than a built-in cipher or hash a folder's may take. Reference code works by bits.
-pub(super) const REFERENCE_SLOWNESS: u64 = 10;
+pub(super) const REFERENCE_SLOWNESS: u64 = 30;
 
 impl Benchmark {
     /// Chooses one of the names that [`Folder::operations`](crate::folder::Folder::operations) gives.
