@@ -1,5 +1,6 @@
 /* The SDK's guest.h, with its needs in an ordinary constant. */
 #ifndef GUEST_H
+#include "bits.h"
 #include "../../include/guest.h"
 
 extern const uint32_t guest_needs[2];
