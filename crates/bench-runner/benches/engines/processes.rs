@@ -7,11 +7,11 @@ use std::time::Instant;
 use crate::kernel::Kernel;
 
 /// Each process repeats its kernel for about so many instructions.
-const INSTRUCTIONS: u64 = 500_000_000;
+const INSTRUCTIONS: u64 = 2_000_000_000;
 /// The whole program gets fewer, so that compiling and cold code count.
 const INSTRUCTIONS_OF_MLKEM: u64 = 100_000_000;
 /// The contenders take turns, and each one's best time counts.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 4;
 const PAGE: u32 = 8192;
 
 const NATIVE_MAIN: &str = "#undef main

@@ -11,6 +11,11 @@ use super::translation::Translation;
 use crate::cpu::Core;
 use crate::observer::{LegEnd, Legs, Observer, Tally};
 
+/// Stalls make each budget fall short of the deadline. Until one comes `NEAR`, it should run out at a
+/// head, where the next can begin, and not inside a tree. So it keeps the clocks of most trees to spare.
+const MARGIN: u64 = 1500;
+const NEAR: u64 = 300;
+
 #[derive(Clone, Copy)]
 struct Entry {
     code: backend::Entry,
@@ -104,6 +109,9 @@ impl Cache {
             let timeline = &mut cpu.backplane.timeline;
             let clocks =
                 if timeline.look_ahead() { timeline.horizon - timeline.now - 1 } else { 0 };
+            let left = timeline.deadline.saturating_sub(timeline.elapsed().0);
+            let is_last = left <= clocks.min(Counter::LARGEST_BUDGET) + NEAR || clocks < 2 * MARGIN;
+            frame.margin = if is_last { 0 } else { MARGIN as u32 };
             entered += 1;
             let slot = self.entries[entry].first_slot;
             if last_slot.replace(slot).is_some_and(|last| last != slot) {

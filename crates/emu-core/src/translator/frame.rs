@@ -29,6 +29,8 @@ pub(super) struct Frame {
     pub(super) pc: u32,
     /// A7 may not go below this. It is signed, so that wrapping past zero counts as below.
     pub(super) stack_floor: i32,
+    /// A tree of several laps begins only with so many clocks to spare.
+    pub(super) margin: u32,
     /// The packed stalls of the present run.
     pub(super) stalls: u64,
     /// Since the last bus cycle, up to 255.
@@ -69,6 +71,7 @@ impl Frame {
             left: 0,
             pc: registers.pc,
             stack_floor,
+            margin: 0,
             stalls: 0,
             prepaid: NOT_PREPAID,
             slots: std::ptr::null(),

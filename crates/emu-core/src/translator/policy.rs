@@ -32,7 +32,7 @@ const SMALLEST_LIMIT: u64 = 200;
 
 /// The clocks that are interpreted without even counting: at first, and after overspending.
 pub(super) const UNWATCHED: u64 = 2_000_000;
-const LAST_CLOCKS: u64 = 300;
+const LAST_CLOCKS: u64 = 200;
 const LARGEST_BACKOFF: u32 = 16;
 
 pub(super) struct Policy {

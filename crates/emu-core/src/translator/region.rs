@@ -18,7 +18,7 @@ use crate::isa::statement::Statement;
 /// Compile time grows faster than size beyond this many instructions.
 const LARGEST_REGION: usize = 4000;
 /// A path is cut after this many instructions, which bounds what is interpreted after an event.
-const LONGEST_PATH: usize = 40;
+const LONGEST_PATH: usize = 48;
 /// How many instructions further on a cut or a join may be moved, to where the flags are dead.
 const LEEWAY: usize = 12;
 

@@ -1,5 +1,8 @@
 //! The ways into a tree, and the checks that the budget covers each lap of it.
 
+use std::collections::BTreeSet;
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{Block, Value};
@@ -8,6 +11,7 @@ use super::checks::{BudgetCheck, Lap};
 use super::emitter::Emitter;
 use super::path::{Head, Path};
 use super::stalls::Stalls;
+use crate::translator::frame::Frame;
 use crate::translator::passage::Passage;
 
 /// The instructions in a lap, which bounds what is interpreted before a deadline.
@@ -15,20 +19,23 @@ const LAP: usize = 16;
 
 impl Emitter<'_> {
     pub(super) fn emit_trees(&mut self) {
-        self.region.heads.iter().for_each(|&head| self.emit_tree(head));
+        let heads = self.region.heads.iter().copied();
+        let long_trees: BTreeSet<_> = heads.filter(|&head| self.emit_tree(head)).collect();
         for BudgetCheck { checkpoint, counter, lap } in std::mem::take(&mut self.budgets) {
-            self.finish(checkpoint, |emitter| {
-                let budget = emitter.values.narrow(counter, I32);
-                emitter.values.compare_to(
-                    IntCC::UnsignedLessThan,
-                    budget,
-                    emitter.laps[&lap].into(),
-                )
+            self.finish(checkpoint, |Emitter { values, laps, frame, .. }| {
+                let mut needed = values.long(laps[&lap]);
+                if matches!(lap, Lap::First(head) if long_trees.contains(&head)) {
+                    let margin = values.load(I32, *frame, offset_of!(Frame, margin) as i32);
+                    needed = values.add(margin, needed);
+                }
+                let budget = values.narrow(counter, I32);
+                values.compare(IntCC::UnsignedLessThan, budget, needed)
             });
         }
     }
 
-    fn emit_tree(&mut self, address: u32) {
+    /// Returns whether it has more than one lap.
+    fn emit_tree(&mut self, address: u32) -> bool {
         let Head { block, prepaid, shortcut } = self.heads[&address].clone();
         let mut parameters = self.values.resume_with(block);
         self.path = self.path_from(&mut parameters, prepaid, true);
@@ -44,9 +51,11 @@ impl Emitter<'_> {
             }
         }
         self.path.lap = Lap::First(address);
+        let laps_before = self.laps.len();
         self.emit_path(address);
         std::mem::take(&mut self.ranges).iter().for_each(|check| self.finish_range(check));
         std::mem::take(&mut self.floors).iter().for_each(|check| self.finish_floor(check));
+        self.laps.len() > laps_before + 1
     }
 
     /// Leaves for the instruction at `head` unless the path's counter covers that tree's first lap.
