@@ -11,9 +11,9 @@ use crate::support::{Ran, Scratch};
 const LONG: [&str; 4] = [" replay ", " explore", " debug ", " leakage all"];
 const TIMED_OUT: i32 = 124;
 
-/// Files and gate entries that users bring, or that a long command would have made. A command that names one must get
+/// Files that users bring, or that a long command would have made. A command that names one must get
 /// as far as missing it.
-const BROUGHT: [&str; 14] = [
+const BROUGHT: [&str; 13] = [
     "file.bin",
     "palmv.rom",
     "iiic.rom",
@@ -26,7 +26,6 @@ const BROUGHT: [&str; 14] = [
     "pilotmines.prc",
     "PQClean",
     "login.",
-    "my-arc4",
     "bench-gate.toml",
 ];
 
@@ -104,6 +103,8 @@ fn the_commands_in_the_docs_work() {
             let passes = match ran.code {
                 Some(0 | 3) => true,
                 Some(1) => misses_a_file,
+                // The example's gate file is not in the scratch folder.
+                Some(2) => ran.stderr.contains("the gate has no entry 'my-arc4"),
                 code => is_long && code == Some(TIMED_OUT),
             };
             if !passes {
