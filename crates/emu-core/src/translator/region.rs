@@ -126,7 +126,12 @@ impl Node {
         if let (Operation::Shift(_), &[only]) = (statement.operation, &outcomes[..]) {
             self.usual_count = Some(only);
         }
-        if assumptions.rom.length > 0 && profile.has_read_rom(statement.address) {
+        // These discard what they read, so only their write is checked, and that must be to RAM.
+        let only_writes = matches!(
+            statement.operation,
+            Operation::Scc(_) | Operation::MoveFromSr | Operation::Unary(UnaryOp::Clr)
+        );
+        if assumptions.rom.length > 0 && !only_writes && profile.has_read_rom(statement.address) {
             self.reads = Memory::Rom;
         }
         self.successors =

@@ -1,6 +1,8 @@
 //! The CPU on plain RAM.
 
 #[cfg(feature = "translator")]
+mod discarded_reads;
+#[cfg(feature = "translator")]
 mod engines;
 mod exceptions;
 #[cfg(feature = "translator")]
