@@ -49,18 +49,29 @@ pub struct Tally {
     pub clocks: u64,
 }
 
-/// The JIT's counter, as it lies in memory.
+/// What translated code has done in one stay, as it lies in memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Progress {
-    pub(crate) clocks_left: u32,
+    /// With wait states.
+    pub(crate) clocks: u32,
     pub(crate) ram_cycles: u16,
     pub(crate) instructions: u16,
 }
 
-/// What translated code writes at the end of a leg.
+#[cfg(feature = "translator")]
+impl Progress {
+    /// One addition then keeps all three counts.
+    pub(crate) fn pack(self) -> u64 {
+        u64::from(self.instructions) << 48
+            | u64::from(self.ram_cycles) << 32
+            | u64::from(self.clocks)
+    }
+}
+
+/// What translated code writes at the end of a leg. Its size is a power of two.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub(crate) struct LegEnd {
     pub(crate) progress: Progress,
     pub(crate) last: u32,
@@ -82,7 +93,7 @@ pub struct Legs<'a> {
 impl Legs<'_> {
     /// Of them all.
     pub fn clocks(&self) -> u64 {
-        (self.start.clocks_left - self.finish.clocks_left).into()
+        (self.finish.clocks - self.start.clocks).into()
     }
 }
 
@@ -100,7 +111,7 @@ impl Iterator for Legs<'_> {
             None => (self.finish, None),
         };
         let before = std::mem::replace(&mut self.start, after);
-        let clocks = (before.clocks_left - after.clocks_left).into();
+        let clocks = (after.clocks - before.clocks).into();
         let instructions = (after.instructions - before.instructions).into();
         (instructions > 0).then_some(Leg { first, clocks, instructions, end })
     }

@@ -28,7 +28,7 @@ impl Stall {
     }
 
     #[inline(always)]
-    fn total(self) -> u64 {
+    pub(crate) fn total(self) -> u64 {
         u64::from(self.refresh) + u64::from(self.dma)
     }
 }
@@ -56,7 +56,7 @@ pub(crate) struct Pace {
     /// The whole clocks that rounding, and idle clocks already past, may add to any span.
     slack: u64,
     /// The most own clocks whose stalls fit [`LARGEST_SUM`].
-    longest_span: u64,
+    pub(crate) longest_span: u64,
 }
 
 impl Pace {

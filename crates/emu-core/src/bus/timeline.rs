@@ -196,6 +196,16 @@ impl Timeline {
         left > 0
     }
 
+    /// So many clocks, stalls included, are sure to end before the deadline and to fit the packed sum.
+    #[cfg(feature = "translator")]
+    #[inline]
+    pub(crate) fn clocks_to_spare(&mut self) -> u64 {
+        self.carry_stalls();
+        // Each cause of stalls may be just short of another whole clock.
+        let margin = if self.pace == Pace::FULL { 1 } else { 3 };
+        self.deadline.saturating_sub(self.elapsed().0 + margin).min(self.pace.longest_span)
+    }
+
     /// Makes room in the packed sum.
     #[inline]
     pub(crate) fn carry_stalls(&mut self) {

@@ -3,32 +3,20 @@
 use std::sync::Arc;
 
 use super::assumptions::Assumptions;
-use super::backend;
-use super::frame::{Counter, Frame};
+use super::frame::{BUDGET_BITS, Frame, LARGEST_BUDGET, OUT_OF_BUDGET};
 use super::profile::{ENTRY, Profile};
 use super::tallies::{self, StepCounts};
 use super::translation::Translation;
 use crate::cpu::Core;
-use crate::observer::{LegEnd, Legs, Observer, Tally};
+use crate::observer::{LegEnd, Legs, Observer, Progress, Tally};
 
-/// Stalls make each budget fall short of the deadline. Until one comes `NEAR`, it should run out at a
-/// head, where the next can begin, and not inside a tree. So it keeps the clocks of most trees to spare.
-const MARGIN: u64 = 1500;
-const NEAR: u64 = 300;
-
-#[derive(Clone, Copy)]
-struct Entry {
-    code: backend::Entry,
-    /// The slot of its translation's first head.
-    first_slot: u32,
-    /// The leading idle clocks for which its first stall is to be prepaid.
-    prepaid: Option<u8>,
-    translation: u32,
-}
+/// A budget that runs out with fewer clocks than this left is not worth renewing.
+const LEAST_BUDGET: u64 = 1000;
 
 struct Adopted {
-    /// It keeps the entries' code alive.
     translation: Arc<Translation>,
+    /// The slot of its first entry.
+    first_slot: u32,
     /// One for each of its steps.
     counts: Box<[StepCounts]>,
     has_counted: bool,
@@ -40,8 +28,8 @@ pub(super) struct Cache {
     translations: Vec<Adopted>,
     /// For profiled code, it has a place for every `u16`.
     leg_log: Box<[LegEnd]>,
-    /// By entry number.
-    entries: Vec<Entry>,
+    /// By entry number: the index of its translation.
+    entries: Vec<u32>,
     /// How often one translation has been left for another.
     pub(super) crossings: u64,
     /// Where that last happened.
@@ -64,11 +52,11 @@ impl Cache {
 
     /// The bytes of host code that it holds.
     pub(super) fn size(&self) -> usize {
-        self.translations.iter().map(|own| own.translation.code.size).sum()
+        self.translations.iter().map(|own| own.translation.code.size()).sum()
     }
 
     pub(super) fn drain_tallies(&mut self, tallies: &mut Vec<Tally>) {
-        for Adopted { translation, counts, has_counted } in &mut self.translations {
+        for Adopted { translation, counts, has_counted, .. } in &mut self.translations {
             if std::mem::take(has_counted) {
                 tallies::drain(&translation.steps, counts, tallies);
             }
@@ -85,14 +73,13 @@ impl Cache {
         for &address in &translation.instructions {
             self.profile.cover(address, translation.is_merged);
         }
-        let (code, first_slot) = (translation.code.entry, ENTRY | self.entries.len() as u32);
-        for &(head, prepaid) in &translation.heads {
-            self.profile.set_entry(head, self.entries.len());
-            let translation = self.translations.len() as u32;
-            self.entries.push(Entry { code, first_slot, prepaid, translation });
+        let first_slot = ENTRY | self.entries.len() as u32;
+        for &address in &translation.entries {
+            self.profile.set_entry(address, self.entries.len());
+            self.entries.push(self.translations.len() as u32);
         }
         let counts = vec![StepCounts::default(); translation.steps.len()].into();
-        self.translations.push(Adopted { translation, counts, has_counted: false });
+        self.translations.push(Adopted { translation, first_slot, counts, has_counted: false });
     }
 
     /// Runs translated code from the PC for as far as it goes, and returns how many translations it
@@ -100,33 +87,36 @@ impl Cache {
     #[inline(always)]
     pub(super) fn run(&mut self, cpu: &mut Core, observer: &mut Option<&mut dyn Observer>) -> u64 {
         let Some(mut frame) = Frame::load(cpu) else { return 1 };
-        let (mut entered, mut last_slot) = (0, None);
+        let (mut entered, mut last) = (0, None);
+        let mut clocks = cpu.backplane.timeline.clocks_to_spare();
         while frame.is_above_floor() {
             let Some(entry) = self.profile.entry(frame.pc) else {
                 self.profile.note_arrival(frame.pc);
                 break;
             };
-            let timeline = &mut cpu.backplane.timeline;
-            let clocks =
-                if timeline.look_ahead() { timeline.horizon - timeline.now - 1 } else { 0 };
-            let left = timeline.deadline.saturating_sub(timeline.elapsed().0);
-            let is_last = left <= clocks.min(Counter::LARGEST_BUDGET) + NEAR || clocks < 2 * MARGIN;
-            frame.margin = if is_last { 0 } else { MARGIN as u32 };
             entered += 1;
-            let slot = self.entries[entry].first_slot;
-            if last_slot.replace(slot).is_some_and(|last| last != slot) {
+            if last.replace(self.entries[entry]).is_some_and(|last| last != self.entries[entry]) {
                 (self.crossings, self.last_crossing) = (self.crossings + 1, frame.pc);
             }
-            let Some(legs) = self.run_entry(entry, &mut frame, clocks, cpu) else { break };
+            let Some((legs, is_out_of_budget)) = self.run_entry(entry, &mut frame, clocks, cpu)
+            else {
+                break;
+            };
             if let Some(observer) = observer {
                 observer.legs(legs, &cpu.backplane);
+            }
+            clocks = cpu.backplane.timeline.clocks_to_spare();
+            if is_out_of_budget && (clocks < LEAST_BUDGET || self.profile.entry(frame.pc).is_none())
+            {
+                break;
             }
         }
         frame.store(cpu);
         entered.max(1)
     }
 
-    /// Runs one translation for at most `clocks`. `None` if it got nowhere.
+    /// Runs one translation for at most `clocks`, with stalls. `None` if it got nowhere; otherwise
+    /// its legs, and whether it stopped for lack of time.
     #[inline(always)]
     #[allow(unsafe_code)]
     pub(super) fn run_entry(
@@ -135,31 +125,29 @@ impl Cache {
         frame: &mut Frame,
         clocks: u64,
         cpu: &mut Core,
-    ) -> Option<Legs<'_>> {
+    ) -> Option<(Legs<'_>, bool)> {
         let (ram, timeline) = (&mut cpu.backplane.ram, &mut cpu.backplane.timeline);
         assert!(self.assumptions.describes(ram), "the cache is for another RAM");
-        let budget = clocks.min(Counter::LARGEST_BUDGET);
-        let Entry { code, first_slot, prepaid, translation } = self.entries[entry];
-        (frame.slots, frame.first_slot) = (self.profile.slots_pointer(), first_slot);
+        let Adopted { translation, first_slot, counts, has_counted } =
+            &mut self.translations[self.entries[entry] as usize];
+        (frame.slots, frame.first_slot) = (self.profile.slots_pointer(), *first_slot);
         if self.assumptions.is_profiled {
-            let Adopted { counts, has_counted, .. } = &mut self.translations[translation as usize];
             (frame.step_counts, *has_counted) = (counts.as_mut_ptr(), true);
             (frame.leg_log, frame.legs_logged) = (self.leg_log.as_mut_ptr(), 0);
         }
-        frame.prepay(&timeline.window_stalls, prepaid);
-        let (first, counter) = (frame.pc, Counter::new(budget));
+        let (first, budget) = (frame.pc, (clocks.min(LARGEST_BUDGET) as u32) << BUDGET_BITS);
         let frame_start = std::ptr::from_mut(frame).cast();
-        // SAFETY: the translation was made under this cache's assumptions, and `translations` keeps
-        // its code and its tables alive. None of the following rests on the code's range checks.
+        // SAFETY: the translation was made under this cache's assumptions, and keeps its tables
+        // alive. None of the following rests on the code's range checks.
         // - The RAM's cells cover any address that it can form for this size and index mask.
         // - It indexes its stalls by a byte, and the log of legs by a word.
         // - It clamps its indexes into the slots and into the ROM to their lengths.
         // - It reaches the frame's fields, and the counts of its own steps, at fixed offsets.
-        let finish =
-            Counter(unsafe { code(frame_start, ram.base_pointer(), counter.0) }).progress();
-        let Assumptions { window, rom, .. } = self.assumptions;
+        let pc = unsafe { translation.code.call(frame_start, ram.base_pointer(), budget) };
+        frame.pc = pc & !OUT_OF_BUDGET;
+        let (Assumptions { window, rom, .. }, finish) = (&self.assumptions, frame.progress);
         let rom_cycles = u64::from(std::mem::take(&mut frame.rom_cycles));
-        timeline.now += budget - u64::from(finish.clocks_left);
+        timeline.now += u64::from(finish.clocks);
         timeline.wait_states += u64::from(finish.ram_cycles) * u64::from(window.wait_states)
             + rom_cycles * u64::from(rom.wait_states);
         timeline.rom_cycles += rom_cycles;
@@ -167,6 +155,7 @@ impl Cache {
         timeline.instructions += u64::from(finish.instructions);
         cpu.translator.instructions += u64::from(finish.instructions);
         let ends = &self.leg_log[..frame.legs_logged.into()];
-        (finish.instructions > 0).then_some(Legs { ends, first, start: counter.progress(), finish })
+        let legs = Legs { ends, first, start: Progress::default(), finish };
+        (finish.instructions > 0).then_some((legs, pc & OUT_OF_BUDGET != 0))
     }
 }

@@ -1,6 +1,6 @@
 //! Which registers and flags an instruction uses, as far as choosing what to keep at hand needs.
 
-use crate::isa::instruction::{BinaryOp, Operand, Operation, ShiftOp, UnaryOp};
+use crate::isa::instruction::{BinaryOp, Condition, Operand, Operation, ShiftOp, Size, UnaryOp};
 use crate::isa::statement::Statement;
 
 const SP: u8 = 15;
@@ -35,6 +35,32 @@ impl Statement {
             _ => return None,
         };
         Some(DeadFlags { codes, extend })
+    }
+
+    pub(super) fn reads_flags(&self) -> bool {
+        use Operation::*;
+        !self.keeps_codes() && matches!(self.operation, Bcc(_) | Dbcc(_) | Scc(_) | Extended(_))
+    }
+
+    /// Whether it neither reads nor sets N, Z, V and C.
+    pub(super) fn keeps_codes(&self) -> bool {
+        use Operation::*;
+        match self.operation {
+            OnAddress(op) => op != BinaryOp::Cmp,
+            Bcc(Condition::True) | Dbcc(Condition::False) | Bsr | Jsr | Jmp | Rts => true,
+            Movea | Movem | Lea | Pea | Exg | Link | Unlk | Nop => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it replaces the whole of a register, whatever was there.
+    pub(super) fn only_sets(&self, number: u8) -> bool {
+        use Operation::*;
+        let is_whole = match self.operation {
+            Move | Unary(UnaryOp::Clr) => self.size == Size::Long,
+            _ => matches!(self.operation, Moveq | Movea | Lea),
+        };
+        is_whole && self.destination.operand == Operand::Register(number)
     }
 
     /// Each register that it names, and whether it is likely to change it. MOVEM's list is left out.

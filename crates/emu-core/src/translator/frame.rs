@@ -1,4 +1,4 @@
-//! The CPU's state as translated code keeps it, and the counter that it passes along.
+//! The CPU's state as translated code keeps it.
 
 use super::tallies::StepCounts;
 use crate::StallTable;
@@ -17,8 +17,16 @@ pub(super) const SUM: u32 = 0x200;
 /// In [`Frame::prepaid`]: nothing is.
 const NOT_PREPAID: u32 = u32::MAX;
 
+/// A budget counts in units of so many bits below a clock.
+pub(super) const BUDGET_BITS: u32 = 6;
+/// Too few clocks for 65,536 bus cycles or instructions.
+pub(super) const LARGEST_BUDGET: u64 = 250_000;
+/// In the PC that translated code returns: it has stopped for lack of time.
+pub(super) const OUT_OF_BUDGET: u32 = 1;
+
 #[repr(C)]
 pub(super) struct Frame {
+    /// These are the slots of the intermediate code.
     pub(super) general: [u32; 16],
     /// Most condition codes are never read, so an operation only leaves its kind and operands.
     /// The low byte is the number of unused bits above each operand.
@@ -29,9 +37,8 @@ pub(super) struct Frame {
     pub(super) pc: u32,
     /// A7 may not go below this. It is signed, so that wrapping past zero counts as below.
     pub(super) stack_floor: i32,
-    /// A tree of several laps begins only with so many clocks to spare.
-    pub(super) margin: u32,
-    /// The packed stalls of the present run.
+    /// What the last run did, and its packed stalls.
+    pub(super) progress: Progress,
     pub(super) stalls: u64,
     /// Since the last bus cycle, up to 255.
     pub(super) idle_clocks: u32,
@@ -40,7 +47,7 @@ pub(super) struct Frame {
     /// The profile's slots, and the one of the running translation's first head.
     pub(super) slots: *const u32,
     pub(super) first_slot: u32,
-    /// The bus cycles of the present run that were in the ROM. The counter has the others.
+    /// The bus cycles of the present run that were in the ROM.
     pub(super) rom_cycles: u32,
     /// For profiled code: the counts of the running translation's steps, and the log of legs.
     pub(super) step_counts: *mut StepCounts,
@@ -71,7 +78,7 @@ impl Frame {
             left: 0,
             pc: registers.pc,
             stack_floor,
-            margin: 0,
+            progress: Progress::default(),
             stalls: 0,
             prepaid: NOT_PREPAID,
             slots: std::ptr::null(),
@@ -100,12 +107,6 @@ impl Frame {
         table.packed[usize::from(all)].wrapping_sub(table.packed[usize::from(own)])
     }
 
-    /// Pays ahead for the idle clocks before a head, so that its tree can do without a look-up.
-    #[inline]
-    pub(super) fn prepay(&mut self, table: &StallTable, leading: Option<u8>) {
-        self.stalls = leading.map_or(0, |leading| self.prepayment(table, leading));
-    }
-
     /// The stalls of a run, without a prepayment for an instruction that it did not get to.
     #[inline]
     pub(super) fn settled_stalls(&mut self, table: &StallTable) -> u64 {
@@ -127,30 +128,5 @@ impl Frame {
         cpu.registers.general = self.general;
         cpu.backplane.timeline.idle_clocks = self.idle_clocks as u8;
         cpu.refill_for_free(self.pc);
-    }
-}
-
-/// Three counts in one host register, so that one addition keeps them all: the clocks left in the
-/// low half, then 16 bits each of bus cycles in RAM and of instructions done.
-#[derive(Clone, Copy)]
-pub(super) struct Counter(pub(super) u64);
-
-impl Counter {
-    /// Too few clocks for 65,536 bus cycles or instructions.
-    pub(super) const LARGEST_BUDGET: u64 = 250_000;
-
-    pub(super) fn new(budget: u64) -> Self {
-        Self(budget)
-    }
-
-    /// What to add to a counter whose budget covers `clocks`.
-    pub(super) fn increment(clocks: u32, bus_cycles: u32, instructions: u32) -> u64 {
-        (u64::from(instructions) << 48 | u64::from(bus_cycles) << 32).wrapping_sub(clocks.into())
-    }
-
-    #[inline(always)]
-    pub(super) fn progress(self) -> Progress {
-        let (ram_cycles, instructions) = ((self.0 >> 32) as u16, (self.0 >> 48) as u16);
-        Progress { clocks_left: self.0 as u32, ram_cycles, instructions }
     }
 }

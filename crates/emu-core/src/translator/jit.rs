@@ -187,7 +187,7 @@ impl Jit {
         if region.nodes.is_empty() {
             return;
         }
-        self.policy.note_compilation(region.nodes.len());
+        self.policy.note_compilation(region.weight());
         if let Some(observer) = observer {
             region.find_legs(|last, next| observer.ends_leg(Address(last), Address(next)));
         }

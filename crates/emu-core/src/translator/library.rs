@@ -43,7 +43,7 @@ pub(super) fn compile(job: Job) -> Option<Arc<Translation>> {
     let mut shelf = shelf();
     shelf.retain(|older| !translation.replaces(older));
     shelf.push_back(translation.clone());
-    let bytes = |shelf: &VecDeque<Arc<Translation>>| shelf.iter().map(|own| own.code.size).sum();
+    let bytes = |shelf: &VecDeque<Arc<Translation>>| shelf.iter().map(|own| own.code.size()).sum();
     while shelf.len() > MOST_TRANSLATIONS || MOST_BYTES < bytes(&shelf) {
         shelf.pop_front();
     }

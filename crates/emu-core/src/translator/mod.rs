@@ -6,7 +6,6 @@
 //! before the instruction has any effect, and otherwise leaves that instruction to the interpreter.
 
 mod assumptions;
-mod backend;
 mod cache;
 mod effects;
 mod emit;
@@ -20,13 +19,14 @@ mod region;
 mod tallies;
 mod timing;
 mod translation;
+mod trees;
 
 use std::sync::{Mutex, PoisonError};
 
 use crate::cpu::Core;
 use crate::cpu::translation::CodeCache;
 use crate::{Clocks, Engine, Observer, Stop, Tally};
-pub(crate) use backend::is_available;
+pub(crate) use emu_codegen::is_available;
 use jit::Jit;
 
 impl Core {

@@ -8,7 +8,7 @@ use crate::Engine;
 use crate::cpu::Core;
 
 /// Of compiling one instruction.
-const COMPILING: u64 = 6000;
+const COMPILING: u64 = if emu_codegen::IS_QUICK { 600 } else { 8000 };
 /// What any compilation costs, as a number of instructions compiled.
 const OVERHEAD: u64 = 30;
 /// So many instructions that are counted as they are interpreted cost one more.

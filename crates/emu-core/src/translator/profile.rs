@@ -1,5 +1,5 @@
-//! What the interpreter has seen: how often each instruction ran, where computed jumps went, how
-//! far shifts by a register did, and which instructions read the ROM.
+//! What the interpreter has seen: how often each instruction ran, where branches and computed jumps
+//! went, how far shifts by a register did, and which instructions read the ROM.
 
 use std::cmp::Reverse;
 
@@ -23,6 +23,8 @@ const FULLY_NOTED: u32 = 8;
 pub(super) struct Profile {
     /// One for each word of RAM, and then of the ROM. Translated code reads them, so they never move.
     slots: Box<[u32]>,
+    /// For each slot: how much more often a branch there was taken than not, of late.
+    leanings: Box<[i8]>,
     ram_words: u32,
     rom_base: u32,
     threshold: u32,
@@ -34,8 +36,10 @@ pub(super) struct Profile {
 impl Profile {
     pub(super) fn new(assumptions: &Assumptions, threshold: u32) -> Self {
         let ram_words = assumptions.ram_size / 2;
+        let words = ram_words as usize + assumptions.rom.length as usize / 2;
         Self {
-            slots: vec![0; ram_words as usize + assumptions.rom.length as usize / 2].into(),
+            slots: vec![0; words].into(),
+            leanings: vec![0; words].into(),
             ram_words,
             rom_base: assumptions.rom.base.0,
             threshold,
@@ -85,9 +89,16 @@ impl Profile {
         const RTS: u16 = 0x4E75;
         const JSR_OR_JMP: u16 = 0x4E80;
         const SHIFT_BY_REGISTER: u16 = 0xE020;
+        const BRANCH: u16 = 0x6000;
         let opcode = cpu.opcode;
         let has_fixed_target = matches!(opcode & 0x3F, 0x38..=0x3A);
-        if opcode == RTS || opcode & 0xFF80 == JSR_OR_JMP && !has_fixed_target {
+        if opcode & 0xF000 == BRANCH {
+            let length = if opcode & 0xFF == 0 { 4 } else { 2 };
+            let is_taken = cpu.registers.pc != cpu.instruction_address.wrapping_add(length);
+            if let Some(leaning) = self.leanings.get_mut(self.index(cpu.instruction_address)) {
+                *leaning = leaning.saturating_add(if is_taken { 1 } else { -1 });
+            }
+        } else if opcode == RTS || opcode & 0xFF80 == JSR_OR_JMP && !has_fixed_target {
             self.sample(cpu, cpu.registers.pc);
         } else if opcode & 0xF020 == SHIFT_BY_REGISTER {
             self.sample(cpu, cpu.registers.general[usize::from(opcode >> 9 & 7)] & 63);
@@ -124,6 +135,10 @@ impl Profile {
         let mut seen = self.outcomes.get(&address).cloned().unwrap_or_default();
         seen.sort_by_key(|&(_, count)| Reverse(count));
         seen.into_iter().map(|(outcome, _)| outcome).collect()
+    }
+
+    pub(super) fn usually_jumps(&self, address: u32) -> bool {
+        self.leanings.get(self.index(address)).is_some_and(|&leaning| leaning > 0)
     }
 
     pub(super) fn has_read_rom(&self, address: u32) -> bool {

@@ -1,31 +1,26 @@
-//! Chooses what to translate together, and cuts it into trees.
-//!
-//! A tree is entered only at its head, and branches but never joins. So within it the cost of
-//! every path is known, and guest registers can stay in host registers.
+//! Chooses what to translate together.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::assumptions::{Assumptions, Memory, QUEUE};
-use super::effects::DeadFlags;
 use super::profile::Profile;
 use super::timing::leading_idle_clocks;
 use crate::Backplane;
 use crate::isa::instruction::{Condition, ExtendedOp, Operand, Operation, UnaryOp};
 use crate::isa::statement::Statement;
 
-/// Compile time grows faster than size beyond this many instructions.
+/// In instructions.
 const LARGEST_REGION: usize = 4000;
-/// A path is cut after this many instructions, which bounds what is interpreted after an event.
-const LONGEST_PATH: usize = 48;
-/// How many instructions further on a cut or a join may be moved, to where the flags are dead.
-const LEEWAY: usize = 12;
 
 pub(super) struct Node {
     pub(super) statement: Statement,
     /// Where it may lead; for a computed jump, where it has led, most often first.
     pub(super) successors: Vec<u32>,
+    /// For a conditional branch: whether it has been taken more often than not.
+    pub(super) usually_jumps: bool,
     /// For a shift by a register, its count, if that has always been the same.
     pub(super) usual_count: Option<u32>,
     /// Where its loads go. Any other load leaves translated code.
@@ -38,12 +33,12 @@ pub(super) struct Region {
     pub(super) home: Memory,
     /// Whether it takes the place of earlier regions, which are often left for each other.
     pub(super) is_merged: bool,
-    pub(super) nodes: BTreeMap<u32, Node>,
+    pub(super) nodes: FxHashMap<u32, Node>,
     pub(super) heads: BTreeSet<u32>,
-    /// Heads whose few instructions are repeated on each way in, so that the join comes after them.
-    pub(super) copied: BTreeSet<u32>,
+    /// For each head, and the seed: the instructions in its tree.
+    pub(super) sizes: FxHashMap<u32, usize>,
     /// The pairs of its instructions between which a profiler needs no end of a leg.
-    pub(super) within_legs: BTreeSet<(u32, u32)>,
+    pub(super) within_legs: FxHashSet<(u32, u32)>,
 }
 
 impl Statement {
@@ -76,13 +71,8 @@ impl Statement {
         std::iter::repeat_n(self.end(), ways_on).chain(self.fixed_target()).collect()
     }
 
-    fn is_computed_jump(&self) -> bool {
+    pub(super) fn is_computed_jump(&self) -> bool {
         !self.falls_through() && self.fixed_target().is_none()
-    }
-
-    fn reads_flags(&self) -> bool {
-        use Operation::*;
-        matches!(self.operation, Bcc(_) | Dbcc(_) | Scc(_) | Extended(_))
     }
 
     /// Exceptions, supervisor instructions and decimal arithmetic are left to the interpreter.
@@ -116,7 +106,13 @@ impl Node {
         let operands = [statement.source.operand, statement.destination.operand];
         let reads =
             if operands.iter().any(|own| own.is_pc_relative()) { home } else { Memory::Ram };
-        let node = Self { statement, successors: Vec::new(), usual_count: None, reads };
+        let node = Self {
+            statement,
+            successors: Vec::new(),
+            usually_jumps: false,
+            usual_count: None,
+            reads,
+        };
         (in_window && statement.has_translation()).then_some(node)
     }
 
@@ -134,16 +130,32 @@ impl Node {
         if assumptions.rom.length > 0 && !only_writes && profile.has_read_rom(statement.address) {
             self.reads = Memory::Rom;
         }
+        self.usually_jumps = matches!(statement.operation, Operation::Dbcc(_))
+            || profile.usually_jumps(statement.address);
         self.successors =
             if statement.is_computed_jump() { outcomes } else { statement.fixed_successors() };
         self
     }
+
+    pub(super) fn usual_successor(&self) -> Option<u32> {
+        let is_last = self.usually_jumps && !self.statement.is_computed_jump();
+        if is_last { self.successors.last() } else { self.successors.first() }.copied()
+    }
 }
 
 impl Region {
-    fn new(seed: u32, home: Memory, nodes: BTreeMap<u32, Node>) -> Self {
-        let (heads, copied, within_legs) = ([seed].into(), BTreeSet::new(), BTreeSet::new());
-        Self { seed, home, is_merged: false, nodes, heads, copied, within_legs }
+    fn new(seed: u32, home: Memory, nodes: FxHashMap<u32, Node>) -> Self {
+        let (heads, sizes, within_legs) = Default::default();
+        Self { seed, home, is_merged: false, nodes, heads, sizes, within_legs }
+    }
+
+    /// Where it can be entered from outside.
+    pub(super) fn entries(&self) -> impl Iterator<Item = u32> {
+        self.heads.iter().copied().chain((!self.heads.contains(&self.seed)).then_some(self.seed))
+    }
+
+    pub(super) fn is_entry(&self, address: u32) -> bool {
+        address == self.seed || self.heads.contains(&address)
     }
 
     /// The leading idle clocks for which the first stall of the tree at `head` is prepaid.
@@ -164,7 +176,7 @@ impl Region {
         profile: &Profile,
         assumptions: &Assumptions,
     ) -> Self {
-        let (mut nodes, limit) = (BTreeMap::new(), limit.min(LARGEST_REGION));
+        let (mut nodes, limit) = (FxHashMap::default(), limit.min(LARGEST_REGION));
         let home = if seed < assumptions.ram_size { Memory::Ram } else { Memory::Rom };
         let is_merged = profile.entry(seed).is_some();
         let mut queue = VecDeque::from([seed]);
@@ -183,9 +195,9 @@ impl Region {
             nodes.insert(address, node);
         }
         let mut region = Self { is_merged, ..Self::new(seed, home, nodes) };
-        region.find_joins();
-        region.move_joins();
-        region.cut_long_paths();
+        if !region.nodes.is_empty() {
+            region.cut_into_trees();
+        }
         region
     }
 
@@ -195,7 +207,7 @@ impl Region {
         assumptions: &Assumptions,
     ) -> Option<Self> {
         let node = Node::read(address, Memory::Ram, backplane, assumptions)?;
-        Some(Self::new(address, Memory::Ram, [(address, node)].into()))
+        Some(Self::new(address, Memory::Ram, FxHashMap::from_iter([(address, node)])))
     }
 
     pub(super) fn find_legs(&mut self, mut ends_leg: impl FnMut(u32, u32) -> bool) {
@@ -203,78 +215,6 @@ impl Region {
             let inside = node.successors.iter().filter(|next| self.nodes.contains_key(next));
             let within = inside.filter(|&&next| !ends_leg(last, next));
             self.within_legs.extend(within.map(|&next| (last, next)));
-        }
-    }
-
-    /// The instruction after the one at `address`, if that is the only way on and no head.
-    fn straight_on(&self, address: u32) -> Option<u32> {
-        let Node { statement, successors, .. } = &self.nodes[&address];
-        let &[next] = &successors[..] else { return None };
-        let is_inside = self.nodes.contains_key(&next) && !self.heads.contains(&next);
-        (is_inside && !statement.is_computed_jump()).then_some(next)
-    }
-
-    /// The flags that a tree at `address` overwrites before it can read them or leave.
-    pub(super) fn dead_flags_at(&self, address: u32) -> DeadFlags {
-        let way = std::iter::successors(Some(address), |&own| self.straight_on(own)).take(LEEWAY);
-        let overwritten =
-            way.map_while(|own| self.nodes[&own].statement.flags_surely_overwritten());
-        overwritten.fold(DeadFlags::default(), |all, own| DeadFlags {
-            codes: all.codes || own.codes,
-            extend: all.extend || own.extend,
-        })
-    }
-
-    /// The first of the places near `address` at which the most flags are dead.
-    fn best_cut_from(&self, address: u32) -> u32 {
-        let way = std::iter::successors(Some(address), |&own| self.straight_on(own)).take(LEEWAY);
-        // Flags are slow to read across a cut.
-        let merit = |own| (self.dead_flags_at(own), !self.nodes[&own].statement.reads_flags());
-        way.min_by_key(|&own| Reverse(merit(own))).unwrap_or(address)
-    }
-
-    fn find_joins(&mut self) {
-        let mut reached = BTreeSet::new();
-        for node in self.nodes.values() {
-            let by_lookup = node.statement.is_computed_jump() && node.successors.len() > 1;
-            let joins = node.successors.iter().filter(|&&next| !reached.insert(next) || by_lookup);
-            self.heads.extend(joins);
-        }
-        self.heads.retain(|head| self.nodes.contains_key(head));
-    }
-
-    /// Storing the flags is much of a short loop's work, so a loop starts where none are needed.
-    fn move_joins(&mut self) {
-        let goes_back = |node: &Node| {
-            let is_call = matches!(node.statement.operation, Operation::Bsr | Operation::Jsr);
-            node.statement
-                .fixed_target()
-                .filter(|&target| target <= node.statement.address && !is_call)
-        };
-        let starts: BTreeSet<_> = self.nodes.values().filter_map(goes_back).collect();
-        for start in starts.intersection(&self.heads.clone()).copied() {
-            let cut = self.best_cut_from(start);
-            if cut != start && self.dead_flags_at(cut).codes {
-                self.heads.insert(cut);
-                self.copied.insert(start);
-            }
-        }
-    }
-
-    fn cut_long_paths(&mut self) {
-        let mut paths: Vec<_> = self.heads.iter().map(|&head| (head, 1)).collect();
-        while let Some((address, length)) = paths.pop() {
-            for next in self.nodes[&address].successors.clone() {
-                if !self.nodes.contains_key(&next) || self.heads.contains(&next) {
-                    continue;
-                } else if length < LONGEST_PATH {
-                    paths.push((next, length + 1));
-                    continue;
-                }
-                let cut = self.best_cut_from(next);
-                self.heads.insert(cut);
-                paths.push((cut, 1));
-            }
         }
     }
 

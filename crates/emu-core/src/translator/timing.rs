@@ -1,6 +1,10 @@
 //! What an instruction costs. The translator has no timing table: it asks the interpreter, by
 //! running the opcode on a scratch CPU.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use crate::alu::timing::divide_clocks;
 use crate::cpu::Core;
 use crate::isa::instruction::{Operand, Operation};
@@ -31,12 +35,29 @@ pub(super) enum Access {
 }
 
 /// Which way a conditional instruction goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum BranchOutcome {
     Holds,
     Fails,
     /// DBcc's condition fails and its counter runs out.
     Expires,
+}
+
+/// Those that have been asked for under one timing, by opcode and MOVEM's list.
+#[derive(Default)]
+pub(super) struct Costs(FxHashMap<(u16, Option<u16>, BranchOutcome), Rc<Cost>>);
+
+impl Costs {
+    pub(super) fn of(
+        &mut self,
+        statement: &Statement,
+        outcome: BranchOutcome,
+        timing: AluTiming,
+    ) -> Rc<Cost> {
+        let list = (statement.operation == Operation::Movem).then(|| statement.register_list());
+        let entry = self.0.entry((statement.opcode, list, outcome));
+        entry.or_insert_with(|| fixed_cost(statement, outcome, timing).into()).clone()
+    }
 }
 
 /// Memory that holds one word everywhere, and notes the idle clocks before each cycle.
@@ -77,7 +98,7 @@ pub(super) fn leading_idle_clocks(statement: &Statement, timing: AluTiming) -> O
 
 /// The cost with a multiplier, shift count or bit number of zero, and without a division's own
 /// clocks. The translated code adds what its data cost.
-pub(super) fn fixed_cost(statement: &Statement, outcome: BranchOutcome, timing: AluTiming) -> Cost {
+fn fixed_cost(statement: &Statement, outcome: BranchOutcome, timing: AluTiming) -> Cost {
     use Operation::*;
     // Even, so that it serves as an address; not zero where that would trap or end a loop.
     let word = match statement.operation {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use emu_codegen::HostCode;
+
 use super::assumptions::Assumptions;
-use super::backend::HostCode;
 use super::emit::{StallLookup, emit};
 use super::region::Region;
 use super::tallies::Step;
@@ -35,8 +36,7 @@ pub(super) struct Translation {
     /// The instruction that it was grown from.
     pub(super) seed: u32,
     pub(super) is_merged: bool,
-    /// Where it can be entered, and the leading idle clocks for which the first stall is prepaid.
-    pub(super) heads: Vec<(u32, Option<u8>)>,
+    pub(super) entries: Vec<u32>,
     /// In order.
     pub(super) instructions: Vec<u32>,
     /// None, unless it is profiled.
@@ -66,17 +66,15 @@ impl Job {
     /// `None` if the host gives no executable memory.
     pub(super) fn compile(self) -> Option<Translation> {
         let Self { region, assumptions, tables, source } = self;
-        let mut steps = Vec::new();
-        let code = HostCode::compile(|function| {
-            steps = emit(function, &region, &assumptions, &tables.stalls);
-        })?;
-        let heads = region.heads.iter().map(|&head| (head, region.prepaid_at(head, &assumptions)));
+        let (function, steps) = emit(&region, &assumptions, &tables.stalls);
+        let mut instructions = Vec::from_iter(region.nodes.keys().copied());
+        instructions.sort_unstable();
         Some(Translation {
-            code,
+            code: HostCode::compile(&function)?,
             seed: region.seed,
             is_merged: region.is_merged,
-            heads: heads.collect(),
-            instructions: region.nodes.keys().copied().collect(),
+            entries: region.entries().collect(),
+            instructions,
             assumptions,
             source,
             steps,

@@ -1,8 +1,8 @@
 //! Arithmetic, logic and bit operations.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value};
+use emu_codegen::Comparison;
+use emu_codegen::Type::{I8, I32, I64};
+use emu_codegen::{Helper, Op, Shift, Value};
 
 use super::emitter::Emitter;
 use super::flags::{ConditionCodes, Flag, lazy, sum_overflows};
@@ -10,10 +10,10 @@ use crate::alu::timing::{CLOCKS_PER_STEP, LONGEST_DIVISION, divide_clocks};
 use crate::isa::instruction::{BinaryOp, BitOp, Condition, ExtendedOp, Sign, Size, UnaryOp};
 use crate::isa::statement::Statement;
 use crate::registers::Flags;
-use crate::translator::timing::{BranchOutcome, fixed_cost};
+use crate::translator::timing::BranchOutcome;
 
 /// Returns the result in the low half, then a byte of condition codes and a byte of clocks.
-extern "C" fn divide(signed: u32, dividend: u32, divisor: u32) -> u64 {
+fn divide([signed, dividend, divisor]: [u32; 3]) -> u64 {
     let sign = if signed != 0 { Sign::Signed } else { Sign::Unsigned };
     let mut flags = Flags::default();
     let result = flags.divide(sign, dividend, divisor as u16);
@@ -24,7 +24,7 @@ extern "C" fn divide(signed: u32, dividend: u32, divisor: u32) -> u64 {
 impl Emitter<'_> {
     /// Sets the flags of a move or a logical operation.
     pub(super) fn logical(&mut self, result: Value) -> Value {
-        self.path.flags.codes = ConditionCodes::Difference(result, self.values.like(result, 0));
+        self.path.flags.codes = ConditionCodes::Comparison(result, self.values.like(result, 0));
         result
     }
 
@@ -41,11 +41,11 @@ impl Emitter<'_> {
     fn calculate_with_flags(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let result = self.calculate(op, left, right);
         match op {
-            BinaryOp::Add => self.path.flags.set_with_extend(ConditionCodes::Sum(left, right)),
+            BinaryOp::Add => self.path.flags.set_with_extend(ConditionCodes::Sum { result, right }),
             BinaryOp::Sub => {
-                self.path.flags.set_with_extend(ConditionCodes::Difference(left, right))
+                self.path.flags.set_with_extend(ConditionCodes::Difference { result, right })
             }
-            BinaryOp::Cmp => self.path.flags.codes = ConditionCodes::Difference(left, right),
+            BinaryOp::Cmp => self.path.flags.codes = ConditionCodes::Comparison(left, right),
             _ => _ = self.logical(result),
         }
         result
@@ -144,7 +144,7 @@ impl Emitter<'_> {
     pub(super) fn set_on(&mut self, statement: &Statement, condition: Condition) {
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
         let [when_true, when_false] = [BranchOutcome::Holds, BranchOutcome::Fails]
-            .map(|outcome| fixed_cost(statement, outcome, self.assumptions.timing).clocks);
+            .map(|outcome| self.costs.of(statement, outcome, self.assumptions.timing).clocks);
         if when_true > when_false {
             self.charge_steps(holds, when_true - when_false, 1);
         }
@@ -158,7 +158,7 @@ impl Emitter<'_> {
         let number = self.values.keep(number, (statement.size.bits() - 1).into());
         let change = |emitter: &mut Self, value: Value| {
             let one = emitter.values.like(value, 1);
-            let bit = emitter.values.shift_left(one, number);
+            let bit = emitter.values.shift(Shift::Left, one, number);
             let found = emitter.values.and(value, bit);
             let flags = &mut emitter.path.flags;
             flags.codes = flags.codes.with(Flag::Zero, lazy(move |values| values.is_zero(found)));
@@ -175,7 +175,7 @@ impl Emitter<'_> {
         } else {
             self.modify(statement.destination, statement.size, change);
             // The upper word of a register takes one more step.
-            let upper = self.values.compare_to(IntCC::UnsignedGreaterThan, number, 15);
+            let upper = self.values.compare_to(Comparison::Above, number, 15);
             if statement.size == Size::Long {
                 self.charge_steps(upper, CLOCKS_PER_STEP, 1);
             }
@@ -189,7 +189,7 @@ impl Emitter<'_> {
             Sign::Unsigned => self.values.zero_extend(factor, I32),
             Sign::Signed => self.values.sign_extend(factor, I32),
         });
-        let product = self.values.cursor.ins().imul(left, right);
+        let product = self.values.multiply(left, right);
         self.write(statement.destination, Size::Long, product);
         self.logical(product);
         if self.assumptions.timing.multiply.is_none() {
@@ -212,16 +212,7 @@ impl Emitter<'_> {
             self.read(statement.destination, Size::Long),
             self.values.zero_extend(divisor, I32),
         ];
-        let callee = self.values.constant(I64, divide as *const () as u64);
-        let cursor = &mut self.values.cursor;
-        let call_conv = cursor.func.signature.call_conv;
-        let signature = cursor.func.import_signature(Signature {
-            params: vec![AbiParam::new(I32).uext(); 3],
-            returns: vec![AbiParam::new(I64)],
-            call_conv,
-        });
-        let call = cursor.ins().call_indirect(signature, callee, &arguments);
-        let packed = cursor.func.dfg.first_result(call);
+        let packed = self.values.plain(I64, Op::Call(&Helper(divide), arguments));
 
         let result = self.values.narrow(packed, I32);
         self.write(statement.destination, Size::Long, result);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cranelift_codegen::ir::{Block, Value};
+use emu_codegen::{Block, Value};
 
 use crate::Direction;
 use crate::bus::ram::CODE_MARK;
@@ -17,22 +17,6 @@ pub(super) struct Checkpoint {
     pub(super) pass: Block,
     pub(super) exit: Block,
     pub(super) stretch: u32,
-}
-
-/// Checks that `counter` has the clocks to reach the next such check, by any path.
-pub(super) struct BudgetCheck {
-    pub(super) checkpoint: Checkpoint,
-    pub(super) counter: Value,
-    pub(super) lap: Lap,
-}
-
-/// The part of a tree between two checks of the budget.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Lap {
-    /// The first, after this head.
-    First(u32),
-    /// With the index of its check.
-    Later(usize),
 }
 
 /// Checks `lowest`, the least value that A7 takes near one root until the next branch.

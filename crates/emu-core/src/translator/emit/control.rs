@@ -1,7 +1,7 @@
 //! The way from each instruction to the next: branches, calls and returns.
 
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::condcodes::IntCC;
+use emu_codegen::Comparison;
+use emu_codegen::Value;
 
 use super::emitter::{Emitter, Store};
 use super::registers::SP;
@@ -67,11 +67,11 @@ impl Emitter<'_> {
     /// Ends the instruction's checks, and lets it take effect.
     fn commit(&mut self) {
         self.check_stack();
-        for Store { address, value, base, offset } in std::mem::take(&mut self.stores) {
+        for Store { address, value, place } in std::mem::take(&mut self.stores) {
             self.path.stored.note(&self.values, address, value);
-            let swapped = self.values.swap_bytes(value);
-            self.values.store(swapped, base, offset);
+            self.values.store(place, value);
         }
+        self.path.registers.lend_slots(&mut self.values);
     }
 
     fn proceed(&mut self, statement: &Statement, outcome: BranchOutcome, next: u32) {
@@ -86,23 +86,30 @@ impl Emitter<'_> {
     }
 
     fn go_to(&mut self, address: u32) {
-        let is_head = self.heads.contains_key(&address);
-        let is_next = !is_head || self.region.copied.contains(&address);
-        if is_next && self.region.nodes.contains_key(&address) {
-            self.emit_path(address);
-        } else if is_head && self.assumptions.chains {
-            self.enter(address);
-        } else {
-            let counter = self.path.clone().leave(&mut self.values);
-            let pc = self.values.long(address);
-            self.values.jump(self.leave, [pc, counter]);
+        if !self.assumptions.chains || !self.region.nodes.contains_key(&address) {
+            let (exit, pc) = (self.values.new_cold_block(), self.values.long(address));
+            self.values.jump(exit, []);
+            let [] = self.values.resume(exit);
+            return self.leave_for(pc);
         }
+        match &mut self.path.unrolling {
+            Some((head, left @ 1..)) if *head == address => *left -= 1,
+            _ if self.heads.contains_key(&address) => return self.enter(address),
+            _ => {}
+        }
+        self.emit_path(address);
+    }
+
+    fn leave_for(&mut self, pc: Value) {
+        self.path.clone().leave(&mut self.values);
+        self.values.jump(self.leave, [pc]);
     }
 
     /// Emits two paths from the current one.
     fn fork(
         &mut self,
         holds: Value,
+        usually_holds: bool,
         then: impl FnOnce(&mut Self),
         otherwise: impl FnOnce(&mut Self),
     ) {
@@ -112,17 +119,18 @@ impl Emitter<'_> {
             None => {}
         }
         let [first, second] = [(); 2].map(|()| self.values.new_block(&[]));
-        self.values.branch(holds, first, second);
-        let path = self.path.clone();
-        let resume = |emitter: &mut Self, block| {
+        self.values.branch(holds, [first, second], usually_holds);
+        let (path, address) = (self.path.clone(), self.start.0);
+        let resume = |emitter: &mut Self, block, is_usual: bool| {
             emitter.stretches += 1;
-            emitter.path = path.clone();
+            (emitter.path, emitter.start.0) = (path.clone(), address);
             emitter.path.stretch = emitter.stretches;
+            emitter.path.unrolling.take_if(|_| !is_usual);
             let [] = emitter.values.resume(block);
         };
-        resume(self, first);
+        resume(self, first, usually_holds);
         then(self);
-        resume(self, second);
+        resume(self, second, !usually_holds);
         otherwise(self);
     }
 
@@ -134,7 +142,7 @@ impl Emitter<'_> {
             return taken(self);
         }
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
-        self.fork(holds, taken, |emitter| {
+        self.fork(holds, self.node().usually_jumps, taken, |emitter| {
             emitter.proceed(statement, BranchOutcome::Fails, statement.end())
         });
     }
@@ -146,6 +154,7 @@ impl Emitter<'_> {
         let holds = self.path.flags.codes.holds(&mut self.values, condition);
         self.fork(
             holds,
+            false,
             |emitter| emitter.proceed(statement, BranchOutcome::Holds, statement.end()),
             |emitter| emitter.count(statement),
         );
@@ -162,6 +171,7 @@ impl Emitter<'_> {
         let expires = self.values.is_zero(low);
         self.fork(
             expires,
+            false,
             |emitter| step(emitter, 0xFFFF, BranchOutcome::Expires, statement.end()),
             |emitter| step(emitter, u32::MAX, BranchOutcome::Fails, statement.destination.value),
         );
@@ -209,25 +219,23 @@ impl Emitter<'_> {
             self.exit_if(|values| {
                 let distance = values.subtract(target, sp);
                 let distance = values.keep(distance, mask);
-                values.compare_to(IntCC::UnsignedLessThan, distance, 4)
+                values.compare_to(Comparison::Below, distance, 4)
             });
         }
     }
 
     fn go_to_one_of(&mut self, target: Value, predictions: &[u32]) {
         let Some((&likeliest, others)) = predictions.split_first() else {
-            let counter = self.path.clone().leave(&mut self.values);
-            if !self.assumptions.chains {
-                return self.values.jump(self.leave, [target, counter]);
-            }
-            // A jump ends with a bus cycle, so there is nothing to prepay.
-            let carried = self.path.stalls.map(|stalls| stalls.enter_head(&mut self.values, None));
-            let arguments = [target, counter].into_iter().chain(carried.into_iter().flatten());
-            return self.values.jump(self.lookup, arguments);
+            return if self.assumptions.chains {
+                self.look_up(target)
+            } else {
+                self.leave_for(target)
+            };
         };
-        let as_predicted = self.values.compare_to(IntCC::Equal, target, likeliest.into());
+        let as_predicted = self.values.compare_to(Comparison::Equal, target, likeliest.into());
         self.fork(
             as_predicted,
+            true,
             |emitter| emitter.go_to(likeliest),
             |emitter| emitter.go_to_one_of(target, others),
         );

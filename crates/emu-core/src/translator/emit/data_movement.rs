@@ -1,15 +1,12 @@
 //! MOVE and its relatives.
 
-use std::mem::offset_of;
-
-use cranelift_codegen::ir::types::{I8, I16, I32};
+use emu_codegen::Type::{I8, I16, I32};
 
 use super::emitter::Emitter;
 use super::registers::SP;
-use super::values::type_of;
+use super::values::{in_frame, type_of};
 use crate::isa::instruction::{Operand, Size};
 use crate::isa::statement::Statement;
-use crate::translator::frame::Frame;
 
 impl Emitter<'_> {
     pub(super) fn move_data(&mut self, statement: &Statement) {
@@ -136,7 +133,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn move_from_sr(&mut self, statement: &Statement) {
-        let system_byte = self.values.load(I16, self.frame, offset_of!(Frame, system_byte) as i32);
+        let system_byte = self.values.load(I16, in_frame!(system_byte));
         let ccr = self.path.flags.ccr(&mut self.values);
         let sr = self.values.or(system_byte, ccr);
         self.write(statement.destination, Size::Word, sr);

@@ -1,47 +1,44 @@
 //! The state of a translation in progress, and its exits to the interpreter.
 
-use std::collections::BTreeMap;
+use emu_codegen::{Block, Place, Value};
+use rustc_hash::FxHashMap;
 
-use cranelift_codegen::ir::{Block, Value};
-
-use super::checks::{BudgetCheck, Checkpoint, FloorCheck, Lap, RangeCheck};
-use super::path::{Head, Path};
+use super::budget::Laps;
+use super::checks::{Checkpoint, FloorCheck, RangeCheck};
+use super::heads::Head;
+use super::path::Path;
 use super::stalls::StallLookup;
 use super::values::Values;
 use crate::isa::instruction::Size;
 use crate::translator::assumptions::Assumptions;
 use crate::translator::region::{Node, Region};
 use crate::translator::tallies::Step;
+use crate::translator::timing::Costs;
 
 /// A write to RAM that waits for its instruction to commit.
 pub(super) struct Store {
     /// The guest's address and value.
     pub(super) address: Value,
     pub(super) value: Value,
-    /// The host's address.
-    pub(super) base: Value,
-    pub(super) offset: i32,
+    pub(super) place: Place,
 }
 
 pub(super) struct Emitter<'a> {
-    pub(super) values: Values<'a>,
+    pub(super) values: Values,
     pub(super) region: &'a Region,
     pub(super) assumptions: &'a Assumptions,
     pub(super) stall_table: &'a StallLookup,
-    pub(super) frame: Value,
-    pub(super) memory: Value,
-    pub(super) heads: BTreeMap<u32, Head>,
-    /// These take a PC and the counter. One looks for a tree there, and the other returns. The
-    /// first also takes `Stalls::CARRIED`, if there are stalls.
+    pub(super) heads: FxHashMap<u32, Head>,
+    /// It takes a PC, the budget and, if there are stalls, the idle clocks; and looks for an entry there.
     pub(super) lookup: Block,
+    /// It takes a PC, and returns.
     pub(super) leave: Block,
 
-    pub(super) budgets: Vec<BudgetCheck>,
+    pub(super) costs: Costs,
+    pub(super) laps: Laps,
     pub(super) ranges: Vec<RangeCheck>,
     pub(super) floors: Vec<FloorCheck>,
     pub(super) stretches: u32,
-    /// The most clocks that each lap may need of its check's counter.
-    pub(super) laps: BTreeMap<Lap, u32>,
     pub(super) steps: Vec<Step>,
 
     /// The instruction being emitted has effects only on `path` and `stores` until it commits.
@@ -62,26 +59,21 @@ impl Emitter<'_> {
         &self.region.nodes[&self.start.0]
     }
 
-    /// Leaves the current block open for a test, whose exit undoes the current instruction.
-    pub(super) fn checkpoint(&mut self) -> Checkpoint {
-        if self.exit.is_none() {
-            self.start.1.registers.expose(&mut self.values, &mut self.path.registers);
-        }
-        self.light_checkpoint()
+    /// A block that undoes the current instruction, and returns its address with these bits set.
+    pub(super) fn new_exit(&mut self, bits: u32) -> Block {
+        let (current, exit) = (self.values.current_block(), self.values.new_cold_block());
+        let [] = self.values.resume(exit);
+        self.start.1.clone().leave(&mut self.values);
+        let pc = self.values.long(self.start.0 | bits);
+        self.values.jump(self.leave, [pc]);
+        let [] = self.values.resume(current);
+        exit
     }
 
-    /// As [`checkpoint`](Self::checkpoint), with all the storing left to the exit.
-    pub(super) fn light_checkpoint(&mut self) -> Checkpoint {
-        let test = self.values.current_block();
-        let exit = self.exit.unwrap_or_else(|| {
-            let (address, before) = &self.start;
-            let exit = self.values.new_cold_block();
-            let [] = self.values.resume(exit);
-            let counter = before.clone().leave(&mut self.values);
-            let pc = self.values.long(*address);
-            self.values.jump(self.leave, [pc, counter]);
-            exit
-        });
+    /// Leaves the current block open for a test, whose exit undoes the current instruction.
+    pub(super) fn checkpoint(&mut self) -> Checkpoint {
+        let (test, exit) =
+            (self.values.current_block(), self.exit.unwrap_or_else(|| self.new_exit(0)));
         self.exit = Some(exit);
         let pass = self.values.new_block(&[]);
         let [] = self.values.resume(pass);
@@ -95,7 +87,7 @@ impl Emitter<'_> {
     ) {
         let [] = self.values.resume(checkpoint.test);
         let fails = fails(self);
-        self.values.branch(fails, checkpoint.exit, checkpoint.pass);
+        self.values.branch(fails, [checkpoint.exit, checkpoint.pass], false);
     }
 
     /// Leaves the current instruction to the interpreter if `fails` gives 1.

@@ -1,16 +1,15 @@
 //! Condition codes within a tree: remembered as recipes, and computed only where they are read.
 
-use std::mem::offset_of;
 use std::rc::Rc;
 
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I16, I32, I64};
+use emu_codegen::Comparison;
+use emu_codegen::Type::{I8, I16, I32, I64};
+use emu_codegen::{Place, Shift, Value};
 
-use super::values::Values;
+use super::values::{Values, in_frame};
 use crate::isa::instruction::Condition;
 use crate::translator::effects::DeadFlags;
-use crate::translator::frame::{DIFFERENCE, EXPLICIT, Frame, SUM};
+use crate::translator::frame::{DIFFERENCE, EXPLICIT, SUM};
 
 /// Emits the code for one flag, as a byte that is 0 or 1.
 pub(super) type Lazy = Rc<dyn Fn(&mut Values) -> Value>;
@@ -29,27 +28,36 @@ pub(super) enum Flag {
 }
 
 const FLAGS: [Flag; 4] = [Flag::Carry, Flag::Overflow, Flag::Zero, Flag::Negative];
-const EXTEND: i32 = offset_of!(Frame, flags.extend) as i32;
+const EXTEND: Place = in_frame!(flags.extend);
 
 impl Flag {
-    fn offset(self) -> i32 {
-        (match self {
-            Self::Carry => offset_of!(Frame, flags.carry),
-            Self::Overflow => offset_of!(Frame, flags.overflow),
-            Self::Zero => offset_of!(Frame, flags.zero),
-            Self::Negative => offset_of!(Frame, flags.negative),
-        }) as i32
+    fn place(self) -> Place {
+        match self {
+            Self::Carry => in_frame!(flags.carry),
+            Self::Overflow => in_frame!(flags.overflow),
+            Self::Zero => in_frame!(flags.zero),
+            Self::Negative => in_frame!(flags.negative),
+        }
     }
 }
 
 /// Where N, Z, V and C come from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) enum ConditionCodes {
-    /// They are as the tree found them in this frame.
-    Stored(Value),
-    /// A move or a logical operation is a difference from zero.
-    Difference(Value, Value),
-    Sum(Value, Value),
+    /// They are in the frame.
+    #[default]
+    Stored,
+    /// A move or a logical operation is a comparison with zero.
+    Comparison(Value, Value),
+    /// These two do without their left operand, which lets the result take its register.
+    Sum {
+        result: Value,
+        right: Value,
+    },
+    Difference {
+        result: Value,
+        right: Value,
+    },
     /// In the order of [`Flag`].
     Explicit([Lazy; 4]),
 }
@@ -67,36 +75,55 @@ pub(super) fn sum_overflows(
 }
 
 impl ConditionCodes {
+    /// The left operand, the right one and the result.
+    fn terms(&self, values: &mut Values) -> Option<[Value; 3]> {
+        Some(match *self {
+            Self::Comparison(left, right) => [left, right, values.subtract(left, right)],
+            Self::Sum { result, right } => {
+                [values.subtract(result, right), right, values.afresh(result)]
+            }
+            Self::Difference { result, right } => {
+                [values.add(result, right), right, values.afresh(result)]
+            }
+            Self::Stored | Self::Explicit(_) => return None,
+        })
+    }
+
     fn emit(&self, values: &mut Values, flag: Flag) -> Value {
-        let (left, right, result) = match *self {
-            Self::Stored(frame) => return Self::emit_stored(values, frame, flag),
-            Self::Explicit(ref flags) => return flags[flag as usize](values),
-            Self::Difference(left, right) => (left, right, values.subtract(left, right)),
-            Self::Sum(left, right) => (left, right, values.add(left, right)),
-        };
+        match (flag, self) {
+            (_, Self::Stored) => return Self::emit_stored(values, flag),
+            (_, Self::Explicit(flags)) => return flags[flag as usize](values),
+            (Flag::Zero, Self::Sum { result, .. } | Self::Difference { result, .. })
+                if !values.function.is_cold(values.current_block()) =>
+            {
+                return values.is_zero(*result);
+            }
+            _ => {}
+        }
+        let [left, right, result] = self.terms(values).expect("the other kinds have returned");
         match (flag, self) {
             (Flag::Zero, _) => values.is_zero(result),
             (Flag::Negative, _) => values.is_negative(result),
             _ if values.as_constant(right) == Some(0) => values.constant(I8, 0),
-            (Flag::Carry, Self::Sum(..)) => values.compare(IntCC::UnsignedLessThan, result, right),
-            (Flag::Carry, _) => values.compare(IntCC::UnsignedLessThan, left, right),
-            (Flag::Overflow, Self::Sum(..)) => sum_overflows(values, left, right, result),
+            (Flag::Carry, Self::Sum { .. }) => values.compare(Comparison::Below, result, right),
+            (Flag::Carry, _) => values.compare(Comparison::Below, left, right),
+            (Flag::Overflow, Self::Sum { .. }) => sum_overflows(values, left, right, result),
             (Flag::Overflow, _) => sum_overflows(values, result, right, left),
         }
     }
 
-    /// Follows the frame's recipe without branching, as [`Frame::store`] does with branches.
-    fn emit_stored(values: &mut Values, frame: Value, flag: Flag) -> Value {
-        let recipe = values.load(I32, frame, offset_of!(Frame, recipe) as i32);
-        let [left, right] = [offset_of!(Frame, left), offset_of!(Frame, right)].map(|offset| {
-            let operand = values.load(I32, frame, offset as i32);
-            values.shift_left(operand, recipe)
+    /// Follows the frame's recipe without branching, as `Frame::store` does with branches.
+    fn emit_stored(values: &mut Values, flag: Flag) -> Value {
+        let recipe = values.load(I32, in_frame!(recipe));
+        let [left, right] = [in_frame!(left), in_frame!(right)].map(|place| {
+            let operand = values.load(I32, place);
+            values.shift(Shift::Left, operand, recipe)
         });
-        let of_sum = Self::Sum(left, right).emit(values, flag);
-        let of_difference = Self::Difference(left, right).emit(values, flag);
+        let of_sum = Self::Sum { result: values.add(left, right), right }.emit(values, flag);
+        let of_difference = Self::Comparison(left, right).emit(values, flag);
         let is_sum = values.keep(recipe, SUM.into());
         let computed = values.select(is_sum, of_sum, of_difference);
-        let explicit = values.load(I8, frame, flag.offset());
+        let explicit = values.load(I8, flag.place());
         values.select(recipe, computed, explicit)
     }
 
@@ -123,18 +150,24 @@ impl ConditionCodes {
     pub(super) fn holds(&self, values: &mut Values, condition: Condition) -> Value {
         use Condition::*;
         let comparison = match condition {
-            Hi => Some(IntCC::UnsignedGreaterThan),
-            Ls => Some(IntCC::UnsignedLessThanOrEqual),
-            Cc => Some(IntCC::UnsignedGreaterThanOrEqual),
-            Ne => Some(IntCC::NotEqual),
-            Eq => Some(IntCC::Equal),
-            Ge => Some(IntCC::SignedGreaterThanOrEqual),
-            Lt => Some(IntCC::SignedLessThan),
-            Gt => Some(IntCC::SignedGreaterThan),
-            Le => Some(IntCC::SignedLessThanOrEqual),
+            Hi => Some(Comparison::Above),
+            Ls => Some(Comparison::NotAbove),
+            Cc => Some(Comparison::NotBelow),
+            Ne => Some(Comparison::NotEqual),
+            Eq => Some(Comparison::Equal),
+            Ge => Some(Comparison::NotLess),
+            Lt => Some(Comparison::Less),
+            Gt => Some(Comparison::Greater),
+            Le => Some(Comparison::NotGreater),
             _ => None,
         };
-        if let (Some(comparison), &Self::Difference(left, right)) = (comparison, self) {
+        let subtracts = match self {
+            Self::Difference { .. } => !matches!(condition, Eq | Ne),
+            _ => matches!(self, Self::Comparison(..)),
+        };
+        if let Some(comparison) = comparison.filter(|_| subtracts)
+            && let Some([left, right, _]) = self.terms(values)
+        {
             return values.compare(comparison, left, right);
         }
         // Each pair of codes is a condition and, before it, its opposite.
@@ -154,13 +187,12 @@ impl ConditionCodes {
                 values.or(below, zero)
             }
         };
-        if condition as u8 & 1 != 0 { odd } else { values.flip(odd, 1) }
+        if condition as u8 & 1 != 0 { odd } else { values.not(odd) }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct LazyFlags {
-    frame: Value,
     pub(super) codes: ConditionCodes,
     /// `None` while X is as the tree found it.
     pub(super) extend: Option<Lazy>,
@@ -169,18 +201,8 @@ pub(super) struct LazyFlags {
 }
 
 impl LazyFlags {
-    pub(super) fn new(frame: Value) -> Self {
-        Self {
-            frame,
-            codes: ConditionCodes::Stored(frame),
-            extend: None,
-            dead: DeadFlags::default(),
-        }
-    }
-
     pub(super) fn extend(&self) -> Lazy {
-        let frame = self.frame;
-        self.extend.clone().unwrap_or_else(|| lazy(move |values| values.load(I8, frame, EXTEND)))
+        self.extend.clone().unwrap_or_else(|| lazy(|values| values.load(I8, EXTEND)))
     }
 
     /// Sets the codes, and X to their carry.
@@ -211,35 +233,30 @@ impl LazyFlags {
 
     /// Everything is computed before anything is stored, as flags may read the frame.
     pub(super) fn store_unless(&mut self, values: &mut Values, unwanted: DeadFlags) {
-        const RECIPE: i32 = offset_of!(Frame, recipe) as i32;
-        let has_codes = !matches!(self.codes, ConditionCodes::Stored(_));
+        let has_codes = !matches!(self.codes, ConditionCodes::Stored);
         assert!((has_codes || !self.dead.codes) && (self.extend.is_some() || !self.dead.extend));
-        let extend = self.extend.take_if(|_| !unwanted.extend);
-        let mut stores = Vec::from_iter(extend.map(|flag| (flag(values), EXTEND)));
         self.dead = DeadFlags::default();
-        match self.codes {
-            _ if unwanted.codes => {}
-            ConditionCodes::Stored(_) => {}
-            ConditionCodes::Explicit(_) => {
-                stores.extend(FLAGS.map(|flag| (self.codes.emit(values, flag), flag.offset())));
-                stores.push((values.long(EXPLICIT), RECIPE));
+        let extend = self.extend.take_if(|_| !unwanted.extend).map(|flag| flag(values));
+        let codes =
+            if unwanted.codes { Default::default() } else { std::mem::take(&mut self.codes) };
+        if let Some([left, right, _]) = codes.terms(values) {
+            let kind = if matches!(codes, ConditionCodes::Sum { .. }) { SUM } else { DIFFERENCE };
+            let mut recipe = values.long(kind | (32 - values.ty(left).bits()));
+            values.store(in_frame!(left), left);
+            match values.as_constant(right) {
+                Some(0) => recipe = values.zero_extend(recipe, I64),
+                _ => values.store(in_frame!(right), right),
             }
-            ConditionCodes::Difference(left, right) | ConditionCodes::Sum(left, right) => {
-                let kind =
-                    if matches!(self.codes, ConditionCodes::Sum(..)) { SUM } else { DIFFERENCE };
-                let recipe = kind | (32 - values.ty(left).bits());
-                stores.push((left, offset_of!(Frame, left) as i32));
-                if values.as_constant(right) == Some(0) {
-                    stores.push((values.constant(I64, recipe.into()), RECIPE));
-                } else {
-                    stores.push((right, offset_of!(Frame, right) as i32));
-                    stores.push((values.long(recipe), RECIPE));
-                }
-            }
+            values.store(in_frame!(recipe), recipe);
+        } else if let ConditionCodes::Explicit(_) = codes {
+            let (flags, recipe) =
+                (FLAGS.map(|flag| codes.emit(values, flag)), values.long(EXPLICIT));
+            FLAGS
+                .into_iter()
+                .zip(flags)
+                .for_each(|(flag, value)| values.store(flag.place(), value));
+            values.store(in_frame!(recipe), recipe);
         }
-        stores.into_iter().for_each(|(value, offset)| values.store(value, self.frame, offset));
-        if !unwanted.codes {
-            self.codes = ConditionCodes::Stored(self.frame);
-        }
+        extend.into_iter().for_each(|extend| values.store(EXTEND, extend));
     }
 }

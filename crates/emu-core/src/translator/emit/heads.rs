@@ -1,125 +1,146 @@
 //! The ways into a tree, and the checks that the budget covers each lap of it.
 
-use std::collections::BTreeSet;
-use std::mem::offset_of;
+use emu_codegen::Type::I32;
+use emu_codegen::{Block, Value};
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I32;
-use cranelift_codegen::ir::{Block, Value};
-
-use super::checks::{BudgetCheck, Lap};
+use super::budget::{Budget, Lap};
 use super::emitter::Emitter;
-use super::path::{Head, Path};
+use super::path::Path;
 use super::stalls::Stalls;
-use crate::translator::frame::Frame;
+use super::values::Values;
+use crate::translator::assumptions::Assumptions;
+use crate::translator::frame::OUT_OF_BUDGET;
 use crate::translator::passage::Passage;
+use crate::translator::region::Region;
 
 /// The instructions in a lap, which bounds what is interpreted before a deadline.
 const LAP: usize = 16;
 
-impl Emitter<'_> {
-    pub(super) fn emit_trees(&mut self) {
-        let heads = self.region.heads.iter().copied();
-        let long_trees: BTreeSet<_> = heads.filter(|&head| self.emit_tree(head)).collect();
-        for BudgetCheck { checkpoint, counter, lap } in std::mem::take(&mut self.budgets) {
-            self.finish(checkpoint, |Emitter { values, laps, frame, .. }| {
-                let mut needed = values.long(laps[&lap]);
-                if matches!(lap, Lap::First(head) if long_trees.contains(&head)) {
-                    let margin = values.load(I32, *frame, offset_of!(Frame, margin) as i32);
-                    needed = values.add(margin, needed);
-                }
-                let budget = values.narrow(counter, I32);
-                values.compare(IntCC::UnsignedLessThan, budget, needed)
-            });
+/// The way into a tree. The budget is checked before it, where the flags that the tree does without
+/// are still known.
+#[derive(Clone)]
+pub(super) struct Head {
+    /// It takes the budget, perhaps the idle clocks, and the registers of the passage.
+    block: Block,
+    passage: Passage,
+    takes_idle_clocks: bool,
+    /// The leading idle clocks for which its first stall is prepaid.
+    prepaid: Option<u8>,
+    first_lap: Option<Lap>,
+}
+
+impl Head {
+    pub(super) fn new(
+        values: &mut Values,
+        region: &Region,
+        address: u32,
+        assumptions: &Assumptions,
+    ) -> Self {
+        let (passage, prepaid) =
+            (region.passage_to(address), region.prepaid_at(address, assumptions));
+        // A stall that is not prepaid is looked up by the idle clocks.
+        let takes_idle_clocks =
+            assumptions.has_stalls() && (passage.may_leave_at_once || prepaid.is_none());
+        let parameters = vec![I32; 1 + usize::from(takes_idle_clocks) + passage.carried.len()];
+        Self {
+            block: values.new_block(&parameters),
+            passage,
+            takes_idle_clocks,
+            prepaid,
+            first_lap: None,
         }
     }
+}
 
-    /// Returns whether it has more than one lap.
-    fn emit_tree(&mut self, address: u32) -> bool {
-        let Head { block, prepaid, shortcut } = self.heads[&address].clone();
-        let mut parameters = self.values.resume_with(block);
-        self.path = self.path_from(&mut parameters, prepaid, true);
-        self.check_budget(address);
-        if let Some((block, passage)) = shortcut {
-            let stalls = self.path.stalls.map(|stalls| stalls.as_carried(&mut self.values));
-            self.take_shortcut(block, &passage, stalls);
-            let mut parameters = self.values.resume_with(block);
-            self.path = self.path_from(&mut parameters, prepaid, passage.may_leave_at_once);
-            self.path.flags.dead = passage.dead_flags;
-            for (&(number, is_changed), value) in passage.carried.iter().zip(parameters) {
-                self.path.registers.receive(&mut self.values, number, value, is_changed);
-            }
+impl<'a> Emitter<'a> {
+    fn head(&mut self, address: u32) -> Head {
+        let head = self.heads.get_mut(&address).expect("it is a head");
+        head.first_lap.get_or_insert_with(|| self.laps.add());
+        head.clone()
+    }
+
+    fn stalls_from(&self, idle_clocks: Option<Value>, prepaid: Option<u8>) -> Option<Stalls<'a>> {
+        self.assumptions.has_stalls().then(|| Stalls::new(self.stall_table, idle_clocks, prepaid))
+    }
+
+    /// The way in from the frame.
+    pub(super) fn emit_entry(&mut self, address: u32, budget: Value, idle_clocks: Option<Value>) {
+        self.path = Path::new(budget, self.stalls_from(idle_clocks, None));
+        if self.heads.contains_key(&address) {
+            return self.enter(address);
         }
-        self.path.lap = Lap::First(address);
-        let laps_before = self.laps.len();
+        self.path.lap_length = LAP;
+        self.emit_paths_from(address);
+    }
+
+    pub(super) fn emit_tree(&mut self, address: u32) {
+        let Head { block, passage, takes_idle_clocks, prepaid, first_lap } = self.head(address);
+        let mut parameters = self.values.resume_with(block);
+        let mut next = || parameters.next().expect("the head has this parameter");
+        let (budget, idle_clocks) = (next(), takes_idle_clocks.then(&mut next));
+        self.path = Path::new(budget, self.stalls_from(idle_clocks, prepaid));
+        self.path.budget = Budget::new(budget, first_lap);
+        self.path.flags.dead = passage.dead_flags;
+        self.path.unrolling = Some((address, self.region.repeats(address)));
+        for &(number, is_changed) in &passage.carried {
+            self.path.registers.receive(&mut self.values, number, next(), is_changed);
+        }
+        self.emit_paths_from(address);
+    }
+
+    fn emit_paths_from(&mut self, address: u32) {
         self.emit_path(address);
         std::mem::take(&mut self.ranges).iter().for_each(|check| self.finish_range(check));
         std::mem::take(&mut self.floors).iter().for_each(|check| self.finish_floor(check));
-        self.laps.len() > laps_before + 1
     }
 
-    /// Leaves for the instruction at `head` unless the path's counter covers that tree's first lap.
-    fn check_budget(&mut self, head: u32) {
-        self.begin(head);
-        let checkpoint = self.checkpoint();
-        self.budgets.push(BudgetCheck {
-            checkpoint,
-            counter: self.path.counter,
-            lap: Lap::First(head),
-        });
+    /// Leaves for the current instruction unless the budget covers the lap.
+    fn begin_lap(&mut self, lap: Option<Lap>) {
+        self.path.budget.turn(&mut self.values, &mut self.laps, lap);
+        let is_short = self.values.is_negative(self.path.budget.left);
+        let (exit, pass) = (self.new_exit(OUT_OF_BUDGET), self.values.new_block(&[]));
+        self.values.branch(is_short, [exit, pass], false);
+        let [] = self.values.resume(pass);
+        self.path.lap_length = 0;
     }
 
     /// Comes before each instruction.
     pub(super) fn start_lap_if_due(&mut self) {
         if self.path.lap_length >= LAP {
-            let (checkpoint, lap) = (self.light_checkpoint(), Lap::Later(self.budgets.len()));
-            self.budgets.push(BudgetCheck { checkpoint, counter: self.path.counter, lap });
-            (self.path.lap, self.path.lap_length, self.path.variable_clocks) = (lap, 0, 0);
+            let lap = self.laps.add();
+            self.begin_lap(Some(lap));
         }
     }
 
     /// Ends the path at the head of a tree.
     pub(super) fn enter(&mut self, address: u32) {
-        let Head { block, prepaid, shortcut } = self.heads[&address].clone();
-        let Some((block, passage)) = shortcut else {
-            let stalls = self.path.stalls.map(|own| own.enter_head(&mut self.values, prepaid));
-            let counter = self.path.clone().settle(&mut self.values);
-            return self
-                .values
-                .jump(block, [counter].into_iter().chain(stalls.into_iter().flatten()));
-        };
-        // The check is made here, where the flags that the tree does without are still known.
+        let Head { block, passage, takes_idle_clocks, prepaid, first_lap } = self.head(address);
         let (path, values) = (&mut self.path, &mut self.values);
         path.flags.store_unless(values, passage.dead_flags);
         path.registers.store_unless_carried(values, &passage.carried);
-        path.count(values);
-        self.check_budget(address);
-        let stalls = self.path.stalls.map(|own| own.enter_head(&mut self.values, prepaid));
-        self.take_shortcut(block, &passage, stalls);
-    }
-
-    fn take_shortcut(&mut self, block: Block, passage: &Passage, stalls: Option<[Value; 2]>) {
-        let stalls = stalls.into_iter().flatten().take(1 + usize::from(passage.may_leave_at_once));
-        let mut arguments = Vec::from_iter([self.path.counter].into_iter().chain(stalls));
-        let registers = passage.carried.iter().map(|&(number, _)| number);
-        arguments
-            .extend(registers.map(|number| self.path.registers.send(&mut self.values, number)));
-        self.values.jump(block, arguments);
-    }
-}
-
-impl<'a> Emitter<'a> {
-    fn path_from(
-        &self,
-        parameters: &mut impl Iterator<Item = Value>,
-        prepaid: Option<u8>,
-        has_idle_clocks: bool,
-    ) -> Path<'a> {
-        let mut next = || parameters.next().expect("the head has this parameter");
-        let counter = next();
-        let stalls = self.assumptions.has_stalls().then(|| {
-            Stalls::new(self.stall_table, self.frame, next(), has_idle_clocks.then(next), prepaid)
+        let registers =
+            passage.carried.iter().map(|&(number, _)| path.registers.send(values, number));
+        let registers = Vec::from_iter(registers);
+        self.begin(address);
+        let (path, values) = (&mut self.path, &mut self.values);
+        let idle_clocks = path.stalls.as_mut().map(|stalls| {
+            path.budget.spend(stalls.prepay(values, prepaid));
+            stalls.idle_clocks(values)
         });
-        Path::new(self.frame, counter, stalls)
+        path.correct_budget(values);
+        self.begin_lap(first_lap);
+        self.path.count(&mut self.values);
+        let others = idle_clocks.filter(|_| takes_idle_clocks).into_iter().chain(registers);
+        self.values.jump(block, [self.path.budget.left].into_iter().chain(others));
+    }
+
+    /// Ends the path with a jump that is looked up. It has ended with a bus cycle, so no clocks are idle.
+    pub(super) fn look_up(&mut self, target: Value) {
+        self.path.correct_budget(&mut self.values);
+        self.path.budget.turn(&mut self.values, &mut self.laps, None);
+        self.path.clone().leave(&mut self.values);
+        let idle_clocks = self.assumptions.has_stalls().then(|| self.values.long(0));
+        self.values
+            .jump(self.lookup, [target, self.path.budget.left].into_iter().chain(idle_clocks));
     }
 }

@@ -2,29 +2,29 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::types::{I16, I64};
-use cranelift_codegen::ir::{InstBuilder, Value};
+use emu_codegen::Type::{I16, I64};
+use emu_codegen::{Op, Place, Value};
 
 use super::emitter::Emitter;
+use super::path::PROGRESS;
 use super::registers::SP;
-use super::values::Values;
+use super::values::{Values, in_frame};
 use crate::isa::instruction::Size;
 use crate::observer::LegEnd;
-use crate::translator::frame::{Counter, Frame};
 use crate::translator::tallies::{Step, StepCounts};
 
 /// Adds to one field of the counts of a step that exists.
-fn add_to_counts(values: &mut Values, frame: Value, step: usize, field: usize, amount: Value) {
-    let counts = values.load(I64, frame, offset_of!(Frame, step_counts) as i32);
-    let place = (step * size_of::<StepCounts>() + field) as i32;
-    let before = values.load(I64, counts, place);
+fn add_to_counts(values: &mut Values, step: usize, field: usize, amount: Value) {
+    let counts = values.load(I64, in_frame!(step_counts));
+    let place = Place::Host(counts, (step * size_of::<StepCounts>() + field) as i32);
+    let before = values.load(I64, place);
     let after = values.add(before, amount);
-    values.store(after, counts, place);
+    values.store(place, after);
 }
 
-pub(super) fn count_departure(values: &mut Values, frame: Value, step: usize) {
+pub(super) fn count_departure(values: &mut Values, step: usize) {
     let one = values.constant(I64, 1);
-    add_to_counts(values, frame, step, offset_of!(StepCounts, departures), one);
+    add_to_counts(values, step, offset_of!(StepCounts, departures), one);
 }
 
 impl Emitter<'_> {
@@ -35,7 +35,7 @@ impl Emitter<'_> {
             Some((unknown, None)) => {
                 let amount = self.values.zero_extend(unknown, I64);
                 let field = offset_of!(StepCounts, data_clocks);
-                add_to_counts(&mut self.values, self.frame, step, field, amount);
+                add_to_counts(&mut self.values, step, field, amount);
             }
             None => {}
         }
@@ -44,25 +44,30 @@ impl Emitter<'_> {
 
     /// The instruction at `last` has been charged, and leads to `next`.
     pub(super) fn end_leg(&mut self, last: u32, next: Value) {
-        const LOGGED: i32 = offset_of!(Frame, legs_logged) as i32;
         let sp = self.register(SP, Size::Long);
-        let values = &mut self.values;
-        let path = &self.path;
-        let increment = Counter::increment(path.clocks, path.ram_cycles, path.instructions);
-        let increment = values.constant(I64, increment);
-        let progress = values.add(path.counter, increment);
+        let (path, values) = (&mut self.path, &mut self.values);
+        let (counted, since) =
+            (values.plain(I64, Op::Counted(PROGRESS)), values.constant(I64, path.progress.pack()));
+        let mut progress = values.add(counted, since);
+        if let Some(clocks) = path.variable_clocks(values) {
+            let clocks = values.zero_extend(clocks, I64);
+            progress = values.add(progress, clocks);
+        }
         // The log has a place for every word.
-        let logged = values.load(I16, self.frame, LOGGED);
-        let index = values.cursor.ins().uextend(I64, logged);
-        let offset = values.cursor.ins().imul_imm(index, size_of::<LegEnd>() as i64);
-        let log = values.load(I64, self.frame, offset_of!(Frame, leg_log) as i32);
-        let place = values.index(log, offset);
-        let last = values.long(last);
-        values.store(progress, place, offset_of!(LegEnd, progress) as i32);
-        values.store(last, place, offset_of!(LegEnd, last) as i32);
-        values.store(next, place, offset_of!(LegEnd, next) as i32);
-        values.store(sp, place, offset_of!(LegEnd, sp) as i32);
-        let logged = values.cursor.ins().iadd_imm(logged, 1);
-        values.store(logged, self.frame, LOGGED);
+        let (log, logged) =
+            (values.load(I64, in_frame!(leg_log)), values.load(I16, in_frame!(legs_logged)));
+        let entry = values.index(log, logged, size_of::<LegEnd>());
+        let fields = [
+            (offset_of!(LegEnd, progress), progress),
+            (offset_of!(LegEnd, last), values.long(last)),
+            (offset_of!(LegEnd, next), next),
+            (offset_of!(LegEnd, sp), sp),
+        ];
+        for (field, value) in fields {
+            values.store(Place::Host(entry, field as i32), value);
+        }
+        let one = values.like(logged, 1);
+        let logged = values.add(logged, one);
+        values.store(in_frame!(legs_logged), logged);
     }
 }

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I8;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use emu_codegen::Comparison;
+use emu_codegen::Type::{I8, I32};
+use emu_codegen::{Arithmetic, Op, Place, Value};
 
 use super::checks::{Checkpoint, Extent, RangeCheck, hull};
 use super::emitter::{Emitter, Store};
@@ -34,22 +34,21 @@ impl Emitter<'_> {
         if let Some(value) = self.path.stored.recall(&mut self.values, address, size) {
             return value;
         }
-        let (base, offset) = match self.as_table_access(address, size) {
+        let place = match self.as_table_access(address, size) {
             Some((root, offset, length)) => {
                 self.require(root, offset, length, size, Direction::Read);
                 self.host_address(address, 0)
             }
             None => self.locate(address, size, Direction::Read),
         };
-        let stored = self.values.load(type_of(size), base, offset);
-        self.values.swap_bytes(stored)
+        self.values.load(type_of(size), place)
     }
 
     /// The store is made when the instruction commits.
     pub(super) fn store(&mut self, address: Value, size: Size, value: Value) {
         let address = self.values.keep(address, self.assumptions.address_mask.into());
-        let (base, offset) = self.locate(address, size, Direction::Write);
-        self.stores.push(Store { address, value, base, offset });
+        let place = self.locate(address, size, Direction::Write);
+        self.stores.push(Store { address, value, place });
     }
 
     /// Sees an address as a table plus a small index: the table's root, offset and length.
@@ -71,22 +70,23 @@ impl Emitter<'_> {
         })
     }
 
-    /// A checked access as a host pointer and a displacement.
-    fn locate(&mut self, address: Value, size: Size, direction: Direction) -> (Value, i32) {
+    fn locate(&mut self, address: Value, size: Size, direction: Direction) -> Place {
         let (root, offset) = self.values.split(address);
         let (anchor, distance) = self.require(root, offset, size.bytes(), size, direction);
         self.host_address(anchor, distance)
     }
 
     /// Every access to the RAM or its marks is made here, and so stays inside its allocation.
-    fn host_address(&mut self, mut index: Value, displacement: i32) -> (Value, i32) {
+    fn host_address(&mut self, mut index: Value, displacement: i32) -> Place {
         let Assumptions { ram_size, index_mask, .. } = *self.assumptions;
         assert!((-(MARGIN as i32)..ram_size as i32 + MARGIN as i32).contains(&displacement));
         if index_mask != u32::MAX {
             // Not through `Values`, which would leave it out on the strength of known bits.
-            index = self.values.cursor.ins().band_imm(index, i64::from(index_mask));
+            let mask = self.values.long(index_mask);
+            index = self.values.plain(I32, Op::Arithmetic(Arithmetic::And, index, mask));
         }
-        (self.values.index(self.memory, index), displacement)
+        self.values.note_read(index);
+        Place::Memory(index, displacement)
     }
 
     /// Has `length` bytes at `root + offset` checked; returns an anchor and their distance from it.
@@ -151,10 +151,9 @@ impl Emitter<'_> {
 
     /// A mark tells how near the next code is, so one covers the whole range.
     fn hits_code(&mut self, anchor: Value, written: &Range<i32>) -> Value {
-        let (base, offset) =
-            self.host_address(anchor, self.assumptions.ram_size as i32 + written.start);
-        let mark = self.values.load(I8, base, offset);
+        let place = self.host_address(anchor, self.assumptions.ram_size as i32 + written.start);
+        let mark = self.values.load(I8, place);
         let clear = u64::from(CODE_MARK) - written.len() as u64;
-        self.values.compare_to(IntCC::UnsignedGreaterThan, mark, clear)
+        self.values.compare_to(Comparison::Above, mark, clear)
     }
 }

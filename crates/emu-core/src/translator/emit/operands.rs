@@ -1,7 +1,7 @@
 //! Effective addresses.
 
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::types::I32;
+use emu_codegen::Type::I32;
+use emu_codegen::Value;
 
 use super::emitter::Emitter;
 use super::values::type_of;

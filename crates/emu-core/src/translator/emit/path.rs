@@ -1,74 +1,35 @@
 //! One path through a tree: its registers, flags and counts so far.
 
-use std::mem::offset_of;
+use emu_codegen::Type::{I32, I64};
+use emu_codegen::{Op, Value};
 
-use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{Block, Value};
-
-use super::checks::Lap;
+use super::budget::Budget;
 use super::flags::LazyFlags;
 use super::legs::count_departure;
 use super::registers::RegisterFile;
 use super::stalls::Stalls;
 use super::stored::Stored;
-use super::values::Values;
-use crate::translator::assumptions::Assumptions;
-use crate::translator::frame::{Counter, Frame};
-use crate::translator::passage::Passage;
-use crate::translator::region::Region;
+use super::values::{Values, in_frame};
+use crate::observer::Progress;
 
-/// The ways into a tree.
-#[derive(Clone)]
-pub(super) struct Head {
-    /// It takes the counter and, if there are stalls, [`Stalls::CARRIED`]. All else is in the frame.
-    pub(super) block: Block,
-    pub(super) prepaid: Option<u8>,
-    /// A block past the check of the budget. It also takes the registers of the passage.
-    pub(super) shortcut: Option<(Block, Passage)>,
-}
-
-impl Head {
-    pub(super) fn new(
-        values: &mut Values,
-        region: &Region,
-        address: u32,
-        assumptions: &Assumptions,
-    ) -> Self {
-        let stalls: &[_] = if assumptions.has_stalls() { &Stalls::CARRIED } else { &[] };
-        let block = values.new_block(&[&[I64], stalls].concat());
-        let prepaid = region.prepaid_at(address, assumptions);
-        let shortcut =
-            region.passage_to(address).filter(|_| assumptions.chains).map(|mut passage| {
-                // A stall that is not prepaid is looked up by the idle clocks.
-                passage.may_leave_at_once |= prepaid.is_none();
-                let stalls = stalls.iter().take(1 + usize::from(passage.may_leave_at_once));
-                let registers = passage.carried.iter().map(|_| &I64);
-                let types: Vec<_> =
-                    [&I64].into_iter().chain(stalls).chain(registers).copied().collect();
-                (values.new_block(&types), passage)
-            });
-        Self { block, prepaid, shortcut }
-    }
-}
+/// The function's two counters: a packed [`Progress`], and the packed stalls.
+pub(super) const PROGRESS: u8 = 0;
+pub(super) const STALLS: u8 = 1;
 
 /// What is known at one point on one path through a tree.
 #[derive(Clone)]
 pub(super) struct Path<'a> {
-    frame: Value,
     pub(super) registers: RegisterFile,
     pub(super) flags: LazyFlags,
     pub(super) stored: Stored,
-    /// The counter at the head, less the clocks that depended on data.
-    pub(super) counter: Value,
-    /// The most that those can be, in this lap.
-    pub(super) variable_clocks: u32,
-    pub(super) lap: Lap,
+    pub(super) budget: Budget,
     /// In instructions.
     pub(super) lap_length: usize,
-    pub(super) clocks: u32,
-    pub(super) ram_cycles: u32,
+    /// Since the head, without the clocks that depend on data.
+    pub(super) progress: Progress,
+    /// Those clocks, as a long and the logarithm of its unit.
+    pub(super) variable_clocks: Option<(Value, u32)>,
     pub(super) rom_cycles: u32,
-    pub(super) instructions: u32,
     /// In profiled code, until it has been counted.
     pub(super) last_step: Option<usize>,
     pub(super) stalls: Option<Stalls<'a>>,
@@ -79,65 +40,88 @@ pub(super) struct Path<'a> {
     pub(super) floors: Vec<usize>,
     /// Numbers the stretch since the last branch.
     pub(super) stretch: u32,
+    /// On a tree's usual way: its head, and how often the tree is yet to be repeated in line.
+    pub(super) unrolling: Option<(u32, usize)>,
 }
 
 impl<'a> Path<'a> {
-    pub(super) fn new(frame: Value, counter: Value, stalls: Option<Stalls<'a>>) -> Self {
+    pub(super) fn new(budget: Value, stalls: Option<Stalls<'a>>) -> Self {
         Self {
-            frame,
-            registers: RegisterFile::new(frame),
-            flags: LazyFlags::new(frame),
+            registers: RegisterFile::default(),
+            flags: LazyFlags::default(),
             stored: Stored::default(),
-            counter,
-            variable_clocks: 0,
-            lap: Lap::First(0),
+            budget: Budget::new(budget, None),
             lap_length: 0,
-            clocks: 0,
-            ram_cycles: 0,
+            progress: Progress::default(),
+            variable_clocks: None,
             rom_cycles: 0,
-            instructions: 0,
             last_step: None,
             stalls,
             data_clocks: None,
             ranges: Vec::new(),
             floors: Vec::new(),
             stretch: 0,
+            unrolling: None,
         }
     }
 
-    /// Adds the path's counts so far to its counter.
+    /// Adds a long in units of `1 << logarithm` clocks.
+    pub(super) fn add_variable_clocks(
+        &mut self,
+        values: &mut Values,
+        steps: Value,
+        logarithm: u32,
+    ) {
+        let (sum, own) = self.variable_clocks.unwrap_or((values.long(0), logarithm));
+        let common = own.min(logarithm);
+        let (sum, steps) = (
+            values.shift_left_by(sum, own - common),
+            values.shift_left_by(steps, logarithm - common),
+        );
+        self.variable_clocks = Some((values.add(sum, steps), common));
+    }
+
+    /// As a long.
+    pub(super) fn variable_clocks(&mut self, values: &mut Values) -> Option<Value> {
+        let (sum, logarithm) = self.variable_clocks?;
+        Some(self.variable_clocks.insert((values.shift_left_by(sum, logarithm), 0)).0)
+    }
+
+    /// Comes once, at a path's end.
+    pub(super) fn correct_budget(&mut self, values: &mut Values) {
+        if let Some(clocks) = self.variable_clocks(values) {
+            self.budget.correct(values, clocks);
+        }
+    }
+
+    /// Adds the path's counts to the function's, at its end.
     pub(super) fn count(&mut self, values: &mut Values) {
-        let counts = [&mut self.clocks, &mut self.ram_cycles, &mut self.instructions];
-        let [clocks, bus_cycles, instructions] = counts.map(std::mem::take);
-        if instructions > 0 {
-            let increment = Counter::increment(clocks, bus_cycles, instructions);
-            let increment = values.constant(I64, increment);
-            self.counter = values.add(self.counter, increment);
+        let (stalls, variable_stalls) = self.stalls.map(Stalls::total).unwrap_or_default();
+        let constants = [self.progress.pack(), stalls];
+        if constants != [0; 2] {
+            values.effect(Op::Count(constants));
+        }
+        let variable_clocks = self.variable_clocks(values).map(|own| values.zero_extend(own, I64));
+        for (counter, amount) in [(PROGRESS, variable_clocks), (STALLS, variable_stalls)] {
+            amount.into_iter().for_each(|amount| values.effect(Op::CountValue(counter, amount)));
         }
         if self.rom_cycles > 0 {
-            let place = offset_of!(Frame, rom_cycles) as i32;
-            let before = values.load(I32, self.frame, place);
-            let after = values.offset(before, std::mem::take(&mut self.rom_cycles));
-            values.store(after, self.frame, place);
+            let before = values.load(I32, in_frame!(rom_cycles));
+            let after = values.offset(before, self.rom_cycles);
+            values.effect(Op::Store(in_frame!(rom_cycles), after));
         }
-        if let Some(step) = self.last_step.take() {
-            count_departure(values, self.frame, step);
+        if let Some(step) = self.last_step {
+            count_departure(values, step);
         }
     }
 
-    /// Brings the registers in the frame up to date, and returns the counter.
-    pub(super) fn settle(mut self, values: &mut Values) -> Value {
-        self.flags.store_changed(values);
+    /// Brings the frame and the counts up to date, for a way out of the tree that is no head.
+    pub(super) fn leave(mut self, values: &mut Values) {
         self.registers.store_changed(values);
-        self.count(values);
-        self.counter
-    }
-
-    /// As [`settle`](Self::settle), with the stalls, for a way out of the tree that is no head.
-    pub(super) fn leave(self, values: &mut Values) -> Value {
+        self.flags.store_changed(values);
         if let Some(stalls) = self.stalls {
             stalls.leave(values);
         }
-        self.settle(values)
+        self.count(values);
     }
 }

@@ -1,81 +1,79 @@
 //! Guest registers within a tree: loaded when first read, and stored when a path leaves.
 
-use std::mem::offset_of;
-
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::types::{I8, I16, I64};
+use emu_codegen::Type::{I8, I16, I32};
+use emu_codegen::{Op, Value};
 
 use super::values::{Values, type_of};
 use crate::isa::instruction::Size;
-use crate::translator::frame::Frame;
 
 pub(super) const SP: u8 = 15;
 
 /// A byte or word write only covers what lies below it. The layers are merged if a wider read comes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 struct Register {
     /// `None` while it is only in the frame.
     long: Option<Value>,
     word: Option<Value>,
     byte: Option<Value>,
-    state: State,
+    /// Whether the frame may lack its value.
+    is_changed: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
-    #[default]
-    Stored,
-    Changed,
-    /// Changed, and an exit already holds code to store it.
-    Exposed,
-}
-
-#[derive(Clone)]
+/// Each register has the slot of its own number.
+#[derive(Clone, Default)]
 pub(super) struct RegisterFile {
-    frame: Value,
     registers: [Register; 16],
     initial_sp: Option<Value>,
-    /// A bit for each register that goes round a loop, and so is stored only on the way out.
-    carried: u16,
-}
-
-fn offset(number: u8) -> i32 {
-    offset_of!(Frame, general) as i32 + 4 * i32::from(number)
+    /// A bit for each changed register whose slot has yet to be lent to its latest long.
+    unlent: u16,
 }
 
 impl RegisterFile {
-    pub(super) fn new(frame: Value) -> Self {
-        Self { frame, registers: Default::default(), initial_sp: None, carried: 0 }
-    }
-
     /// Takes a register from the tree before, which [sent](Self::send) it.
     pub(super) fn receive(
         &mut self,
         values: &mut Values,
         number: u8,
-        wide: Value,
+        long: Value,
         is_changed: bool,
     ) {
-        let long = Some(values.as_long(wide));
-        let state = if is_changed { State::Changed } else { State::Stored };
-        self.registers[usize::from(number)] = Register { long, state, ..Register::default() };
+        values.effect(if is_changed { Op::Lend(number, long) } else { Op::Holds(number, long) });
+        let long = Some(long);
+        self.registers[usize::from(number)] = Register { long, is_changed, ..Register::default() };
         self.initial_sp = self.initial_sp.or(long.filter(|_| number == SP));
-        self.carried |= 1 << number;
     }
 
     pub(super) fn send(&mut self, values: &mut Values, number: u8) -> Value {
         let long = self.read(values, number, Size::Long);
         let long = values.afresh(long);
-        values.zero_extend(long, I64)
+        values.note_read(long);
+        *self.registers[usize::from(number)].long.insert(long)
     }
 
     /// Stores all but the registers that the next tree takes as changed.
     pub(super) fn store_unless_carried(&mut self, values: &mut Values, carried: &[(u8, bool)]) {
-        for number in 0..16 {
-            if carried.contains(&(number, true)) {
-                self.carried |= 1 << number;
-            } else if self.registers[usize::from(number)].state != State::Stored {
-                self.store(values, number);
+        for number in (0..16).filter(|&number| !carried.contains(&(number, true))) {
+            // Always a whole long: a load that follows a narrower store would stall the host.
+            if std::mem::take(&mut self.registers[usize::from(number)].is_changed) {
+                let long = self.send(values, number);
+                values.effect(Op::Put(number, long));
+            }
+        }
+    }
+
+    pub(super) fn store_changed(&mut self, values: &mut Values) {
+        self.store_unless_carried(values, &[]);
+    }
+
+    /// Follows each instruction, whose exits still needed the slots as they were.
+    pub(super) fn lend_slots(&mut self, values: &mut Values) {
+        while self.unlent != 0 {
+            let number = self.unlent.trailing_zeros() as u8;
+            self.unlent &= self.unlent - 1;
+            if let Register { long: Some(long), is_changed: true, .. } =
+                self.registers[usize::from(number)]
+            {
+                values.effect(Op::Lend(number, long));
             }
         }
     }
@@ -94,12 +92,13 @@ impl RegisterFile {
             _ => {}
         }
         let mut long = register.long.unwrap_or_else(|| {
-            let loaded = values.load_long(self.frame, offset(number));
+            let loaded = values.plain(I32, Op::Get(number));
             self.initial_sp = self.initial_sp.or((number == SP).then_some(loaded));
             loaded
         });
         if let Some(low) = register.word.take().or(register.byte.take()) {
             long = values.merge(long, low);
+            self.unlent |= 1 << number;
         }
         register.long = Some(long);
         values.narrow(long, type_of(size))
@@ -111,9 +110,12 @@ impl RegisterFile {
         match values.ty(value) {
             I8 => register.byte = Some(value),
             I16 => (register.word, register.byte) = (Some(value), None),
-            _ => *register = Register { long: Some(value), ..Register::default() },
+            _ => {
+                *register = Register { long: Some(value), ..Register::default() };
+                self.unlent |= 1 << number;
+            }
         }
-        register.state = State::Changed;
+        register.is_changed = true;
     }
 
     /// The whole register, if it is at hand without emitting anything.
@@ -125,39 +127,5 @@ impl RegisterFile {
     /// A7 as the tree found it, if it has been read.
     pub(super) fn initial_sp(&self) -> Option<Value> {
         self.initial_sp
-    }
-
-    /// Always a whole long: a load that follows a narrower store would stall the host.
-    fn store(&mut self, values: &mut Values, number: u8) {
-        let long = self.read(values, number, Size::Long);
-        values.store(long, self.frame, offset(number));
-        self.registers[usize::from(number)].state = State::Stored;
-    }
-
-    pub(super) fn store_changed(&mut self, values: &mut Values) {
-        for number in 0..16 {
-            if self.registers[usize::from(number)].state != State::Stored {
-                self.store(values, number);
-            }
-        }
-    }
-
-    /// Prepares for an exit with these registers. Those that an earlier exit stores too are stored
-    /// now, which keeps exits short and frees host registers. `later` is the state being built.
-    pub(super) fn expose(&mut self, values: &mut Values, later: &mut Self) {
-        for number in 0..16 {
-            let index = usize::from(number);
-            let untouched = later.registers[index] == self.registers[index];
-            match self.registers[index].state {
-                _ if self.carried >> number & 1 != 0 => continue,
-                State::Stored => continue,
-                State::Changed => self.registers[index].state = State::Exposed,
-                State::Exposed if untouched => self.store(values, number),
-                State::Exposed => {}
-            }
-            if untouched {
-                later.registers[index] = self.registers[index];
-            }
-        }
     }
 }

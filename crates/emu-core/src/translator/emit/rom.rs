@@ -1,7 +1,7 @@
 //! Loads from the ROM window.
 
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use emu_codegen::Type::I64;
+use emu_codegen::{Op, Place, Value};
 
 use super::emitter::Emitter;
 use super::values::type_of;
@@ -15,11 +15,14 @@ impl Emitter<'_> {
         let last = rom.length.checked_sub(size.bytes()).expect("the window holds a long");
         self.exit_if(|values| values.is_misplaced(offset, last, size != Size::Byte));
         // Clamped all the same, so that the host's safety does not rest on that check.
-        let last = self.values.long(last);
-        let offset = self.values.cursor.ins().umin(offset, last);
+        let offset = self.values.clamp(offset, last.into());
         let bytes = self.values.constant(I64, self.assumptions.rom_bytes as u64);
-        let place = self.values.index(bytes, offset);
-        let stored = self.values.load(type_of(size), place, 0);
-        self.values.swap_bytes(stored)
+        let place = self.values.index(bytes, offset, 1);
+        let stored = self.values.load(type_of(size), Place::Host(place, 0));
+        if size == Size::Byte {
+            stored
+        } else {
+            self.values.plain(type_of(size), Op::SwapBytes(stored))
+        }
     }
 }

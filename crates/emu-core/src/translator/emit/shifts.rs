@@ -1,8 +1,8 @@
 //! Shifts and rotates. The formulas are those of the interpreter's ALU.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, Value};
+use emu_codegen::Comparison;
+use emu_codegen::Type::{I8, I32, I64};
+use emu_codegen::{Shift, Value};
 
 use super::emitter::Emitter;
 use super::flags::{Flag, lazy};
@@ -16,20 +16,22 @@ fn shifted(values: &mut Values, op: ShiftOp, value: Value, count: Value) -> Valu
     let ty = values.ty(value);
     let wide = if values.possible_bits(count) < 32 { I32 } else { I64 };
     let result = match op {
-        ShiftOp::Rol => return values.cursor.ins().rotl(value, count),
-        ShiftOp::Ror => return values.cursor.ins().rotr(value, count),
+        ShiftOp::Rol => return values.shift(Shift::RotateLeft, value, count),
+        ShiftOp::Ror => return values.shift(Shift::RotateRight, value, count),
         ShiftOp::Asr => {
             let value = values.sign_extend(value, wide);
-            values.cursor.ins().sshr(value, count)
+            values.shift(Shift::RightSigned, value, count)
         }
         ShiftOp::Lsr => {
             let value = values.zero_extend(value, wide);
-            values.shift_right(value, count)
+            values.shift(Shift::Right, value, count)
         }
-        _ if values.possible_bits(count) < ty.bits().into() => values.shift_left(value, count),
+        _ if values.possible_bits(count) < ty.bits().into() => {
+            values.shift(Shift::Left, value, count)
+        }
         _ => {
             let value = values.zero_extend(value, wide);
-            values.shift_left(value, count)
+            values.shift(Shift::Left, value, count)
         }
     };
     values.narrow(result, ty)
@@ -47,20 +49,30 @@ fn carry(values: &mut Values, op: ShiftOp, value: Value, count: Value) -> Value 
     values.select(idle, zero, bit)
 }
 
+/// Of a count below 64, for which this reciprocal is exact enough.
+fn remainder(values: &mut Values, count: Value, divisor: u32) -> Value {
+    let [reciprocal, divisor] = [(1 << 16) / divisor + 1, divisor].map(|own| values.long(own));
+    let scaled = values.multiply(count, reciprocal);
+    let quotient = values.shift_right_by(scaled, 16);
+    let whole = values.multiply(quotient, divisor);
+    values.subtract(count, whole)
+}
+
 /// ROXL or ROXR: the result with X above it.
 fn through_extend(values: &mut Values, op: ShiftOp, value: Value, count: Value, x: Value) -> Value {
     let bits = values.ty(value).bits();
     let width = values.long(bits + 1);
     let steps = match values.possible_bits(count) <= bits.into() {
         true => count,
-        false => values.cursor.ins().urem(count, width),
+        false => remainder(values, count, bits + 1),
     };
     let rest = values.subtract(width, steps);
     let (left, right) = if op == ShiftOp::Roxl { (steps, rest) } else { (rest, steps) };
     let (value, x) = (values.zero_extend(value, I64), values.zero_extend(x, I64));
     let x = values.shift_left_by(x, bits);
     let ring = values.or(x, value);
-    let (high, low) = (values.shift_left(ring, left), values.shift_right(ring, right));
+    let (high, low) =
+        (values.shift(Shift::Left, ring, left), values.shift(Shift::Right, ring, right));
     values.or(high, low)
 }
 
@@ -70,11 +82,11 @@ impl Emitter<'_> {
         let count = self.values.zero_extend(count, I32);
         let mut count = self.values.keep(count, 63);
         // Compilers keep a fixed count in a register, and a constant makes the flags and clocks cheap.
-        // Another count leaves the tree, and in time becomes a head, which takes any.
+        // Another count leaves the tree, and in time becomes an entry, which takes any.
         let usual = self.region.nodes[&statement.address].usual_count;
-        let usual = usual.filter(|_| !self.heads.contains_key(&statement.address));
+        let usual = usual.filter(|_| !self.region.is_entry(statement.address));
         if let Some(usual) = usual.filter(|_| self.values.as_constant(count).is_none()) {
-            self.exit_if(|values| values.compare_to(IntCC::NotEqual, count, usual.into()));
+            self.exit_if(|values| values.compare_to(Comparison::NotEqual, count, usual.into()));
             count = self.values.long(usual);
         }
         self.modify(statement.destination, statement.size, |emitter, value| match op {
@@ -97,7 +109,7 @@ impl Emitter<'_> {
         if op == ShiftOp::Asl {
             let sign_changed = lazy(move |values| {
                 let back = shifted(values, ShiftOp::Asr, result, count);
-                values.compare(IntCC::NotEqual, back, value)
+                values.compare(Comparison::NotEqual, back, value)
             });
             flags.codes = flags.codes.with(Flag::Overflow, sign_changed);
         }

@@ -1,17 +1,15 @@
 //! The stack's low-water mark. An instruction that would set a new low goes to the interpreter,
 //! which records it.
 
-use std::mem::offset_of;
-
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I32;
+use emu_codegen::Comparison;
+use emu_codegen::Type::I32;
+use emu_codegen::Value;
 
 use super::checks::FloorCheck;
 use super::emitter::Emitter;
 use super::registers::SP;
+use super::values::in_frame;
 use crate::isa::instruction::Size;
-use crate::translator::frame::Frame;
 
 /// A budget starts with A7 below 2^31, so rising this little an instruction cannot wrap it.
 const SMALL: u32 = 0x4000;
@@ -46,13 +44,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn finish_floor(&mut self, check: &FloorCheck) {
-        self.finish(check.checkpoint, |Emitter { values, frame, .. }| {
+        self.finish(check.checkpoint, |Emitter { values, .. }| {
             let lowest = match check.root {
                 Some(root) => values.offset(root, check.lowest),
                 None => values.long(check.lowest),
             };
-            let floor = values.load(I32, *frame, offset_of!(Frame, stack_floor) as i32);
-            values.compare(IntCC::SignedLessThan, lowest, floor)
+            let floor = values.load(I32, in_frame!(stack_floor));
+            values.compare(Comparison::Less, lowest, floor)
         });
     }
 

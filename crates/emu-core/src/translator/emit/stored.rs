@@ -1,8 +1,8 @@
 //! What a path has stored in RAM, so that loading it again needs no access. Arguments, saved
 //! registers and return addresses then stay in host registers.
 
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::types::I32;
+use emu_codegen::Type::I32;
+use emu_codegen::Value;
 
 use super::values::{Values, type_of};
 use crate::isa::instruction::Size;

@@ -1,10 +1,7 @@
-//! Integer operations in Cranelift's IR, simplified as they are written.
+//! Integer operations in the intermediate code, simplified as they are written.
 
-use cranelift_codegen::cursor::{Cursor, FuncCursor};
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I16, I32, I64};
-use cranelift_codegen::ir::{Block, BlockArg, Function, InstBuilder, MemFlags, Type, Value};
+use emu_codegen::Type::{self, I8, I16, I32, I64};
+use emu_codegen::{Arithmetic, Block, Comparison, End, Function, Op, Place, Shift, Value};
 
 use crate::isa::instruction::Size;
 
@@ -14,10 +11,6 @@ pub(super) fn type_of(size: Size) -> Type {
         Size::Word => I16,
         Size::Long => I32,
     }
-}
-
-fn mask(ty: Type) -> u64 {
-    u64::MAX >> (64 - ty.bits())
 }
 
 /// How a value was made, where that lets later operations be simpler.
@@ -33,7 +26,6 @@ enum Origin {
     Narrowed(Value),
     /// Its low bits are this narrower value.
     Widened(Value),
-    ByteSwapped(Value),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,105 +33,132 @@ struct Facts {
     origin: Origin,
     /// The bits that are certainly zero.
     zeros: u64,
+    /// Whether code that is not cold has read it.
+    is_read: bool,
 }
 
-pub(super) struct Values<'f> {
-    pub(super) cursor: FuncCursor<'f>,
-    facts: SecondaryMap<Value, Facts>,
+pub(super) struct Values {
+    pub(super) function: Function,
+    /// The one that is being written.
+    block: Block,
+    facts: Vec<Facts>,
 }
 
-impl<'f> Values<'f> {
-    pub(super) fn new(function: &'f mut Function) -> Self {
-        Self { cursor: FuncCursor::new(function), facts: SecondaryMap::new() }
+impl Values {
+    pub(super) fn new() -> Self {
+        Self { function: Function::default(), block: Function::ENTRY, facts: Vec::new() }
     }
 
     pub(super) fn new_block(&mut self, parameters: &[Type]) -> Block {
-        let block = self.cursor.func.dfg.make_block();
-        self.cursor.func.layout.append_block(block);
-        parameters.iter().for_each(|&ty| _ = self.cursor.func.dfg.append_block_param(block, ty));
-        block
+        self.function.new_block(parameters)
     }
 
     pub(super) fn new_cold_block(&mut self) -> Block {
         let block = self.new_block(&[]);
-        self.cursor.func.layout.set_cold(block);
+        self.function.set_cold(block);
         block
     }
 
     /// Goes on writing at the end of `block`, and returns its first `N` parameters.
     pub(super) fn resume<const N: usize>(&mut self, block: Block) -> [Value; N] {
-        self.cursor.goto_bottom(block);
-        std::array::from_fn(|index| self.cursor.func.dfg.block_params(block)[index])
+        self.block = block;
+        std::array::from_fn(|index| self.function.parameters(block)[index])
     }
 
     /// As [`resume`](Self::resume), with all its parameters.
     pub(super) fn resume_with(&mut self, block: Block) -> std::vec::IntoIter<Value> {
-        self.cursor.goto_bottom(block);
-        self.cursor.func.dfg.block_params(block).to_vec().into_iter()
+        self.block = block;
+        self.function.parameters(block).to_vec().into_iter()
     }
 
     pub(super) fn current_block(&self) -> Block {
-        self.cursor.current_block().expect("the emitter is always inside a block")
+        self.block
+    }
+
+    pub(super) fn end(&mut self, end: End) {
+        self.function.set_end(self.block, end);
     }
 
     pub(super) fn jump(&mut self, block: Block, arguments: impl IntoIterator<Item = Value>) {
-        let arguments: Vec<_> = arguments.into_iter().map(BlockArg::from).collect();
-        self.cursor.ins().jump(block, &arguments);
+        self.end(End::Jump(block, arguments.into_iter().collect()));
     }
 
-    pub(super) fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
+    pub(super) fn branch(
+        &mut self,
+        condition: Value,
+        [then, otherwise]: [Block; 2],
+        usually_holds: bool,
+    ) {
         match self.as_constant(condition) {
             Some(holds) => self.jump(if holds != 0 { then } else { otherwise }, []),
-            None => _ = self.cursor.ins().brif(condition, then, &[], otherwise, &[]),
+            None => self.end(End::Branch { condition, then, otherwise, usually_holds }),
         }
     }
 
-    pub(super) fn load(&mut self, ty: Type, base: Value, offset: i32) -> Value {
-        self.cursor.ins().load(ty, MemFlags::new().with_notrap(), base, offset)
+    /// Writes an operation as it is. Nothing is known of its result.
+    pub(super) fn plain(&mut self, ty: Type, op: Op) -> Value {
+        self.function.push(self.block, ty, op)
     }
 
-    /// Loads a long in such a way that using it as an address costs no extension.
-    pub(super) fn load_long(&mut self, base: Value, offset: i32) -> Value {
-        let wide = self.cursor.ins().uload32(MemFlags::new().with_notrap(), base, offset);
-        self.as_long(wide)
+    pub(super) fn effect(&mut self, op: Op) {
+        self.plain(I8, op);
     }
 
-    /// The long that `wide` is known to be the extension of.
-    pub(super) fn as_long(&mut self, wide: Value) -> Value {
-        self.record(wide, Origin::Opaque, mask(I32));
-        self.narrow(wide, I32)
+    pub(super) fn load(&mut self, ty: Type, place: Place) -> Value {
+        self.plain(ty, Op::Load(place))
+    }
+
+    pub(super) fn store(&mut self, place: Place, value: Value) {
+        let value = self.afresh(value);
+        self.effect(Op::Store(place, value));
     }
 
     /// Adding an offset again where it is needed spares the other paths from adding it at all.
     pub(super) fn afresh(&mut self, value: Value) -> Value {
-        match self.facts[value].origin {
-            Origin::Offset(root, by) => self.offset(root, by),
+        match self.facts(value) {
+            Facts { origin: Origin::Offset(root, by), is_read: false, .. } => self.offset(root, by),
             _ => value,
         }
     }
 
-    pub(super) fn store(&mut self, value: Value, base: Value, offset: i32) {
-        let value = self.afresh(value);
-        self.cursor.ins().store(MemFlags::new().with_notrap(), value, base, offset);
+    /// Says that a value is computed where it was written anyway.
+    pub(super) fn note_read(&mut self, value: Value) {
+        if let Some(facts) = self.facts.get_mut(value.index()) {
+            facts.is_read |= !self.function.is_cold(self.block);
+        }
     }
 
     pub(super) fn ty(&self, value: Value) -> Type {
-        self.cursor.func.dfg.value_type(value)
+        self.function.ty(value)
+    }
+
+    fn facts(&self, value: Value) -> Facts {
+        self.facts.get(value.index()).copied().unwrap_or_default()
     }
 
     fn record(&mut self, value: Value, origin: Origin, possible_bits: u64) -> Value {
-        self.facts[value] = Facts { origin, zeros: !possible_bits };
+        self.facts.resize(value.index(), Facts::default());
+        self.facts.push(Facts { origin, zeros: !possible_bits, is_read: false });
         value
+    }
+
+    fn derive(&mut self, ty: Type, op: Op, origin: Origin, possible_bits: u64) -> Value {
+        op.for_each_operand(|operand| self.note_read(operand));
+        let value = self.plain(ty, op);
+        self.record(value, origin, possible_bits)
+    }
+
+    fn arithmetic(&mut self, kind: Arithmetic, left: Value, right: Value, possible: u64) -> Value {
+        self.derive(self.ty(left), Op::Arithmetic(kind, left, right), Origin::Opaque, possible)
     }
 
     /// The bits that may be one, which is also an upper bound.
     pub(super) fn possible_bits(&self, value: Value) -> u64 {
-        !self.facts[value].zeros & mask(self.ty(value))
+        !self.facts(value).zeros & self.ty(value).mask()
     }
 
     pub(super) fn constant(&mut self, ty: Type, number: u64) -> Value {
-        let number = number & mask(ty);
-        let value = self.cursor.ins().iconst(ty, number as i64);
+        let (value, number) = (self.function.constant(ty, number), number & ty.mask());
         self.record(value, Origin::Constant(number), number)
     }
 
@@ -153,7 +172,7 @@ impl<'f> Values<'f> {
     }
 
     pub(super) fn as_constant(&self, value: Value) -> Option<u64> {
-        match self.facts[value].origin {
+        match self.facts(value).origin {
             Origin::Constant(number) => Some(number),
             _ => None,
         }
@@ -161,7 +180,7 @@ impl<'f> Values<'f> {
 
     /// A long as an unknown part, if it has one, and a constant.
     pub(super) fn split(&self, value: Value) -> (Option<Value>, u32) {
-        match self.facts[value].origin {
+        match self.facts(value).origin {
             Origin::Constant(number) => (None, number as u32),
             Origin::Offset(root, by) => (Some(root), by),
             _ => (Some(value), 0),
@@ -169,7 +188,7 @@ impl<'f> Values<'f> {
     }
 
     pub(super) fn as_sum(&self, value: Value) -> Option<(Value, Value)> {
-        match self.facts[value].origin {
+        match self.facts(value).origin {
             Origin::Sum(left, right) => Some((left, right)),
             _ => None,
         }
@@ -179,8 +198,8 @@ impl<'f> Values<'f> {
         let (a, b) = (self.possible_bits(left), self.possible_bits(right));
         let below_top = u64::MAX.checked_shr(a.saturating_add(b).leading_zeros()).unwrap_or(0);
         let above_bottom = u64::MAX.checked_shl((a | b).trailing_zeros()).unwrap_or(0);
-        let sum = self.cursor.ins().iadd(left, right);
-        self.record(sum, origin, below_top & above_bottom)
+        let sum = Op::Arithmetic(Arithmetic::Add, left, right);
+        self.derive(self.ty(left), sum, origin, below_top & above_bottom)
     }
 
     /// Adds a constant to a long.
@@ -201,16 +220,21 @@ impl<'f> Values<'f> {
             (Some(a), Some(b)) => self.like(left, a.wrapping_add(b)),
             (Some(_), None) => self.add(right, left),
             (None, Some(b)) if self.ty(left) == I32 => self.offset(left, b as u32),
+            _ if left == right => self.shift_left_by(left, 1),
             _ => self.plain_add(left, right, Origin::Sum(left, right)),
         }
     }
 
     pub(super) fn subtract(&mut self, left: Value, right: Value) -> Value {
         let Some(number) = self.as_constant(right) else {
-            return self.cursor.ins().isub(left, right);
+            return self.arithmetic(Arithmetic::Subtract, left, right, u64::MAX);
         };
         let negated = self.like(right, number.wrapping_neg());
         self.add(left, negated)
+    }
+
+    pub(super) fn multiply(&mut self, left: Value, right: Value) -> Value {
+        self.arithmetic(Arithmetic::Multiply, left, right, u64::MAX)
     }
 
     pub(super) fn and(&mut self, left: Value, right: Value) -> Value {
@@ -220,10 +244,7 @@ impl<'f> Values<'f> {
             (Some(_), None) => self.and(right, left),
             _ if possible == 0 => self.like(left, 0),
             (None, Some(_)) if possible == self.possible_bits(left) => left,
-            _ => {
-                let result = self.cursor.ins().band(left, right);
-                self.record(result, Origin::Opaque, possible)
-            }
+            _ => self.arithmetic(Arithmetic::And, left, right, possible),
         }
     }
 
@@ -235,13 +256,12 @@ impl<'f> Values<'f> {
     fn combine(&mut self, left: Value, right: Value, exclusive: bool) -> Value {
         match (self.as_constant(left), self.as_constant(right)) {
             (Some(a), Some(b)) => self.like(left, if exclusive { a ^ b } else { a | b }),
-            (Some(0), None) => right,
+            (Some(_), None) => self.combine(right, left, exclusive),
             (None, Some(0)) => left,
             _ => {
-                let ins = self.cursor.ins();
-                let result = if exclusive { ins.bxor(left, right) } else { ins.bor(left, right) };
+                let kind = if exclusive { Arithmetic::Xor } else { Arithmetic::Or };
                 let possible = self.possible_bits(left) | self.possible_bits(right);
-                self.record(result, Origin::Opaque, possible)
+                self.arithmetic(kind, left, right, possible)
             }
         }
     }
@@ -254,145 +274,136 @@ impl<'f> Values<'f> {
         self.combine(left, right, true)
     }
 
-    pub(super) fn flip(&mut self, value: Value, bits: u64) -> Value {
-        let bits = self.like(value, bits);
-        self.xor(value, bits)
-    }
-
-    /// The count, as in all shifts here, is taken modulo the width.
-    pub(super) fn shift_left(&mut self, value: Value, count: Value) -> Value {
-        let shifted = self.cursor.ins().ishl(value, count);
-        self.record_shift(shifted, value, count, |bits, steps| bits << steps)
-    }
-
-    pub(super) fn shift_right(&mut self, value: Value, count: Value) -> Value {
-        let shifted = self.cursor.ins().ushr(value, count);
-        self.record_shift(shifted, value, count, |bits, steps| bits >> steps)
-    }
-
-    fn record_shift(
-        &mut self,
-        shifted: Value,
-        value: Value,
-        count: Value,
-        shift: fn(u64, u64) -> u64,
-    ) -> Value {
-        let Some(steps) = self.as_constant(count) else { return shifted };
-        let possible = shift(self.possible_bits(value), steps % u64::from(self.ty(value).bits()));
-        match self.as_constant(value) {
-            Some(_) => self.like(value, possible),
-            None => self.record(shifted, Origin::Opaque, possible),
+    /// Of a byte that is 0 or 1.
+    pub(super) fn not(&mut self, holds: Value) -> Value {
+        if let Op::Compare(comparison, left, right) = *self.function.op(holds) {
+            return self.compare(comparison.opposite(), left, right);
         }
+        let one = self.like(holds, 1);
+        self.xor(holds, one)
+    }
+
+    /// The count is taken modulo the width.
+    pub(super) fn shift(&mut self, kind: Shift, value: Value, count: Value) -> Value {
+        let (ty, bits) = (self.ty(value), self.possible_bits(value));
+        let count = self.keep(count, u64::from(ty.bits()) - 1);
+        let rotated =
+            |left: u64| bits << left | bits >> (left.wrapping_neg() % u64::from(ty.bits()));
+        let possible = match (kind, self.as_constant(count)) {
+            (_, None) => return self.derive(ty, Op::Shift(kind, value, count), Origin::Opaque, !0),
+            (_, Some(0)) => return value,
+            (Shift::Left, Some(steps)) => bits << steps,
+            (Shift::Right, Some(steps)) => bits >> steps,
+            (Shift::RightSigned, Some(steps)) => (ty.signed(bits) >> steps).cast_unsigned(),
+            (Shift::RotateLeft, Some(steps)) => rotated(steps),
+            (Shift::RotateRight, Some(steps)) => rotated(u64::from(ty.bits()) - steps),
+        };
+        match self.as_constant(value) {
+            Some(_) => self.constant(ty, possible),
+            None => self.derive(ty, Op::Shift(kind, value, count), Origin::Opaque, possible),
+        }
+    }
+
+    fn shift_by(&mut self, kind: Shift, value: Value, steps: u32) -> Value {
+        let count = self.long(steps);
+        self.shift(kind, value, count)
     }
 
     pub(super) fn shift_left_by(&mut self, value: Value, steps: u32) -> Value {
-        let count = self.long(steps);
-        if steps == 0 { value } else { self.shift_left(value, count) }
+        self.shift_by(Shift::Left, value, steps)
     }
 
     pub(super) fn shift_right_by(&mut self, value: Value, steps: u32) -> Value {
-        let count = self.long(steps);
-        if steps == 0 { value } else { self.shift_right(value, count) }
+        self.shift_by(Shift::Right, value, steps)
     }
 
     pub(super) fn rotate_right_by(&mut self, value: Value, steps: u32) -> Value {
-        let rotate = |bits: u64| u64::from((bits as u32).rotate_right(steps));
-        if let Some(number) = self.as_constant(value) {
-            return self.constant(I32, rotate(number));
-        }
-        let count = self.long(steps);
-        let rotated = self.cursor.ins().rotr(value, count);
-        self.record(rotated, Origin::Opaque, rotate(self.possible_bits(value)))
+        self.shift_by(Shift::RotateRight, value, steps)
     }
 
+    /// Of a long.
     pub(super) fn count_ones(&mut self, value: Value) -> Value {
         match self.as_constant(value) {
             Some(number) => self.like(value, number.count_ones().into()),
-            None => self.cursor.ins().popcnt(value),
+            None => self.derive(I32, Op::CountOnes(value), Origin::Opaque, 63),
         }
     }
 
-    /// Between the guest's byte order and the host's.
-    pub(super) fn swap_bytes(&mut self, value: Value) -> Value {
-        let ty = self.ty(value);
-        match self.facts[value].origin {
-            _ if ty == I8 => value,
-            Origin::Constant(number) => self.constant(ty, number.swap_bytes() >> (64 - ty.bits())),
-            Origin::ByteSwapped(original) => original,
-            _ => {
-                let swapped = self.cursor.ins().bswap(value);
-                self.record(swapped, Origin::ByteSwapped(value), u64::MAX)
-            }
-        }
+    /// The lesser of a value and a number. It rests on nothing that is known of the value.
+    pub(super) fn clamp(&mut self, value: Value, most: u64) -> Value {
+        let most = self.like(value, most);
+        let is_above = self.plain(I8, Op::Compare(Comparison::Above, value, most));
+        self.plain(self.ty(value), Op::Select(is_above, most, value))
     }
 
     pub(super) fn narrow(&mut self, value: Value, ty: Type) -> Value {
-        match self.facts[value].origin {
+        match self.facts(value).origin {
             _ if self.ty(value) == ty => value,
             Origin::Constant(number) => self.constant(ty, number),
             Origin::Widened(low) if self.ty(low).bits() >= ty.bits() => self.narrow(low, ty),
-            _ => {
-                let low = self.cursor.ins().ireduce(ty, value);
-                self.record(low, Origin::Narrowed(value), self.possible_bits(value))
-            }
+            _ => self.derive(
+                ty,
+                Op::Narrow(value),
+                Origin::Narrowed(value),
+                self.possible_bits(value),
+            ),
         }
     }
 
     pub(super) fn zero_extend(&mut self, value: Value, ty: Type) -> Value {
-        let fits = |wide: Value| self.possible_bits(wide) <= mask(self.ty(value));
-        match self.facts[value].origin {
+        let fits = |wide: Value| self.possible_bits(wide) <= self.ty(value).mask();
+        match self.facts(value).origin {
             _ if self.ty(value) == ty => value,
             Origin::Constant(number) => self.constant(ty, number),
             Origin::Narrowed(wide) if fits(wide) && self.ty(wide) == ty => wide,
-            Origin::Widened(low) if self.possible_bits(value) <= mask(self.ty(low)) => {
+            Origin::Widened(low) if self.possible_bits(value) <= self.ty(low).mask() => {
                 self.zero_extend(low, ty)
             }
-            _ => {
-                let wide = self.cursor.ins().uextend(ty, value);
-                self.record(wide, Origin::Widened(value), self.possible_bits(value))
-            }
+            _ => self.derive(
+                ty,
+                Op::ZeroExtend(value),
+                Origin::Widened(value),
+                self.possible_bits(value),
+            ),
         }
     }
 
     pub(super) fn sign_extend(&mut self, value: Value, ty: Type) -> Value {
-        let positive = mask(self.ty(value)) >> 1;
+        let positive = self.ty(value).mask() >> 1;
         match self.as_constant(value) {
             _ if self.ty(value) == ty || self.possible_bits(value) <= positive => {
                 self.zero_extend(value, ty)
             }
             Some(negative) => self.constant(ty, negative | !positive),
             None => {
-                let wide = self.cursor.ins().sextend(ty, value);
-                self.record(wide, Origin::Widened(value), self.possible_bits(value) | !positive)
+                let possible = self.possible_bits(value) | !positive;
+                self.derive(ty, Op::SignExtend(value), Origin::Widened(value), possible)
             }
         }
     }
 
     /// `whole` with its low bits replaced.
     pub(super) fn merge(&mut self, whole: Value, low: Value) -> Value {
-        let high = self.keep(whole, !mask(self.ty(low)));
-        let extended = self.zero_extend(low, self.ty(whole));
-        let merged = self.or(high, extended);
-        if merged != high && merged != extended && self.as_constant(merged).is_none() {
-            self.facts[merged].origin = Origin::Widened(low);
+        let (ty, high) = (self.ty(whole), !self.ty(low).mask());
+        if self.possible_bits(whole) & high == 0 {
+            return self.zero_extend(low, ty);
+        } else if self.as_constant(low).is_some() {
+            let (high, low) = (self.keep(whole, high), self.zero_extend(low, ty));
+            return self.or(high, low);
         }
-        merged
+        let possible = self.possible_bits(whole) & high | self.possible_bits(low);
+        self.derive(ty, Op::Merge(whole, low), Origin::Widened(low), possible)
     }
 
     /// A byte that is 0 or 1.
-    pub(super) fn compare(&mut self, condition: IntCC, left: Value, right: Value) -> Value {
-        let known = match (condition, self.as_constant(left).zip(self.as_constant(right))) {
-            (IntCC::Equal, Some((a, b))) => a == b,
-            (IntCC::UnsignedGreaterThan, Some((a, b))) => a > b,
-            _ => {
-                let holds = self.cursor.ins().icmp(condition, left, right);
-                return self.record(holds, Origin::Opaque, 1);
-            }
-        };
-        self.constant(I8, known.into())
+    pub(super) fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
+        match self.as_constant(left).zip(self.as_constant(right)) {
+            Some((a, b)) => self.constant(I8, comparison.holds(self.ty(left), a, b).into()),
+            None => self.derive(I8, Op::Compare(comparison, left, right), Origin::Opaque, 1),
+        }
     }
 
-    pub(super) fn compare_to(&mut self, condition: IntCC, left: Value, number: u64) -> Value {
+    pub(super) fn compare_to(&mut self, condition: Comparison, left: Value, number: u64) -> Value {
         let right = self.like(left, number);
         self.compare(condition, left, right)
     }
@@ -401,19 +412,15 @@ impl<'f> Values<'f> {
     pub(super) fn is_misplaced(&mut self, offset: Value, last: u32, must_be_even: bool) -> Value {
         // Rotating the low bit to the top makes one comparison do for both.
         let offset = if must_be_even { self.rotate_right_by(offset, 1) } else { offset };
-        self.compare_to(
-            IntCC::UnsignedGreaterThan,
-            offset,
-            (last >> u32::from(must_be_even)).into(),
-        )
+        self.compare_to(Comparison::Above, offset, (last >> u32::from(must_be_even)).into())
     }
 
     pub(super) fn is_zero(&mut self, value: Value) -> Value {
-        self.compare_to(IntCC::Equal, value, 0)
+        self.compare_to(Comparison::Equal, value, 0)
     }
 
     pub(super) fn is_negative(&mut self, value: Value) -> Value {
-        self.compare_to(IntCC::SignedLessThan, value, 0)
+        self.compare_to(Comparison::Less, value, 0)
     }
 
     /// One bit of a value, as a byte.
@@ -427,13 +434,23 @@ impl<'f> Values<'f> {
         match self.as_constant(condition) {
             Some(0) => otherwise,
             Some(_) => then,
-            None => self.cursor.ins().select(condition, then, otherwise),
+            None => self.plain(self.ty(then), Op::Select(condition, then, otherwise)),
         }
     }
 
-    /// A host pointer plus a guest long.
-    pub(super) fn index(&mut self, base: Value, offset: Value) -> Value {
-        let wide = self.zero_extend(offset, I64);
-        self.cursor.ins().iadd(base, wide)
+    /// A host pointer plus an index of any type times a power of two. It too rests on nothing that is known.
+    pub(super) fn index(&mut self, base: Value, index: Value, stride: usize) -> Value {
+        let (wide, steps) = (self.plain(I64, Op::ZeroExtend(index)), self.long(stride.ilog2()));
+        let offset =
+            if stride > 1 { self.plain(I64, Op::Shift(Shift::Left, wide, steps)) } else { wide };
+        self.plain(I64, Op::Arithmetic(Arithmetic::Add, base, offset))
     }
 }
+
+/// The place of a field of the [`Frame`](crate::translator::frame::Frame).
+macro_rules! in_frame {
+    ($($field:ident).+) => {
+        emu_codegen::Place::Frame(std::mem::offset_of!(crate::translator::frame::Frame, $($field).+) as i32)
+    };
+}
+pub(super) use in_frame;
