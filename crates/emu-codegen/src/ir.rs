@@ -9,6 +9,8 @@ use std::num::NonZeroU32;
 
 /// The longs at the start of the frame, which only [`Op::Get`] and [`Op::Put`] may touch.
 pub const SLOTS: usize = 16;
+/// In bits.
+pub const LARGEST_SCALE: u8 = 3;
 /// Of one block.
 pub const MOST_PARAMETERS: usize = 13;
 
@@ -155,6 +157,8 @@ pub enum Op {
     Constant(u64),
     /// Left and right.
     Arithmetic(Arithmetic, Value, Value),
+    /// Of longs or quads: the first, plus the second shifted left by up to [`LARGEST_SCALE`].
+    AddScaled(Value, Value, u8),
     /// What is shifted, and a count of any type.
     Shift(Shift, Value, Value),
     /// Of a long.
@@ -367,6 +371,7 @@ impl Op {
             Arithmetic(_, a, b) | Shift(_, a, b) | Merge(a, b) | Compare(_, a, b) => {
                 [a, b].into_iter().for_each(visit)
             }
+            AddScaled(a, b, _) => [a, b].into_iter().for_each(visit),
             Select(a, b, c) | Call(_, [a, b, c]) => [a, b, c].into_iter().for_each(visit),
         }
     }

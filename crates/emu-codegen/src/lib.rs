@@ -18,6 +18,6 @@ use x64 as backend;
 
 pub use backend::{HostCode, IS_QUICK, is_available};
 pub use ir::{
-    Arithmetic, Block, Comparison, End, Function, Helper, MOST_PARAMETERS, Op, Place, SLOTS, Shift,
-    Type, Value,
+    Arithmetic, Block, Comparison, End, Function, Helper, LARGEST_SCALE, MOST_PARAMETERS, Op,
+    Place, SLOTS, Shift, Type, Value,
 };

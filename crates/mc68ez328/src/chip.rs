@@ -10,7 +10,7 @@ use crate::contention::{Contention, Load};
 use crate::memory_map::{MemoryMap, Target};
 use crate::peripherals::power::{CRYSTAL_HZ, multiplier};
 use crate::peripherals::system::Violation;
-use crate::peripherals::{Peripherals, Ticks};
+use crate::peripherals::{Peripherals, Ticks, divide};
 use crate::register::{HIGH, LOW, Write, at};
 
 /// Time goes no further, so that no count can overflow. It is 146 years at 1 GHz.
@@ -97,10 +97,13 @@ impl Chip {
         if clocks == 0 {
             return;
         }
-        let hz = u128::from(self.system_hz);
-        let phase = u128::from(self.crystal_phase) + u128::from(clocks) * u128::from(CRYSTAL_HZ);
-        let crystal = (phase / hz).min(END_OF_TIME.0.into()) as u64;
-        (self.caught_up, self.crystal_phase) = (now, (phase % hz) as u64);
+        // Whole seconds are taken apart, so that the product fits.
+        let (hz, mut rest) = (self.system_hz, 0);
+        let seconds = divide(&mut rest, clocks, hz);
+        let periods = divide(&mut self.crystal_phase, rest * u64::from(CRYSTAL_HZ), hz);
+        let crystal = seconds.saturating_mul(CRYSTAL_HZ.into()).saturating_add(periods);
+        let crystal = crystal.min(END_OF_TIME.0);
+        self.caught_up = now;
         self.peripherals.power.crystal_high = 2 * self.crystal_phase >= self.system_hz;
         self.peripherals.advance(Ticks { system: clocks, crystal });
         if let Some(display) = &mut self.board.display {

@@ -225,6 +225,10 @@ impl Lowering<'_> {
             (Op::ZeroExtend(_), &[a]) => ins.uextend(ty, a),
             (Op::SignExtend(_), &[a]) => ins.sextend(ty, a),
             (Op::Compare(comparison, ..), &[a, b]) => ins.icmp(condition_of(comparison), a, b),
+            (Op::AddScaled(.., scale), &[a, b]) => {
+                let scaled = ins.ishl_imm(b, i64::from(scale));
+                self.cursor.ins().iadd(a, scaled)
+            }
             (Op::Select(..), &[a, b, c]) => ins.select(a, b, c),
             (Op::Merge(whole, low), &[a, b]) => {
                 let kept = self.function.ty(whole).mask() & !self.function.ty(low).mask();

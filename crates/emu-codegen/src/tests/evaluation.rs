@@ -72,6 +72,7 @@ impl State {
             Op::SwapBytes(a) => ty.swap_bytes(number(a)),
             Op::Narrow(a) | Op::ZeroExtend(a) => number(a),
             Op::SignExtend(a) => function.ty(a).signed(number(a)) as u64,
+            Op::AddScaled(a, b, scale) => number(a).wrapping_add(number(b) << scale),
             Op::Merge(whole, low) => number(whole) & !function.ty(low).mask() | number(low),
             Op::Compare(kind, a, b) => kind.holds(function.ty(a), number(a), number(b)).into(),
             Op::Select(condition, a, b) => number(if number(condition) != 0 { a } else { b }),

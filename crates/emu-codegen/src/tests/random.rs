@@ -98,6 +98,10 @@ impl Writer<'_> {
         }
     }
 
+    fn scaled_sum(&mut self, path: &mut Path, ty: Type) -> Op {
+        Op::AddScaled(self.pick(path, ty), self.pick(path, ty), self.one_of(&[0, 1, 2, 3]))
+    }
+
     fn comparison(&mut self, path: &Path) -> Op {
         let kind = self.one_of(&[Equal, Below, Above, Less, Greater]);
         let kind = self.one_of(&[kind, kind.opposite()]);
@@ -119,6 +123,7 @@ impl Writer<'_> {
         let (ty, slot) = (self.one_of(&[I8, I16, I32, I32, I64]), self.rng.u8(..SLOTS as u8));
         let lent = path.lent[usize::from(slot)];
         let (ty, op) = match self.rng.u8(..24) {
+            0 if ty >= I32 => (ty, self.scaled_sum(path, ty)),
             0..6 => {
                 let kind = self.one_of(&[Add, Add, Subtract, Multiply, And, Or, Xor]);
                 (ty, Op::Arithmetic(kind, self.pick(path, ty), self.pick(path, ty)))

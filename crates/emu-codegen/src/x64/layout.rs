@@ -45,7 +45,9 @@ pub(super) fn compile(function: &Function, is_modern: bool) -> Vec<u8> {
         last_side: None,
     };
     layout.prologue();
-    for &root in &schedule.roots {
+    let mut roots = schedule.roots.clone();
+    roots.sort_by_key(|&root| function.is_cold(root));
+    for root in roots {
         layout.tree(root);
         while let Some(side) = layout.hot.pop() {
             layout.side(side);
@@ -153,7 +155,8 @@ impl<'a> Layout<'a> {
             }
             End::Jump(root, ref arguments) => {
                 self.pass(root, arguments);
-                if !schedule.is_cold[start as usize] && self.begin_tree(root) {
+                let is_alike = schedule.is_cold[start as usize] == schedule.function.is_cold(root);
+                if is_alike && self.begin_tree(root) {
                     return true;
                 }
                 let label = self.root_label(root);

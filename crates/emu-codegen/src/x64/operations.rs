@@ -3,7 +3,7 @@
 use super::assembler::{Alu, Condition, Operand, RAX, RCX, RDI, RDX, RSI, RSP, Register, Sse};
 use super::registers::{FRAME, Location, MEMORY, Registers};
 use crate::Type::{self, I8, I32, I64};
-use crate::{Arithmetic, Comparison, Function, Helper, Op, Place, Shift, Value};
+use crate::{Arithmetic, Comparison, Function, Helper, LARGEST_SCALE, Op, Place, Shift, Value};
 
 /// The XMM register that holds the two counters, and one for passing values.
 pub(super) const COUNTERS: u8 = 0;
@@ -34,6 +34,12 @@ impl Operations<'_> {
             Op::Parameter | Op::Constant(_) => unreachable!("these are in no block"),
             Op::Arithmetic(operation, left, right) => {
                 self.arithmetic(value, operation, left, right)
+            }
+            Op::AddScaled(base, index, scale) => {
+                assert!(scale <= LARGEST_SCALE && ty >= I32);
+                let sum = Operand::Indexed(registers.read(base), registers.read(index), scale, 0);
+                let to = registers.result(value);
+                registers.code.address(ty, to, sum);
             }
             Op::Shift(shift, shifted, count) => self.shift(value, shift, shifted, count),
             Op::CountOnes(source) => {

@@ -1,7 +1,8 @@
 //! The host memory behind guest RAM, laid out so that translated code cannot reach anything else.
 //!
 //! Translated code forms every address as `start + index + displacement`. The index is a long, ANDed
-//! with [`Cells::index_mask`], and the displacement is within [`MARGIN`] of 0 or of the RAM's size.
+//! with [`Cells::index_mask`], and the displacement lies between 0 and the RAM's size, or
+//! within [`MARGIN`] of those.
 //! Every such address lies in this allocation, whatever the JIT's range checks have concluded.
 
 #![allow(unsafe_code)]

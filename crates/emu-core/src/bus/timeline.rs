@@ -209,7 +209,8 @@ impl Timeline {
     /// Makes room in the packed sum.
     #[inline]
     pub(crate) fn carry_stalls(&mut self) {
-        self.stall(Stall::default(), 0);
+        (self.refresh_stalls, self.dma_stalls) = (self.refresh_stalls().0, self.dma_stalls().0);
+        (self.recent_stalls, self.horizon) = (self.fractions(), 0);
     }
 
     fn fractions(&self) -> u64 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::assumptions::Assumptions;
 use super::frame::{BUDGET_BITS, Frame, LARGEST_BUDGET, OUT_OF_BUDGET};
 use super::profile::{ENTRY, Profile};
+use super::region::{Grain, Region};
 use super::tallies::{self, StepCounts};
 use super::translation::Translation;
 use crate::cpu::Core;
@@ -20,6 +21,8 @@ struct Adopted {
     /// One for each of its steps.
     counts: Box<[StepCounts]>,
     has_counted: bool,
+    /// How often a deadline has ended it.
+    pauses: u64,
 }
 
 pub(super) struct Cache {
@@ -34,6 +37,8 @@ pub(super) struct Cache {
     pub(super) crossings: u64,
     /// Where that last happened.
     pub(super) last_crossing: u32,
+    /// The index of the coarse translation that a deadline has just ended.
+    paused: Option<usize>,
 }
 
 impl Cache {
@@ -47,6 +52,7 @@ impl Cache {
             entries: Vec::new(),
             crossings: 0,
             last_crossing: 0,
+            paused: None,
         }
     }
 
@@ -70,20 +76,44 @@ impl Cache {
             return;
         }
         translation.footprint().for_each(|range| ram.mark_code(range));
-        for &address in &translation.instructions {
-            self.profile.cover(address, translation.is_merged);
+        let (region, first_slot) = (&translation.region, ENTRY | self.entries.len() as u32);
+        let refines =
+            self.translations.iter().any(|own| own.translation.shares_region_with(&translation));
+        for &address in region.nodes.keys().filter(|_| !refines) {
+            self.profile.cover(address, region.is_merged);
         }
-        let first_slot = ENTRY | self.entries.len() as u32;
         for &address in &translation.entries {
-            self.profile.set_entry(address, self.entries.len());
+            // Fine code takes no entry away from another region.
+            let owner = self.profile.entry(address).map(|entry| self.entries[entry] as usize);
+            let is_free = owner.is_none_or(|own| {
+                self.translations[own].translation.shares_region_with(&translation)
+            });
+            if is_free || !refines && region.is_entry(address) {
+                self.profile.set_entry(address, self.entries.len());
+            }
             self.entries.push(self.translations.len() as u32);
         }
         let counts = vec![StepCounts::default(); translation.steps.len()].into();
-        self.translations.push(Adopted { translation, first_slot, counts, has_counted: false });
+        let adopted = Adopted { translation, first_slot, counts, has_counted: false, pauses: 0 };
+        self.translations.push(adopted);
+    }
+
+    /// The region that a deadline has just ended, if `is_worth_refining` after so many pauses in it.
+    #[inline]
+    pub(super) fn take_region_to_refine(
+        &mut self,
+        is_worth_refining: impl FnOnce(u64, &Region) -> bool,
+    ) -> Option<Arc<Region>> {
+        let Adopted { translation, pauses, .. } = &mut self.translations[self.paused.take()?];
+        *pauses += 1;
+        is_worth_refining(*pauses, &translation.region).then(|| {
+            *pauses = 0;
+            translation.region.clone()
+        })
     }
 
     /// Runs translated code from the PC for as far as it goes, and returns how many translations it
-    /// entered. It always leaves the interpreter at least one instruction before the deadline.
+    /// entered. Only fine code can reach the deadline.
     #[inline(always)]
     pub(super) fn run(&mut self, cpu: &mut Core, observer: &mut Option<&mut dyn Observer>) -> u64 {
         let Some(mut frame) = Frame::load(cpu) else { return 1 };
@@ -108,6 +138,9 @@ impl Cache {
             clocks = cpu.backplane.timeline.clocks_to_spare();
             if is_out_of_budget && (clocks < LEAST_BUDGET || self.profile.entry(frame.pc).is_none())
             {
+                let index = self.entries[entry] as usize;
+                let is_coarse = self.translations[index].translation.grain == Grain::Coarse;
+                self.paused = is_coarse.then_some(index);
                 break;
             }
         }
@@ -128,7 +161,7 @@ impl Cache {
     ) -> Option<(Legs<'_>, bool)> {
         let (ram, timeline) = (&mut cpu.backplane.ram, &mut cpu.backplane.timeline);
         assert!(self.assumptions.describes(ram), "the cache is for another RAM");
-        let Adopted { translation, first_slot, counts, has_counted } =
+        let Adopted { translation, first_slot, counts, has_counted, .. } =
             &mut self.translations[self.entries[entry] as usize];
         (frame.slots, frame.first_slot) = (self.profile.slots_pointer(), *first_slot);
         if self.assumptions.is_profiled {

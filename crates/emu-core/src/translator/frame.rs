@@ -18,7 +18,7 @@ pub(super) const SUM: u32 = 0x200;
 const NOT_PREPAID: u32 = u32::MAX;
 
 /// A budget counts in units of so many bits below a clock.
-pub(super) const BUDGET_BITS: u32 = 6;
+pub(super) const BUDGET_BITS: u32 = 8;
 /// Too few clocks for 65,536 bus cycles or instructions.
 pub(super) const LARGEST_BUDGET: u64 = 250_000;
 /// In the PC that translated code returns: it has stopped for lack of time.
@@ -53,6 +53,9 @@ pub(super) struct Frame {
     pub(super) step_counts: *mut StepCounts,
     pub(super) leg_log: *mut LegEnd,
     pub(super) legs_logged: u16,
+    /// The CPU shows these of its last instruction. Only fine code can end a run, and so sets them.
+    pub(super) instruction_address: u32,
+    pub(super) opcode: u16,
     /// The status register without the condition codes.
     pub(super) system_byte: u16,
     /// X is always here.
@@ -87,6 +90,8 @@ impl Frame {
             step_counts: std::ptr::null_mut(),
             leg_log: std::ptr::null_mut(),
             legs_logged: 0,
+            instruction_address: cpu.instruction_address,
+            opcode: cpu.opcode,
             idle_clocks: cpu.backplane.timeline.idle_clocks.into(),
             system_byte: registers.sr() & 0xFF00,
             flags: registers.flags,
@@ -127,6 +132,7 @@ impl Frame {
         cpu.registers.flags = Flags { extend: self.flags.extend, ..flags };
         cpu.registers.general = self.general;
         cpu.backplane.timeline.idle_clocks = self.idle_clocks as u8;
+        (cpu.instruction_address, cpu.opcode) = (self.instruction_address, self.opcode);
         cpu.refill_for_free(self.pc);
     }
 }

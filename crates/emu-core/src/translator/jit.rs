@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::library::{self, Compiling};
 use super::policy::Policy;
 use super::reborrow;
-use super::region::Region;
+use super::region::{Grain, Region};
 use super::translation::Job;
 use crate::bus::ram::CodeEpoch;
 use crate::cpu::Core;
@@ -98,6 +98,11 @@ impl Jit {
             self.policy.note_entries(self.cache.run(cpu, &mut observer));
             if self.policy.merging_pays(self.cache.crossings) {
                 self.merge(current, cpu, observer);
+            } else if let Some(region) = self
+                .cache
+                .take_region_to_refine(|pauses, own| self.policy.refining_pays(pauses, own))
+            {
+                self.refine(region, current, cpu);
             }
         } else if self.cache.assumptions != current {
             self.change_assumptions(current, cpu);
@@ -169,30 +174,42 @@ impl Jit {
     fn merge(&mut self, current: Assumptions, cpu: &mut Core, observer: Watcher) {
         self.cache.crossings = 0;
         let seed = self.cache.last_crossing;
-        let is_ready = self.compiling.is_none() && !self.refused;
-        if is_ready && self.cache.assumptions == current {
+        if self.is_ready_under(current) {
             self.policy.note_merge();
             self.compile_from(seed, cpu, observer);
         }
     }
 
+    #[cold]
+    fn refine(&mut self, region: Arc<Region>, current: Assumptions, cpu: &mut Core) {
+        let weight = region.weight(Grain::Fine);
+        let is_affordable = self.policy.affordable(cpu).is_some_and(|size| size >= weight);
+        if is_affordable && self.is_ready_under(current) && !current.is_profiled {
+            self.compile(region, Grain::Fine, cpu);
+        }
+    }
+
+    fn is_ready_under(&self, current: Assumptions) -> bool {
+        self.compiling.is_none() && !self.refused && self.cache.assumptions == current
+    }
+
     fn compile_from(&mut self, seed: u32, cpu: &mut Core, observer: Watcher) {
-        let is_aside = self.policy.compiles_aside();
-        let Some(size) = self.policy.affordable(cpu).filter(|_| !(is_aside && library::is_busy()))
-        else {
-            return;
-        };
+        let Some(size) = self.policy.affordable(cpu) else { return };
         let Cache { profile, assumptions, .. } = &self.cache;
         let mut region = Region::grow(seed, size, &cpu.backplane, profile, assumptions);
         if region.nodes.is_empty() {
             return;
         }
-        self.policy.note_compilation(region.weight());
         if let Some(observer) = observer {
             region.find_legs(|last, next| observer.ends_leg(Address(last), Address(next)));
         }
-        let job = Job::new(region, *assumptions, &cpu.backplane);
-        if is_aside {
+        self.compile(Arc::new(region), Grain::Coarse, cpu);
+    }
+
+    fn compile(&mut self, region: Arc<Region>, grain: Grain, cpu: &mut Core) {
+        self.policy.note_compilation(region.weight(grain));
+        let job = Job::new(region, grain, self.cache.assumptions, &cpu.backplane);
+        if self.policy.compiles_aside() {
             self.compiling = library::compile_aside(job);
             self.policy.has_threads = self.compiling.is_some();
         } else if let Some(translation) = library::compile(job) {
@@ -206,13 +223,13 @@ impl Jit {
     fn borrow_from_library(&mut self, cpu: &mut Core) -> bool {
         let Cache { profile, assumptions, .. } = &self.cache;
         let found = library::matching(assumptions, cpu.backplane.ram.bytes(), |translation| {
-            profile.entry(translation.seed).is_none()
+            profile.entry(translation.region.seed).is_none()
         });
         let has_any = !found.is_empty();
         for translation in found {
             // Two runs may have translated the same code at once.
-            if self.cache.profile.entry(translation.seed).is_none() {
-                self.policy.note_adoption(translation.instructions.len());
+            if self.cache.profile.entry(translation.region.seed).is_none() {
+                self.policy.note_adoption(translation.region.nodes.len());
                 self.cache.adopt(translation, cpu);
             }
         }
@@ -226,7 +243,8 @@ pub(super) fn run_one_instruction(cpu: &mut Core, address_mask: u32) -> bool {
     let (mut cache, pc) = (Cache::new(assumptions, 1), cpu.registers.pc);
     cpu.backplane.ram.start_epoch();
     let region = Region::single(pc, &cpu.backplane, &assumptions);
-    let job = region.map(|region| Job::new(region, assumptions, &cpu.backplane));
+    let job =
+        region.map(|region| Job::new(region.into(), Grain::Coarse, assumptions, &cpu.backplane));
     if let Some(translation) = job.and_then(Job::compile) {
         cache.adopt(Arc::new(translation), cpu);
     }

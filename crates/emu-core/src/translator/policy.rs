@@ -4,6 +4,7 @@
 //! has saved and a small part of the interpreter's time, so it is never much slower on any code.
 
 use super::library;
+use super::region::Region;
 use crate::Engine;
 use crate::cpu::Core;
 
@@ -29,6 +30,11 @@ const ALLOWANCE: u64 = 800_000;
 const FREE_INSTRUCTIONS: u64 = 3000;
 /// A region that had to be smaller would cut loops apart.
 const SMALLEST_LIMIT: u64 = 200;
+
+/// The pauses in a region that repay fine code for one of its instructions.
+const PAUSES_PER_INSTRUCTION: u64 = 8;
+/// Where cost is no concern.
+const FEWEST_PAUSES: u64 = 12;
 
 /// The clocks that are interpreted without even counting: at first, and after overspending.
 pub(super) const UNWATCHED: u64 = 2_000_000;
@@ -87,6 +93,8 @@ impl Policy {
     pub(super) fn affordable(&self, cpu: &Core) -> Option<usize> {
         if !self.is_thrifty {
             return Some(usize::MAX);
+        } else if self.compiles_aside() && library::is_busy() {
+            return None;
         }
         let free = if self.compiles_aside() { FREE_INSTRUCTIONS } else { SMALLEST_LIMIT };
         let left = (Self::earned(cpu) + free * COMPILING).saturating_sub(self.spent_compiling);
@@ -107,6 +115,13 @@ impl Policy {
     #[inline]
     pub(super) fn merging_pays(&self, crossings: u64) -> bool {
         crossings >= self.merge_after
+    }
+
+    /// Fine code saves the interpreter a few dozen instructions at each pause.
+    #[inline]
+    pub(super) fn refining_pays(&self, pauses: u64, region: &Region) -> bool {
+        let size = region.nodes.len() as u64 + OVERHEAD;
+        pauses >= if self.is_thrifty { PAUSES_PER_INSTRUCTION * size } else { FEWEST_PAUSES }
     }
 
     /// Code that is too wide for one region goes on crossing, and is merged ever more rarely.
@@ -146,7 +161,8 @@ impl Policy {
     #[inline]
     pub(super) fn is_near_deadline(&self, cpu: &Core) -> bool {
         let timeline = &cpu.backplane.timeline;
-        self.is_thrifty && timeline.deadline.saturating_sub(timeline.elapsed().0) < LAST_CLOCKS
+        let least = if self.is_thrifty { LAST_CLOCKS } else { 1 };
+        timeline.deadline.saturating_sub(timeline.elapsed().0) < least
     }
 
     /// If not, the CPU has been told for how long to interpret alone.

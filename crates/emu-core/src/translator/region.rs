@@ -27,7 +27,17 @@ pub(super) struct Node {
     pub(super) reads: Memory,
 }
 
+/// Where a translation can begin and end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grain {
+    /// It begins at the head of a tree, and ends before a lap.
+    Coarse,
+    /// At any instruction.
+    Fine,
+}
+
 pub(super) struct Region {
+    /// The instruction that it was grown from.
     pub(super) seed: u32,
     /// Where all its code lies.
     pub(super) home: Memory,
@@ -152,6 +162,11 @@ impl Region {
     /// Where it can be entered from outside.
     pub(super) fn entries(&self) -> impl Iterator<Item = u32> {
         self.heads.iter().copied().chain((!self.heads.contains(&self.seed)).then_some(self.seed))
+    }
+
+    pub(super) fn entries_at(&self, grain: Grain) -> Vec<u32> {
+        let others = self.nodes.keys().filter(|&&own| grain == Grain::Fine && !self.is_entry(own));
+        self.entries().chain(BTreeSet::from_iter(others.copied())).collect()
     }
 
     pub(super) fn is_entry(&self, address: u32) -> bool {

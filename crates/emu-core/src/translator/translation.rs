@@ -7,13 +7,14 @@ use emu_codegen::HostCode;
 
 use super::assumptions::Assumptions;
 use super::emit::{StallLookup, emit};
-use super::region::Region;
+use super::region::{Grain, Region};
 use super::tallies::Step;
 use crate::Backplane;
 
 /// All that compiling a region needs, so that another thread can do it.
 pub(super) struct Job {
-    pub(super) region: Region,
+    region: Arc<Region>,
+    grain: Grain,
     assumptions: Assumptions,
     tables: Box<Tables>,
     source: Vec<Stretch>,
@@ -33,12 +34,9 @@ struct Stretch {
 
 pub(super) struct Translation {
     pub(super) code: HostCode,
-    /// The instruction that it was grown from.
-    pub(super) seed: u32,
-    pub(super) is_merged: bool,
+    pub(super) region: Arc<Region>,
+    pub(super) grain: Grain,
     pub(super) entries: Vec<u32>,
-    /// In order.
-    pub(super) instructions: Vec<u32>,
     /// None, unless it is profiled.
     pub(super) steps: Vec<Step>,
     pub(super) assumptions: Assumptions,
@@ -48,7 +46,12 @@ pub(super) struct Translation {
 
 impl Job {
     /// The assumptions must hold for `backplane`.
-    pub(super) fn new(region: Region, assumptions: Assumptions, backplane: &Backplane) -> Self {
+    pub(super) fn new(
+        region: Arc<Region>,
+        grain: Grain,
+        assumptions: Assumptions,
+        backplane: &Backplane,
+    ) -> Self {
         let (memory, rom) = (backplane.ram.bytes(), backplane.rom.bytes.clone());
         let is_ours = assumptions.rom_bytes == rom.as_ptr().addr();
         assert!(
@@ -60,21 +63,18 @@ impl Job {
         };
         let source = region.footprint(&assumptions).into_iter().map(stretch).collect();
         let tables = Box::new(Tables { stalls: StallLookup::new(&backplane.timeline), _rom: rom });
-        Self { region, assumptions, tables, source }
+        Self { region, grain, assumptions, tables, source }
     }
 
     /// `None` if the host gives no executable memory.
     pub(super) fn compile(self) -> Option<Translation> {
-        let Self { region, assumptions, tables, source } = self;
-        let (function, steps) = emit(&region, &assumptions, &tables.stalls);
-        let mut instructions = Vec::from_iter(region.nodes.keys().copied());
-        instructions.sort_unstable();
+        let Self { region, grain, assumptions, tables, source } = self;
+        let (function, steps) = emit(&region, grain, &assumptions, &tables.stalls);
         Some(Translation {
             code: HostCode::compile(&function)?,
-            seed: region.seed,
-            is_merged: region.is_merged,
-            entries: region.entries().collect(),
-            instructions,
+            entries: region.entries_at(grain),
+            region,
+            grain,
             assumptions,
             source,
             steps,
@@ -91,10 +91,16 @@ impl Translation {
 
     /// Whether this one was made to take its place.
     pub(super) fn replaces(&self, older: &Self) -> bool {
-        let is_ours = |address| self.instructions.binary_search(address).is_ok();
-        self.is_merged
+        let is_ours = |address| self.region.nodes.contains_key(address);
+        let has_merged = self.region.is_merged
+            && self.grain == Grain::Coarse
             && self.assumptions == older.assumptions
-            && older.instructions.iter().all(is_ours)
+            && older.region.nodes.keys().all(is_ours);
+        has_merged || self.shares_region_with(older)
+    }
+
+    pub(super) fn shares_region_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.region, &other.region)
     }
 
     /// The bytes that must not change while it is in use.

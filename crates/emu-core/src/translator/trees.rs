@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::effects::DeadFlags;
-use super::region::Region;
+use super::region::{Grain, Region};
 
 /// A path is cut after this many instructions, which bounds what is interpreted after an event.
 const LONGEST_PATH: usize = 48;
@@ -25,6 +25,8 @@ const LEEWAY: usize = 12;
 const CANDIDATES: usize = 40;
 /// A search that cuts each loop at its best place may leave others, which share parts of it.
 const CHOOSY_SEARCHES: usize = 3;
+/// An instruction of fine code costs as much to compile as so many in a tree.
+const FINE_WEIGHT: usize = 3;
 
 /// Of the tree that would grow from one instruction.
 #[derive(Clone, Copy, Default)]
@@ -43,9 +45,10 @@ impl Region {
         self.cut_by_size(&order.expect("the search goes on until it has one"));
     }
 
-    /// The instructions that it takes to write all its trees.
-    pub(super) fn weight(&self) -> usize {
-        self.sizes.iter().map(|(&head, size)| size * (1 + self.repeats(head))).sum()
+    /// The cost of compiling it, as a number of instructions in a tree.
+    pub(super) fn weight(&self, grain: Grain) -> usize {
+        let trees = self.sizes.iter().map(|(&head, size)| size * (1 + self.repeats(head)));
+        trees.sum::<usize>() + if grain == Grain::Fine { FINE_WEIGHT * self.nodes.len() } else { 0 }
     }
 
     /// How often the tree is repeated in line, if its usual way leads back to its head.

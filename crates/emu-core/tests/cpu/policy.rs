@@ -34,3 +34,21 @@ fn translations_outlive_wait_states_that_keep_changing() {
         assert!(slice < 10 || interpreted < 8, "{interpreted} in slice {slice}");
     }
 }
+
+#[test]
+fn a_loop_that_deadlines_keep_ending_is_translated_right_up_to_them() {
+    // addq.l #1,d0 forty times over; bra back
+    let mut cpu = machine(&[vec![0x5280; 40], vec![0x60AE]].concat());
+    cpu.set_engine(Engine::Translator);
+    let mut interpreted_in = |slices: u64| {
+        let interpreted =
+            |cpu: &Machine| cpu.backplane.timeline.instructions() - cpu.translated_instructions();
+        let before = interpreted(&cpu);
+        for _ in 0..slices {
+            assert_eq!(cpu.run(cpu.backplane.timeline.now() + Clocks(5003)), Stop::Paused);
+        }
+        interpreted(&cpu) - before
+    };
+    interpreted_in(50);
+    assert!(interpreted_in(100) < 50);
+}

@@ -82,9 +82,11 @@ impl Machine {
         let chip = &mut self.cpu.bus;
         chip.catch_up(&self.cpu.backplane);
         chip.disturbed = false;
-        let event = chip.next_event(false).min(END_OF_TIME);
         let peripherals = &chip.peripherals;
         let level = if peripherals.cpu_is_frozen() { 0 } else { peripherals.interrupts.level() };
+        // An interrupt that is due will move the next event, so this plan is only for the present.
+        let is_due = level > self.cpu.registers.interrupt_mask();
+        let event = if is_due { Clocks(0) } else { chip.next_event(false).min(END_OF_TIME) };
         self.plan = Plan { level, event };
     }
 

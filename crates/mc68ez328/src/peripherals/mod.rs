@@ -18,7 +18,7 @@ mod uart;
 
 use crate::register::{Write, at, flag};
 use interrupts::source;
-pub(crate) use ticks::Ticks;
+pub(crate) use ticks::{Ticks, divide};
 
 /// All of them, in their reset state by default.
 #[derive(Clone, Debug, Default)]

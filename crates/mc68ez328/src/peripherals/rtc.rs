@@ -35,9 +35,10 @@ const WATCHDOG_INTERRUPTS: u16 = 0x0002;
 const WATCHDOG_FLAG: u16 = 0x0080;
 const WATCHDOG_SECONDS: u64 = 2;
 
-/// Table 13-1: the sampling flags, 4 Hz to 512 Hz, with their periods in crystal clocks.
-fn sampling_rates() -> impl Iterator<Item = (u16, u64)> {
-    (0..8).map(|rate| (0x0100 << rate, SECOND / (4 << rate)))
+/// Table 13-1: the sampling flags among `flags`, 4 Hz to 512 Hz, with their periods in crystal clocks.
+fn sampling_rates(flags: u16) -> impl Iterator<Item = (u16, u64)> {
+    let rates = 0..(flags >> 8).checked_ilog2().map_or(0, |fastest| fastest + 1);
+    rates.map(|rate| (0x0100 << rate, SECOND >> (2 + rate))).filter(move |own| flags & own.0 != 0)
 }
 
 fn to_seconds(time: u32) -> u64 {
@@ -150,7 +151,7 @@ impl Rtc {
         if crystal == 0 || !(self.clock_runs() || self.watchdog_runs()) {
             return;
         }
-        for (bit, period) in sampling_rates().filter(|(bit, _)| self.enabled & bit != 0) {
+        for (bit, period) in sampling_rates(self.enabled) {
             self.status |= flag(self.phase % period + crystal >= period, bit);
         }
         let seconds = divide(&mut self.phase, crystal, SECOND);
@@ -205,17 +206,17 @@ impl Rtc {
 
     pub(crate) fn next_event(&self) -> Ticks {
         let spent = flag(self.stopwatch == 0 && !self.stopwatch_runs, STOPWATCH)
-            | flag(self.alarm().is_none(), ALARM);
+            | flag(self.enabled & ALARM != 0 && self.alarm().is_none(), ALARM);
         let awaited = self.enabled & !self.status & !spent;
         let clock_is_awaited =
             self.clock_runs() && awaited & CLOCK_FLAGS != 0 && self.requests() & source::RTC == 0;
         let watchdog_is_awaited = self.watchdog_runs() && self.requests() & source::WATCHDOG == 0;
-        let sampling = sampling_rates()
-            .filter(|(bit, _)| awaited & bit != 0 && (self.clock_runs() || self.watchdog_runs()))
+        let sampling = sampling_rates(awaited)
+            .filter(|_| self.clock_runs() || self.watchdog_runs())
             .map(|(_, period)| period);
         let period =
             sampling.chain((clock_is_awaited || watchdog_is_awaited).then_some(SECOND)).min();
-        period.map_or(Ticks::NEVER, |period| Ticks::crystal(period - self.phase % period))
+        period.map_or(Ticks::NEVER, |period| Ticks::crystal(period - (self.phase & (period - 1))))
     }
 
     pub(crate) fn clear_clock_flags(&mut self) {

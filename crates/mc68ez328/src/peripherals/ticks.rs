@@ -24,8 +24,10 @@ impl Ticks {
 }
 
 /// Adds `ticks` to a counter that wraps at `period`, and returns how often it did.
-pub(super) fn divide(counter: &mut u64, ticks: u64, period: u64) -> u64 {
+pub(crate) fn divide(counter: &mut u64, ticks: u64, period: u64) -> u64 {
     let total = (*counter).min(period - 1) + ticks;
-    *counter = total % period;
-    total / period
+    // Mostly it does not wrap, and then there is no need to divide.
+    let wraps = if total < period { 0 } else { total / period };
+    *counter = total - wraps * period;
+    wraps
 }

@@ -243,9 +243,10 @@ impl Uart {
     }
 
     fn clocks_to_next_change(&self) -> Option<u64> {
-        let frames = [self.arriving, self.leaving].into_iter().flatten();
-        let ageing = Some(self.clocks_until_old).filter(|&clocks| clocks > 0);
-        frames.map(|frame| frame.clocks_left).chain(ageing).min().filter(|_| self.has_bit_clock())
+        let left = |frame: Option<Frame>| frame.map_or(u64::MAX, |frame| frame.clocks_left);
+        let ageing = if self.clocks_until_old > 0 { self.clocks_until_old } else { u64::MAX };
+        let soonest = left(self.arriving).min(left(self.leaving)).min(ageing);
+        (soonest < u64::MAX && self.has_bit_clock()).then_some(soonest)
     }
 
     pub(crate) fn advance(&mut self, mut clocks: u64) {

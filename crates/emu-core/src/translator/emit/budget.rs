@@ -36,6 +36,12 @@ impl Laps {
         Lap(self.needs.len() - 1)
     }
 
+    /// For one instruction, which may begin while any time is left, and end past the deadline.
+    pub(super) fn add_instant(&mut self) -> Lap {
+        self.needs.push(1);
+        Lap(self.needs.len() - 1)
+    }
+
     pub(super) fn finish(&self, values: &mut Values) {
         const UNIT: i64 = (Stall::CLOCK >> BUDGET_BITS) as i64;
         let rounded_up = |time: i64| (time + UNIT - 1).div_euclid(UNIT);
@@ -81,6 +87,9 @@ impl Budget {
 
     /// Replaces all that was spent provisionally by the clocks that were taken, a long.
     pub(super) fn correct(&mut self, values: &mut Values, clocks: Value) {
+        if self.provisional == 0 {
+            return;
+        }
         let taken = values.shift_left_by(clocks, BUDGET_BITS);
         self.left = values.subtract(self.left, taken);
         self.spent -= std::mem::take(&mut self.provisional);

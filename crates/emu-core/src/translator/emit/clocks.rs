@@ -44,7 +44,11 @@ impl Emitter<'_> {
             }
             stalls.pass_idle(values, cost.idle_at_end, data_clocks);
         }
-        path.budget.note_need(&mut self.laps);
+        if path.is_fine {
+            self.note_last_instruction(statement);
+        } else {
+            path.budget.note_need(&mut self.laps);
+        }
     }
 
     /// Adds `steps` idle periods of `clocks` each, a power of two. There are at most `most`.

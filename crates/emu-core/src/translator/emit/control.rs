@@ -95,6 +95,7 @@ impl Emitter<'_> {
         match &mut self.path.unrolling {
             Some((head, left @ 1..)) if *head == address => *left -= 1,
             _ if self.heads.contains_key(&address) => return self.enter(address),
+            _ if self.path.is_fine => return self.go_to_fine(self.path.clone(), address),
             _ => {}
         }
         self.emit_path(address);

@@ -29,6 +29,8 @@ pub(super) struct Emitter<'a> {
     pub(super) assumptions: &'a Assumptions,
     pub(super) stall_table: &'a StallLookup,
     pub(super) heads: FxHashMap<u32, Head>,
+    /// Each instruction's fine code, if the translation has any.
+    pub(super) fine: FxHashMap<u32, Block>,
     /// It takes a PC, the budget and, if there are stalls, the idle clocks; and looks for an entry there.
     pub(super) lookup: Block,
     /// It takes a PC, and returns.

@@ -80,10 +80,12 @@ impl ConditionCodes {
         Some(match *self {
             Self::Comparison(left, right) => [left, right, values.subtract(left, right)],
             Self::Sum { result, right } => {
-                [values.subtract(result, right), right, values.afresh(result)]
+                let [result, right] = [result, right].map(|own| values.afresh(own));
+                [values.subtract(result, right), right, result]
             }
             Self::Difference { result, right } => {
-                [values.add(result, right), right, values.afresh(result)]
+                let [result, right] = [result, right].map(|own| values.afresh(own));
+                [values.add(result, right), right, result]
             }
             Self::Stored | Self::Explicit(_) => return None,
         })

@@ -15,6 +15,8 @@ use crate::translator::region::Region;
 
 /// The instructions in a lap, which bounds what is interpreted before a deadline.
 const LAP: usize = 16;
+/// Fine code is quick enough to finish a longer one.
+const LAP_WITH_FINE_CODE: usize = 48;
 
 /// The way into a tree. The budget is checked before it, where the flags that the tree does without
 /// are still known.
@@ -59,7 +61,11 @@ impl<'a> Emitter<'a> {
         head.clone()
     }
 
-    fn stalls_from(&self, idle_clocks: Option<Value>, prepaid: Option<u8>) -> Option<Stalls<'a>> {
+    pub(super) fn stalls_from(
+        &self,
+        idle_clocks: Option<Value>,
+        prepaid: Option<u8>,
+    ) -> Option<Stalls<'a>> {
         self.assumptions.has_stalls().then(|| Stalls::new(self.stall_table, idle_clocks, prepaid))
     }
 
@@ -68,6 +74,8 @@ impl<'a> Emitter<'a> {
         self.path = Path::new(budget, self.stalls_from(idle_clocks, None));
         if self.heads.contains_key(&address) {
             return self.enter(address);
+        } else if self.fine.contains_key(&address) {
+            return self.go_to_fine(self.path.clone(), address);
         }
         self.path.lap_length = LAP;
         self.emit_paths_from(address);
@@ -88,27 +96,42 @@ impl<'a> Emitter<'a> {
         self.emit_paths_from(address);
     }
 
-    fn emit_paths_from(&mut self, address: u32) {
+    pub(super) fn emit_paths_from(&mut self, address: u32) {
         self.emit_path(address);
         std::mem::take(&mut self.ranges).iter().for_each(|check| self.finish_range(check));
         std::mem::take(&mut self.floors).iter().for_each(|check| self.finish_floor(check));
     }
 
-    /// Leaves for the current instruction unless the budget covers the lap.
-    fn begin_lap(&mut self, lap: Option<Lap>) {
+    /// Goes to the block that `instead` gives, unless the budget covers the lap.
+    pub(super) fn begin_lap(&mut self, lap: Option<Lap>, instead: impl FnOnce(&mut Self) -> Block) {
         self.path.budget.turn(&mut self.values, &mut self.laps, lap);
         let is_short = self.values.is_negative(self.path.budget.left);
-        let (exit, pass) = (self.new_exit(OUT_OF_BUDGET), self.values.new_block(&[]));
-        self.values.branch(is_short, [exit, pass], false);
+        let (instead, pass) = (instead(self), self.values.new_block(&[]));
+        self.values.branch(is_short, [instead, pass], false);
         let [] = self.values.resume(pass);
         self.path.lap_length = 0;
     }
 
+    /// A block that leaves the current instruction to fine code if there is any, and otherwise to the
+    /// interpreter. The budget has been charged `prepaid` for it.
+    fn way_around_lap(&mut self, prepaid: i64) -> Block {
+        if self.fine.is_empty() {
+            return self.new_exit(OUT_OF_BUDGET);
+        }
+        let (current, block) = (self.values.current_block(), self.values.new_cold_block());
+        let [] = self.values.resume(block);
+        let mut path = Path { budget: self.path.budget, ..self.start.1.clone() };
+        path.budget.spend(-prepaid);
+        self.go_to_fine(path, self.start.0);
+        let [] = self.values.resume(current);
+        block
+    }
+
     /// Comes before each instruction.
     pub(super) fn start_lap_if_due(&mut self) {
-        if self.path.lap_length >= LAP {
+        if self.path.lap_length >= if self.fine.is_empty() { LAP } else { LAP_WITH_FINE_CODE } {
             let lap = self.laps.add();
-            self.begin_lap(Some(lap));
+            self.begin_lap(Some(lap), |emitter| emitter.way_around_lap(0));
         }
     }
 
@@ -123,12 +146,11 @@ impl<'a> Emitter<'a> {
         let registers = Vec::from_iter(registers);
         self.begin(address);
         let (path, values) = (&mut self.path, &mut self.values);
-        let idle_clocks = path.stalls.as_mut().map(|stalls| {
-            path.budget.spend(stalls.prepay(values, prepaid));
-            stalls.idle_clocks(values)
-        });
+        let prepayment = path.stalls.as_mut().map_or(0, |stalls| stalls.prepay(values, prepaid));
+        let idle_clocks = path.stalls.map(|stalls| stalls.idle_clocks(values));
+        path.budget.spend(prepayment);
         path.correct_budget(values);
-        self.begin_lap(first_lap);
+        self.begin_lap(first_lap, |emitter| emitter.way_around_lap(prepayment));
         self.path.count(&mut self.values);
         let others = idle_clocks.filter(|_| takes_idle_clocks).into_iter().chain(registers);
         self.values.jump(block, [self.path.budget.left].into_iter().chain(others));

@@ -25,6 +25,15 @@ const LARGEST_INDEX: u64 = 0xFFF;
 /// Within this distance a register itself serves as the anchor, which saves a host register.
 const NEAR: u32 = 0x200;
 
+/// The table has `length` bytes at `root + offset`.
+#[derive(Clone, Copy)]
+struct TableAccess {
+    root: Option<Value>,
+    offset: u32,
+    length: u32,
+    index: Value,
+}
+
 impl Emitter<'_> {
     pub(super) fn load(&mut self, address: Value, size: Size) -> Value {
         if self.node().reads == Memory::Rom {
@@ -35,10 +44,7 @@ impl Emitter<'_> {
             return value;
         }
         let place = match self.as_table_access(address, size) {
-            Some((root, offset, length)) => {
-                self.require(root, offset, length, size, Direction::Read);
-                self.host_address(address, 0)
-            }
+            Some(table) => self.locate_in_table(table, size),
             None => self.locate(address, size, Direction::Read),
         };
         self.values.load(type_of(size), place)
@@ -51,8 +57,8 @@ impl Emitter<'_> {
         self.stores.push(Store { address, value, place });
     }
 
-    /// Sees an address as a table plus a small index: the table's root, offset and length.
-    fn as_table_access(&self, address: Value, size: Size) -> Option<(Option<Value>, u32, u32)> {
+    /// Sees an address as a table plus a small index.
+    fn as_table_access(&self, address: Value, size: Size) -> Option<TableAccess> {
         let length = |index: Value| {
             let largest = self.values.possible_bits(index);
             (largest <= LARGEST_INDEX && (size == Size::Byte || largest & 1 == 0))
@@ -61,13 +67,29 @@ impl Emitter<'_> {
         let (unknown, offset) = self.values.split(address);
         if let Some(length) = length(unknown?) {
             let end = offset.checked_add(length)?;
-            return (end <= self.assumptions.window.readable).then_some((None, offset, length));
+            let access = TableAccess { root: None, offset, length, index: unknown? };
+            return (end <= self.assumptions.window.readable).then_some(access);
         }
         let (left, right) = self.values.as_sum(unknown?)?;
         [(left, right), (right, left)].into_iter().find_map(|(table, index)| {
             let (root, start) = self.values.split(table);
-            Some((root, start.wrapping_add(offset), length(index)?))
+            Some(TableAccess {
+                root,
+                offset: start.wrapping_add(offset),
+                length: length(index)?,
+                index,
+            })
         })
+    }
+
+    fn locate_in_table(&mut self, access: TableAccess, size: Size) -> Place {
+        let TableAccess { root, offset, length, index } = access;
+        let (anchor, distance) = self.require(root, offset, length, size, Direction::Read);
+        if root.is_none() && offset < self.assumptions.ram_size {
+            return self.host_address(index, offset as i32);
+        }
+        let entry = self.values.add(anchor, index);
+        self.host_address(entry, distance)
     }
 
     fn locate(&mut self, address: Value, size: Size, direction: Direction) -> Place {

@@ -7,6 +7,7 @@ mod clocks;
 mod control;
 mod data_movement;
 mod emitter;
+mod fine;
 mod flags;
 mod heads;
 #[cfg(test)]
@@ -27,9 +28,10 @@ use emu_codegen::Type::{I32, I64};
 use emu_codegen::{End, Function, Op, Place};
 
 use super::assumptions::{Assumptions, Memory};
-use super::region::Region;
+use super::region::{Grain, Region};
 use super::tallies::Step;
 use emitter::Emitter;
+use fine::new_fine_block;
 use heads::Head;
 use path::{PROGRESS, Path, STALLS};
 pub(super) use stalls::StallLookup;
@@ -40,6 +42,7 @@ use values::{Values, in_frame};
 /// that it counts.
 pub(super) fn emit(
     region: &Region,
+    grain: Grain,
     assumptions: &Assumptions,
     stall_table: &StallLookup,
 ) -> (Function, Vec<Step>) {
@@ -49,6 +52,10 @@ pub(super) fn emit(
     let heads = region.heads.iter();
     let heads = heads.map(|&head| (head, Head::new(&mut values, region, head, assumptions)));
     let heads = heads.collect();
+    let entries = region.entries_at(grain);
+    let fine_addresses = if grain == Grain::Fine { &entries[..] } else { &[] };
+    let fine = fine_addresses.iter().map(|&own| (own, new_fine_block(&mut values, assumptions)));
+    let fine = fine.collect();
     let [budget] = values.resume(Function::ENTRY);
     let pc = values.load(I32, in_frame!(pc));
     let idle_clocks = assumptions.has_stalls().then(|| Stalls::take_idle_clocks(&mut values));
@@ -61,6 +68,7 @@ pub(super) fn emit(
         assumptions,
         stall_table,
         heads,
+        fine,
         lookup,
         leave,
         costs: Default::default(),
@@ -74,9 +82,10 @@ pub(super) fn emit(
         exit: None,
         path,
     };
-    emitter.emit_lookup();
+    emitter.emit_lookup(&entries);
     emitter.emit_leave();
     region.heads.iter().for_each(|&head| emitter.emit_tree(head));
+    fine_addresses.iter().for_each(|&address| emitter.emit_fine(address));
     emitter.laps.finish(&mut emitter.values);
     (emitter.values.function, emitter.steps)
 }
@@ -84,7 +93,7 @@ pub(super) fn emit(
 impl Emitter<'_> {
     /// The PC is even and inside the region's memory: it is an entry, or has passed `check_target`.
     /// It is clamped all the same, so that the host's safety does not rest on that.
-    fn emit_lookup(&mut self) {
+    fn emit_lookup(&mut self, entries: &[u32]) {
         let values = &mut self.values;
         let mut parameters = values.resume_with(self.lookup).skip(2);
         let ([pc, budget], idle_clocks) = (values.resume(self.lookup), parameters.next());
@@ -101,8 +110,7 @@ impl Emitter<'_> {
         let (slot, first) =
             (values.load(I32, Place::Host(slot, 0)), values.load(I32, in_frame!(first_slot)));
         let number = values.subtract(slot, first);
-        let entries =
-            Vec::from_iter(self.region.entries().map(|own| (own, values.new_cold_block())));
+        let entries = Vec::from_iter(entries.iter().map(|&own| (own, values.new_cold_block())));
         let elsewhere = values.new_cold_block();
         values
             .end(End::Switch(number, entries.iter().map(|own| own.1).chain([elsewhere]).collect()));

@@ -23,6 +23,8 @@ pub(super) struct Path<'a> {
     pub(super) flags: LazyFlags,
     pub(super) stored: Stored,
     pub(super) budget: Budget,
+    /// Whether it is one instruction of fine code.
+    pub(super) is_fine: bool,
     /// In instructions.
     pub(super) lap_length: usize,
     /// Since the head, without the clocks that depend on data.
@@ -51,6 +53,7 @@ impl<'a> Path<'a> {
             flags: LazyFlags::default(),
             stored: Stored::default(),
             budget: Budget::new(budget, None),
+            is_fine: false,
             lap_length: 0,
             progress: Progress::default(),
             variable_clocks: None,
@@ -87,7 +90,7 @@ impl<'a> Path<'a> {
         Some(self.variable_clocks.insert((values.shift_left_by(sum, logarithm), 0)).0)
     }
 
-    /// Comes once, at a path's end.
+    /// Comes at a path's end.
     pub(super) fn correct_budget(&mut self, values: &mut Values) {
         if let Some(clocks) = self.variable_clocks(values) {
             self.budget.correct(values, clocks);

@@ -1,5 +1,6 @@
 //! Integer operations in the intermediate code, simplified as they are written.
 
+use emu_codegen::LARGEST_SCALE;
 use emu_codegen::Type::{self, I8, I16, I32, I64};
 use emu_codegen::{Arithmetic, Block, Comparison, End, Function, Op, Place, Shift, Value};
 
@@ -22,6 +23,8 @@ enum Origin {
     /// A long plus a constant.
     Offset(Value, u32),
     Sum(Value, Value),
+    /// A value shifted left by so many bits.
+    Scaled(Value, u32),
     /// The low bits of a wider value.
     Narrowed(Value),
     /// Its low bits are this narrower value.
@@ -113,10 +116,13 @@ impl Values {
         self.effect(Op::Store(place, value));
     }
 
-    /// Adding an offset again where it is needed spares the other paths from adding it at all.
+    /// Adding an offset or a scale again where it is needed spares the other paths from it.
     pub(super) fn afresh(&mut self, value: Value) -> Value {
         match self.facts(value) {
             Facts { origin: Origin::Offset(root, by), is_read: false, .. } => self.offset(root, by),
+            Facts { origin: Origin::Scaled(root, by), is_read: false, .. } => {
+                self.shift_left_by(root, by)
+            }
             _ => value,
         }
     }
@@ -194,11 +200,27 @@ impl Values {
         }
     }
 
+    /// A long whose shift an addition can make in passing, if nothing else has needed it.
+    fn as_scaled_index(&self, value: Value) -> Option<(Value, u8)> {
+        let Facts { origin: Origin::Scaled(index, by), is_read: false, .. } = self.facts(value)
+        else {
+            return None;
+        };
+        (self.ty(value) == I32 && by <= LARGEST_SCALE.into()).then_some((index, by as u8))
+    }
+
     fn plain_add(&mut self, left: Value, right: Value, origin: Origin) -> Value {
         let (a, b) = (self.possible_bits(left), self.possible_bits(right));
         let below_top = u64::MAX.checked_shr(a.saturating_add(b).leading_zeros()).unwrap_or(0);
         let above_bottom = u64::MAX.checked_shl((a | b).trailing_zeros()).unwrap_or(0);
-        let sum = Op::Arithmetic(Arithmetic::Add, left, right);
+        let sum = match [left, right].map(|own| self.as_scaled_index(own)) {
+            _ if matches!(origin, Origin::Offset(..)) => {
+                Op::Arithmetic(Arithmetic::Add, left, right)
+            }
+            [_, Some((index, scale))] => Op::AddScaled(left, index, scale),
+            [Some((index, scale)), _] => Op::AddScaled(right, index, scale),
+            _ => Op::Arithmetic(Arithmetic::Add, left, right),
+        };
         self.derive(self.ty(left), sum, origin, below_top & above_bottom)
     }
 
@@ -292,6 +314,9 @@ impl Values {
         let possible = match (kind, self.as_constant(count)) {
             (_, None) => return self.derive(ty, Op::Shift(kind, value, count), Origin::Opaque, !0),
             (_, Some(0)) => return value,
+            (Shift::Left, Some(steps)) if self.as_constant(value).is_none() => {
+                return self.scale(value, steps as u32);
+            }
             (Shift::Left, Some(steps)) => bits << steps,
             (Shift::Right, Some(steps)) => bits >> steps,
             (Shift::RightSigned, Some(steps)) => (ty.signed(bits) >> steps).cast_unsigned(),
@@ -302,6 +327,21 @@ impl Values {
             Some(_) => self.constant(ty, possible),
             None => self.derive(ty, Op::Shift(kind, value, count), Origin::Opaque, possible),
         }
+    }
+
+    /// Compiled C doubles an index twice to scale it, which is one shift.
+    fn scale(&mut self, value: Value, steps: u32) -> Value {
+        let ty = self.ty(value);
+        let (root, by) = match self.facts(value) {
+            Facts { origin: Origin::Scaled(root, by), is_read: false, .. }
+                if by + steps < ty.bits() =>
+            {
+                (root, by + steps)
+            }
+            _ => (value, steps),
+        };
+        let (count, possible) = (self.long(by), self.possible_bits(root) << by);
+        self.derive(ty, Op::Shift(Shift::Left, root, count), Origin::Scaled(root, by), possible)
     }
 
     fn shift_by(&mut self, kind: Shift, value: Value, steps: u32) -> Value {
@@ -356,6 +396,13 @@ impl Values {
             _ if self.ty(value) == ty => value,
             Origin::Constant(number) => self.constant(ty, number),
             Origin::Narrowed(wide) if fits(wide) && self.ty(wide) == ty => wide,
+            Origin::Scaled(root, by)
+                if !self.facts(value).is_read
+                    && self.possible_bits(root) <= self.ty(value).mask() >> by =>
+            {
+                let wide = self.zero_extend(root, ty);
+                self.shift_left_by(wide, by)
+            }
             Origin::Widened(low) if self.possible_bits(value) <= self.ty(low).mask() => {
                 self.zero_extend(low, ty)
             }
@@ -440,9 +487,12 @@ impl Values {
 
     /// A host pointer plus an index of any type times a power of two. It too rests on nothing that is known.
     pub(super) fn index(&mut self, base: Value, index: Value, stride: usize) -> Value {
-        let (wide, steps) = (self.plain(I64, Op::ZeroExtend(index)), self.long(stride.ilog2()));
-        let offset =
-            if stride > 1 { self.plain(I64, Op::Shift(Shift::Left, wide, steps)) } else { wide };
+        let wide = self.plain(I64, Op::ZeroExtend(index));
+        if stride <= 1 << LARGEST_SCALE {
+            return self.plain(I64, Op::AddScaled(base, wide, stride.ilog2() as u8));
+        }
+        let steps = self.long(stride.ilog2());
+        let offset = self.plain(I64, Op::Shift(Shift::Left, wide, steps));
         self.plain(I64, Op::Arithmetic(Arithmetic::Add, base, offset))
     }
 }
