@@ -8,6 +8,7 @@ mod layout;
 mod operations;
 mod registers;
 mod schedule;
+mod sinking;
 
 use region::{Allocation, Protection};
 

@@ -61,6 +61,7 @@ impl<'f> Schedule<'f> {
             schedule.list_tree(root);
             done += 1;
         }
+        schedule.sink_into_cold_code();
         schedule.find_uses();
         schedule
     }
@@ -157,7 +158,7 @@ impl<'f> Schedule<'f> {
 
     /// A comparison is made where it decides, so that its result can stay in the host's flags.
     #[inline]
-    fn for_each_read(&self, step: Step, mut visit: impl FnMut(Value)) {
+    pub(super) fn for_each_read(&self, step: Step, mut visit: impl FnMut(Value)) {
         let condition = match step {
             Step::Op(value) => match *self.function.op(value) {
                 Op::Select(condition, then, otherwise) => {

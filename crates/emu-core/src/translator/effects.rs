@@ -42,6 +42,17 @@ impl Statement {
         !self.keeps_codes() && matches!(self.operation, Bcc(_) | Dbcc(_) | Scc(_) | Extended(_))
     }
 
+    /// Whether it reads X, if it is one of the usual instructions that read or set it.
+    pub(super) fn reads_or_sets_extend(&self) -> Option<bool> {
+        use Operation::*;
+        match self.operation {
+            Extended(_) | Unary(UnaryOp::Negx) | Shift(ShiftOp::Roxl | ShiftOp::Roxr) => Some(true),
+            Binary(BinaryOp::Add | BinaryOp::Sub) | Unary(UnaryOp::Neg) => Some(false),
+            Shift(ShiftOp::Asl | ShiftOp::Asr | ShiftOp::Lsl | ShiftOp::Lsr) => Some(false),
+            _ => None,
+        }
+    }
+
     /// Whether it neither reads nor sets N, Z, V and C.
     pub(super) fn keeps_codes(&self) -> bool {
         use Operation::*;

@@ -17,8 +17,10 @@ const LARGEST_TREE: usize = 150;
 /// The instructions that may be repeated to avoid a head at one join.
 const MOST_COPIED: usize = 32;
 /// A loop that is a small tree is repeated in line, up to this size and this number of times.
-const UNROLLED_SIZE: usize = 32;
-const MOST_REPEATS: usize = 3;
+const UNROLLED_SIZE: usize = 48;
+const MOST_REPEATS: usize = 7;
+/// A loop without an inner branch is made a small tree, if it is at most this long.
+const LONGEST_PLAIN_LOOP: usize = 16;
 /// How many instructions further on a cut may be moved, to where the flags are dead.
 const LEEWAY: usize = 12;
 /// How many of a loop's instructions are considered for its head.
@@ -42,7 +44,25 @@ impl Region {
             self.heads.extend(targets.filter(|_| node.successors.len() > 1));
         }
         let order = (0..).find_map(|search| self.cut_loops(search < CHOOSY_SEARCHES));
+        let exits = Vec::from_iter(self.heads.iter().filter_map(|&head| self.only_exit(head)));
+        self.heads.extend(exits);
         self.cut_by_size(&order.expect("the search goes on until it has one"));
+    }
+
+    /// Where a short loop leads when it ends, if it has no other branch.
+    fn only_exit(&self, head: u32) -> Option<u32> {
+        let (mut address, mut exit) = (head, None);
+        for _ in 0..LONGEST_PLAIN_LOOP {
+            let node = &self.nodes[&address];
+            address = node.usual_successor()?;
+            for &other in node.successors.iter().filter(|&&own| own != address) {
+                exit = exit.is_none().then_some(Some(other))?;
+            }
+            if !self.is_in_tree(address) {
+                return exit.filter(|&own| address == head && self.is_in_tree(own));
+            }
+        }
+        None
     }
 
     /// The cost of compiling it, as a number of instructions in a tree.

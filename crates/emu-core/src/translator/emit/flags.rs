@@ -207,6 +207,13 @@ impl LazyFlags {
         self.extend.clone().unwrap_or_else(|| lazy(|values| values.load(I8, EXTEND)))
     }
 
+    /// Computes X once and for all.
+    pub(super) fn settle_extend(&mut self, values: &mut Values) -> Value {
+        let extend = self.extend()(values);
+        self.extend = Some(lazy(move |_| extend));
+        extend
+    }
+
     /// Sets the codes, and X to their carry.
     pub(super) fn set_with_extend(&mut self, codes: ConditionCodes) {
         self.extend = Some(codes.flag(Flag::Carry));

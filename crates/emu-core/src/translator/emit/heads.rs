@@ -1,14 +1,16 @@
 //! The ways into a tree, and the checks that the budget covers each lap of it.
 
-use emu_codegen::Type::I32;
+use emu_codegen::Type::{I8, I32};
 use emu_codegen::{Block, Value};
 
 use super::budget::{Budget, Lap};
 use super::emitter::Emitter;
+use super::flags::lazy;
 use super::path::Path;
 use super::stalls::Stalls;
 use super::values::Values;
 use crate::translator::assumptions::Assumptions;
+use crate::translator::effects::DeadFlags;
 use crate::translator::frame::OUT_OF_BUDGET;
 use crate::translator::passage::Passage;
 use crate::translator::region::Region;
@@ -22,7 +24,7 @@ const LAP_WITH_FINE_CODE: usize = 48;
 /// are still known.
 #[derive(Clone)]
 pub(super) struct Head {
-    /// It takes the budget, perhaps the idle clocks, and the registers of the passage.
+    /// It takes the budget, perhaps the idle clocks, and what the passage carries.
     block: Block,
     passage: Passage,
     takes_idle_clocks: bool,
@@ -43,7 +45,8 @@ impl Head {
         // A stall that is not prepaid is looked up by the idle clocks.
         let takes_idle_clocks =
             assumptions.has_stalls() && (passage.may_leave_at_once || prepaid.is_none());
-        let parameters = vec![I32; 1 + usize::from(takes_idle_clocks) + passage.carried.len()];
+        let mut parameters = vec![I32; 1 + usize::from(takes_idle_clocks) + passage.carried.len()];
+        parameters.extend(passage.carries_extend.then_some(I8));
         Self {
             block: values.new_block(&parameters),
             passage,
@@ -93,6 +96,7 @@ impl<'a> Emitter<'a> {
         for &(number, is_changed) in &passage.carried {
             self.path.registers.receive(&mut self.values, number, next(), is_changed);
         }
+        self.path.flags.extend = passage.carries_extend.then(next).map(|own| lazy(move |_| own));
         self.emit_paths_from(address);
     }
 
@@ -139,7 +143,10 @@ impl<'a> Emitter<'a> {
     pub(super) fn enter(&mut self, address: u32) {
         let Head { block, passage, takes_idle_clocks, prepaid, first_lap } = self.head(address);
         let (path, values) = (&mut self.path, &mut self.values);
-        path.flags.store_unless(values, passage.dead_flags);
+        let extend = passage.carries_extend.then(|| path.flags.settle_extend(values));
+        let Passage { dead_flags: dead, carries_extend, .. } = passage;
+        path.flags
+            .store_unless(values, DeadFlags { extend: dead.extend || carries_extend, ..dead });
         path.registers.store_unless_carried(values, &passage.carried);
         let registers =
             passage.carried.iter().map(|&(number, _)| path.registers.send(values, number));
@@ -152,7 +159,8 @@ impl<'a> Emitter<'a> {
         path.correct_budget(values);
         self.begin_lap(first_lap, |emitter| emitter.way_around_lap(prepayment));
         self.path.count(&mut self.values);
-        let others = idle_clocks.filter(|_| takes_idle_clocks).into_iter().chain(registers);
+        let others =
+            idle_clocks.filter(|_| takes_idle_clocks).into_iter().chain(registers).chain(extend);
         self.values.jump(block, [self.path.budget.left].into_iter().chain(others));
     }
 

@@ -76,6 +76,16 @@ fn through_extend(values: &mut Values, op: ShiftOp, value: Value, count: Value, 
     values.or(high, low)
 }
 
+/// The usual case, in which the next X does not wait for this one.
+fn once_through_extend(values: &mut Values, op: ShiftOp, value: Value, x: Value) -> Value {
+    let (ty, one) = (values.ty(value), values.long(1));
+    let (shift, entering) =
+        if op == ShiftOp::Roxl { (ShiftOp::Lsl, 0) } else { (ShiftOp::Lsr, ty.bits() - 1) };
+    let (kept, x) = (shifted(values, shift, value, one), values.zero_extend(x, ty));
+    let x = values.shift_left_by(x, entering);
+    values.or(kept, x)
+}
+
 impl Emitter<'_> {
     pub(super) fn shift(&mut self, statement: &Statement, op: ShiftOp) {
         let count = self.read(statement.source, Size::Byte);
@@ -131,11 +141,16 @@ impl Emitter<'_> {
     fn rotate_with_extend(&mut self, op: ShiftOp, value: Value, count: Value) -> Value {
         let ty = self.values.ty(value);
         let extend = self.path.flags.extend()(&mut self.values);
-        let ring = through_extend(&mut self.values, op, value, count, extend);
-        let result = self.values.narrow(ring, ty);
+        let (result, source, position) = if self.values.as_constant(count) == Some(1) {
+            let leaving = if op == ShiftOp::Roxl { ty.bits() - 1 } else { 0 };
+            (once_through_extend(&mut self.values, op, value, extend), value, leaving)
+        } else {
+            let ring = through_extend(&mut self.values, op, value, count, extend);
+            (self.values.narrow(ring, ty), ring, ty.bits())
+        };
         self.logical(result);
         let flags = &mut self.path.flags;
-        let carried = lazy(move |values| values.bit(ring, ty.bits()));
+        let carried = lazy(move |values| values.bit(source, position));
         flags.set_with_extend(flags.codes.with(Flag::Carry, carried));
         result
     }
