@@ -127,10 +127,7 @@ impl<'a> Layout<'a> {
             let Range { start, end } = self.registers().steps.clone();
             match self.schedule.steps[start as usize] {
                 Step::Op(value) => {
-                    if self.schedule.is_used(value) || self.schedule.function.op(value).has_effect()
-                    {
-                        self.operations.emit(value);
-                    }
+                    self.operations.emit(value);
                     self.registers().go_to(start + 1..end);
                 }
                 Step::End(block, first_side) if self.end(block, first_side as usize) => {}

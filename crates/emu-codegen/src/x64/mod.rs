@@ -1,4 +1,4 @@
-//! The compiler for x86-64. It takes one pass backwards and one forwards.
+//! The compiler for x86-64. It lists a function's operations, and writes their code in one pass.
 //!
 //! Its own invariant is that a register that holds a long has zeros above it. With that, an access
 //! to the memory lies within 4 GB of its displacement.

@@ -61,7 +61,7 @@ impl<'f> Schedule<'f> {
             schedule.list_tree(root);
             done += 1;
         }
-        schedule.sink_into_cold_code();
+        schedule.drop_and_sink();
         schedule.find_uses();
         schedule
     }
@@ -106,7 +106,6 @@ impl<'f> Schedule<'f> {
         self.trees[root.0 as usize] = Some(start..self.steps.len() as u32);
     }
 
-    /// Going backwards also shows which operations are never needed.
     fn find_uses(&mut self) {
         let function = self.function;
         let mut counts = vec![0u32; self.holders.len() + 1];
@@ -116,9 +115,6 @@ impl<'f> Schedule<'f> {
             match step {
                 Step::Op(value) => {
                     let op = function.op(value);
-                    if counts[value.index()] == 0 && !op.has_effect() {
-                        continue;
-                    }
                     is_pressing &= !matches!(op, Op::Put(..));
                     if let Op::Arithmetic(_, left, _) | Op::Shift(_, left, _) | Op::Merge(left, _) =
                         *op
@@ -195,12 +191,6 @@ impl<'f> Schedule<'f> {
         let uses = self.uses(holder);
         let later = &uses[uses.partition_point(|own| own.position < steps.start)..];
         later.iter().take_while(move |own| own.position < steps.end)
-    }
-
-    /// A value that another one holds never is.
-    #[inline]
-    pub(super) fn is_used(&self, value: Value) -> bool {
-        !self.uses(value).is_empty()
     }
 
     #[inline]

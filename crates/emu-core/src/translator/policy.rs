@@ -10,6 +10,8 @@ use crate::cpu::Core;
 
 /// Of compiling one instruction.
 const COMPILING: u64 = if emu_codegen::IS_QUICK { 600 } else { 8000 };
+/// How often an instruction runs before it is compiled.
+const THRESHOLD: u32 = if emu_codegen::IS_QUICK { 256 } else { 512 };
 /// What any compilation costs, as a number of instructions compiled.
 const OVERHEAD: u64 = 30;
 /// So many instructions that are counted as they are interpreted cost one more.
@@ -27,7 +29,7 @@ const SHARE: u64 = 20;
 /// What it may spend on the rest before it has earned anything.
 const ALLOWANCE: u64 = 800_000;
 /// The instructions that another thread may compile before that, as they hold nothing up.
-const FREE_INSTRUCTIONS: u64 = 3000;
+const FREE_INSTRUCTIONS: u64 = if emu_codegen::IS_QUICK { 8000 } else { 3000 };
 /// A region that had to be smaller would cut loops apart.
 const SMALLEST_LIMIT: u64 = 200;
 
@@ -68,13 +70,13 @@ impl Policy {
             watched: 0,
             at_last_loss: (0, cpu.translator.instructions),
             next_search: 0,
-            merge_after: if cpu.engine == Engine::Auto { 50_000 } else { 200 },
+            merge_after: if cpu.engine == Engine::Auto { 20_000 } else { 200 },
         }
     }
 
     /// How often an instruction runs before it is translated.
     pub(super) fn threshold(&self) -> u32 {
-        (if self.is_thrifty { 512 } else { 16 }) << self.backoff
+        (if self.is_thrifty { THRESHOLD } else { 16 }) << self.backoff
     }
 
     pub(super) fn compiles_aside(&self) -> bool {

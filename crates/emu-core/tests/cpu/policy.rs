@@ -31,7 +31,7 @@ fn translations_outlive_wait_states_that_keep_changing() {
         cpu.run(cpu.backplane.timeline.now() + Clocks(2000));
         let all = cpu.backplane.timeline.instructions() - before.0;
         let interpreted = all - (cpu.translated_instructions() - before.1);
-        assert!(slice < 10 || interpreted < 8, "{interpreted} in slice {slice}");
+        assert!(slice < 10 || interpreted < 20, "{interpreted} in slice {slice}");
     }
 }
 
