@@ -107,7 +107,7 @@ impl Calls {
     /// Charges the time until `now` to the current function. Do so before any other change.
     #[inline(always)]
     pub(super) fn advance(&mut self, now: u64) {
-        if let Some(frame) = self.frames.last() {
+        if let Some(frame) = self.frames.last().filter(|_| now != self.now) {
             self.nodes[frame.accounts.node].self_cycles += now - self.now;
         }
         self.now = now;
@@ -123,6 +123,32 @@ impl Calls {
     ) {
         self.unwind(level + 1);
         self.push(site.into(), function, level);
+    }
+
+    /// Counts a call that began at `now`, made none itself, and has returned with the stack at `sp`.
+    /// It does so only if the current function's last call was the same, and says whether it did.
+    #[inline(always)]
+    pub(super) fn repeat_last_call(
+        &mut self,
+        now: u64,
+        site: Address,
+        function: FunctionId,
+        sp: Address,
+        call: Tally,
+    ) -> bool {
+        let Some(caller) = self.frames.last().filter(|frame| frame.level >= sp) else {
+            return false;
+        };
+        let caller = &mut self.nodes[caller.accounts.node];
+        let Some((edge, accounts)) = caller.last_call else { return false };
+        if edge != (Some(site), function) || self.outermost[function].is_some() {
+            return false;
+        }
+        caller.self_cycles += now - self.now;
+        self.nodes[accounts.node].self_cycles += call.cycles;
+        self.edges[accounts.edge].add(call);
+        (self.now, self.instructions) = (now + call.cycles, self.instructions + call.instructions);
+        true
     }
 
     /// Control has reached `function` without a call.

@@ -7,7 +7,7 @@ use bench_measure::symbols::Symbols;
 use emu_core::{Address, Backplane, Flow, Leg, Tally};
 use palmos_hle::{OsWork, OsWorkKind, System, Trap};
 
-use super::calls::{Calls, FunctionId};
+use super::calls::{Calls, FunctionId, Tally as CallTally};
 use super::model::Kind;
 
 #[derive(Clone, Copy, Debug)]
@@ -137,8 +137,8 @@ impl Recorder {
     }
 
     #[inline(always)]
-    fn depart_from(&mut self, last: Address, sp: Address, backplane: &Backplane) {
-        let Counts { transfers, is_call, is_return, .. } = self.facts(last, backplane);
+    fn depart_from(&mut self, last: Address, facts: Counts, sp: Address) {
+        let Counts { transfers, is_call, is_return, .. } = facts;
         self.previous = last;
         if is_call {
             (self.settled, self.arrival) = (None, Arrival::Call(sp));
@@ -155,6 +155,22 @@ impl Recorder {
                 self.root_sp = Some(sp);
             }
         }
+    }
+
+    /// A short way for a leg that ends in a return, if a call has just led to it.
+    #[inline(always)]
+    fn takes_as_whole_call(&mut self, leg: Leg, function: FunctionId) -> bool {
+        let (Arrival::Call(level), Some((last, sp))) = (self.arrival, leg.end) else {
+            return false;
+        };
+        let call = CallTally { calls: 1, cycles: leg.clocks, instructions: leg.instructions };
+        if level >= sp || !self.calls.repeat_last_call(self.now, self.previous, function, sp, call)
+        {
+            return false;
+        }
+        self.now += leg.clocks;
+        (self.settled, self.arrival, self.previous) = (self.calls.current(), Arrival::Other, last);
+        true
     }
 
     #[cold]
@@ -281,12 +297,16 @@ impl Probe for Recorder {
 
     #[inline(always)]
     fn leg(&mut self, leg: Leg, backplane: &Backplane) {
-        let function = self.facts(leg.first, backplane).function;
-        self.arrive_in(function);
+        // A leg lies in one function, so its last instruction tells all.
+        let facts = self.facts(leg.end.map_or(leg.first, |(last, _)| last), backplane);
+        if facts.is_return && self.takes_as_whole_call(leg, facts.function) {
+            return;
+        }
+        self.arrive_in(facts.function);
         self.now += leg.clocks;
         self.calls.instructions += leg.instructions;
         if let Some((last, sp)) = leg.end {
-            self.depart_from(last, sp, backplane);
+            self.depart_from(last, facts, sp);
         }
     }
 

@@ -55,6 +55,7 @@ impl Jit {
     pub(super) fn run(&mut self, cpu: &mut Core, mut observer: Watcher) -> Option<Stop> {
         let table = Table::get();
         self.collect(cpu);
+        self.policy.note_outcomes(std::mem::take(&mut self.cache.profile.notes));
         if cpu.stopped || !cpu.backplane.timeline.is_running() {
             return Some(cpu.pause_reason());
         } else if !self.policy.keeps_watching(cpu) {

@@ -16,6 +16,8 @@ const THRESHOLD: u32 = if emu_codegen::IS_QUICK { 256 } else { 512 };
 const OVERHEAD: u64 = 30;
 /// So many instructions that are counted as they are interpreted cost one more.
 const WATCHING: u64 = 3;
+/// Of keeping where one computed jump went.
+const NOTING: u64 = 8;
 /// Of one call of translated code, with its state taken out and put back.
 const ENTERING: u64 = 6;
 /// Of looking through the library, and of taking one instruction from it.
@@ -34,7 +36,7 @@ const FREE_INSTRUCTIONS: u64 = if emu_codegen::IS_QUICK { 8000 } else { 3000 };
 const SMALLEST_LIMIT: u64 = 200;
 
 /// The pauses in a region that repay fine code for one of its instructions.
-const PAUSES_PER_INSTRUCTION: u64 = 8;
+const PAUSES_PER_INSTRUCTION: u64 = COMPILING / 75;
 /// Where cost is no concern.
 const FEWEST_PAUSES: u64 = 12;
 
@@ -142,6 +144,11 @@ impl Policy {
     #[inline]
     pub(super) fn note_entries(&mut self, entries: u64) {
         self.spent_otherwise += entries * ENTERING;
+    }
+
+    #[inline]
+    pub(super) fn note_outcomes(&mut self, outcomes: u64) {
+        self.spent_otherwise += outcomes * NOTING;
     }
 
     pub(super) fn note_new_cache(&mut self) {

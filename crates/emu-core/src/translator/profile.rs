@@ -31,6 +31,8 @@ pub(super) struct Profile {
     /// Each computed jump's targets, or each shift's counts, and how often each was seen.
     outcomes: FxHashMap<u32, Vec<(u32, u32)>>,
     rom_readers: FxHashSet<u32>,
+    /// How many outcomes have been kept since the policy last took this count.
+    pub(super) notes: u64,
 }
 
 impl Profile {
@@ -45,6 +47,7 @@ impl Profile {
             threshold,
             outcomes: FxHashMap::default(),
             rom_readers: FxHashSet::default(),
+            notes: 0,
         }
     }
 
@@ -111,9 +114,9 @@ impl Profile {
 
     #[inline(always)]
     fn sample(&mut self, cpu: &Core, outcome: u32) {
-        // One in eight, at no regular interval, so that no loop keeps step with it.
+        // One in sixteen, at no regular interval, so that no loop keeps step with it.
         let is_drawn =
-            cpu.backplane.timeline.instructions.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 61;
+            cpu.backplane.timeline.instructions.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 60;
         let slot = self.slots.get(self.index(cpu.instruction_address));
         if slot.is_some_and(|&slot| slot < FULLY_NOTED || is_drawn == 0) {
             self.note(cpu.instruction_address, outcome);
@@ -122,6 +125,7 @@ impl Profile {
 
     #[inline(never)]
     fn note(&mut self, address: u32, outcome: u32) {
+        self.notes += 1;
         let seen = self.outcomes.entry(address).or_default();
         match seen.iter().position(|&(known, _)| known == outcome) {
             Some(found) => seen[found].1 = seen[found].1.saturating_add(1),
