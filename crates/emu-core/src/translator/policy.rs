@@ -15,7 +15,7 @@ const THRESHOLD: u32 = if emu_codegen::IS_QUICK { 256 } else { 512 };
 /// What any compilation costs, as a number of instructions compiled.
 const OVERHEAD: u64 = 30;
 /// So many instructions that are counted as they are interpreted cost one more.
-const WATCHING: u64 = 3;
+const WATCHING: u64 = 2;
 /// Of keeping where one computed jump went.
 const NOTING: u64 = 8;
 /// Of one call of translated code, with its state taken out and put back.
@@ -29,9 +29,9 @@ const CACHING: u64 = 10_000;
 /// The JIT may spend one part in so many of the interpreter's time on compiling, and as much on the rest.
 const SHARE: u64 = 20;
 /// What it may spend on the rest before it has earned anything.
-const ALLOWANCE: u64 = 800_000;
+const ALLOWANCE: u64 = 200_000;
 /// The instructions that another thread may compile before that, as they hold nothing up.
-const FREE_INSTRUCTIONS: u64 = if emu_codegen::IS_QUICK { 8000 } else { 3000 };
+const FREE_INSTRUCTIONS: u64 = if emu_codegen::IS_QUICK { 600 } else { 3000 };
 /// A region that had to be smaller would cut loops apart.
 const SMALLEST_LIMIT: u64 = 200;
 
