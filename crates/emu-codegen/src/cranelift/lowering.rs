@@ -246,10 +246,11 @@ impl Lowering<'_> {
                 self.cursor.ins().iconst(types::I64, pointer.expose_provenance() as i64)
             });
         let (long, quad) = (AbiParam::new(types::I32).uext(), AbiParam::new(types::I64));
+        let call_conv = self.cursor.func.signature.call_conv;
         let signature = self.cursor.func.import_signature(clif::Signature {
             params: vec![long, long, long, quad],
             returns: vec![quad],
-            call_conv: self.cursor.func.signature.call_conv,
+            call_conv,
         });
         let call = self.cursor.ins().call_indirect(signature, callee, &[longs, &[helper]].concat());
         self.cursor.func.dfg.first_result(call)

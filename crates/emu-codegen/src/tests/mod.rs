@@ -8,7 +8,7 @@ use evaluation::State;
 
 #[allow(unsafe_code)]
 fn check(compile: impl Fn(&Function) -> Option<HostCode>) {
-    for seed in 0..1500 {
+    for seed in 0..if crate::IS_QUICK { 1500 } else { 200 } {
         let mut rng = fastrand::Rng::with_seed(seed);
         let function = random::function(&mut rng);
         let code = compile(&function).expect("the host runs compiled code");
