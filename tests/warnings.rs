@@ -64,6 +64,9 @@ fn flags_that_do_nothing_beside_others() {
         ("profile leaks.elf --format svg --top 3".into(), "--top has no effect with --format svg"),
         ("profile leaks.elf --annotate=main --top 3".into(), "--top has no effect when --annotate"),
         ("leakage md5 --size 8 --secrets 2 --format json --top 3".into(), "--top has no effect"),
+        ("profile leaks.elf --seed 2".into(), "--seed has no effect on a program"),
+        ("run md5 --device palm-iiic --display 2".into(), "--display has no effect on palm-iiic"),
+        ("exec leaks.elf --device ideal --lcd-off".into(), "--lcd-off has no effect on ideal"),
         ("exec leaks.elf --step-limit 5".into(), "--step-limit has no effect without --rom"),
         (
             replay("--no-cache --shard 1/1 --out . --format csv"),
@@ -74,6 +77,8 @@ fn flags_that_do_nothing_beside_others() {
         assert_warns(&scratch, &line, words);
     }
     assert!(warnings(&scratch, "profile leaks.elf --format TEXT --by line --top 3").is_empty());
+    assert!(warnings(&scratch, "profile md5 --seed 2 --display 2").is_empty());
+    assert!(warnings(&scratch, "run md5 --device ideal,palm-v --display 2").is_empty());
     let survey = scratch.run("survey missing --operation keypair,encaps --size 64");
     survey.fails(1, &["--size has no effect on these operations"]);
 }

@@ -3,6 +3,8 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
+use super::arguments::is_program;
+
 /// One warning for each flag that does nothing.
 pub(super) fn warnings(program: &ArgMatches) -> Vec<String> {
     let Some((command, matches)) = program.subcommand() else { return Vec::new() };
@@ -12,8 +14,11 @@ pub(super) fn warnings(program: &ArgMatches) -> Vec<String> {
     let is_data = ["json", "csv"].contains(&&*format);
     let has_steps = given.has("scripts") || given.has("gate") || given.has("rom");
 
+    // `leakage` draws a program's secrets from it.
+    let may_ignore_seed = ["profile", "trace", "debug"].contains(&command) && given.has("seed");
+
     let with_format = format!("with --format {format}");
-    let rules: [(&[&str], bool, &str); 10] = [
+    let rules: [(&[&str], bool, &str); 11] = [
         (&["limit"], given.has("update"), "with --update, which checks nothing"),
         (
             &["cache", "no_cache", "jobs", "engine"],
@@ -28,6 +33,7 @@ pub(super) fn warnings(program: &ArgMatches) -> Vec<String> {
         (&["top"], !given.values("annotate").is_empty(), "when --annotate names its functions"),
         (&["step_limit"], !has_steps, "without --rom"),
         (&["size"], command == "survey" && given.times_no_message(), "on these operations"),
+        (&["seed"], may_ignore_seed && given.names_only_programs(), "on a program"),
     ];
     let mut warnings = Vec::new();
     for (flags, _, circumstance) in rules.into_iter().filter(|&(_, applies, _)| applies) {
@@ -50,6 +56,11 @@ impl Given<'_> {
     fn values(&self, id: &str) -> Vec<String> {
         let typed = self.has(id).then(|| self.0.get_raw(id)).flatten().into_iter().flatten();
         typed.map(|value| value.to_string_lossy().trim().to_lowercase()).collect()
+    }
+
+    fn names_only_programs(&self) -> bool {
+        let names = self.has("names").then(|| self.0.get_raw("names")).flatten();
+        names.is_some_and(|mut names| names.all(|name| is_program(name.as_ref())))
     }
 
     fn times_no_message(&self) -> bool {

@@ -219,8 +219,9 @@ impl Writer<'_> {
         self.branch(&mut path, laps, going.block);
 
         let root = self.one_of(&self.roots.clone());
-        let others = self.function.parameters(root)[1..].to_vec().into_iter();
-        let others = others.map(|parameter| self.pick(&going, self.function.ty(parameter)));
+        let parameters = &self.function.parameters(root)[1..];
+        let types = Vec::from_iter(parameters.iter().map(|&own| self.function.ty(own)));
+        let others = types.into_iter().map(|ty| self.pick(&going, ty));
         let arguments = [laps].into_iter().chain(others).collect();
         self.push(&going, I32, Op::Put(0, laps));
         self.function.set_end(going.block, End::Jump(root, arguments));

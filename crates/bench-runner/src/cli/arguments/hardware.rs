@@ -1,7 +1,9 @@
 //! The flags that change the hardware.
 
+use bench_io::text::warn;
 use bench_measure::device::{Hardware, LEAST_INSTRUCTION_CLOCKS, MOST_WAIT_STATES};
 use clap::{Args, ValueEnum, value_parser};
+use mc68ez328::{Config, Device};
 
 const MOST_WAITS: i64 = MOST_WAIT_STATES as i64;
 const LEAST_CLOCKS: i64 = LEAST_INSTRUCTION_CLOCKS as i64;
@@ -55,5 +57,16 @@ impl HardwareArgs {
         hardware.shift_clocks = self.shift_clocks;
         hardware.multiply_clocks = self.multiply_clocks;
         hardware
+    }
+
+    pub(super) fn warn_if_idle_on(&self, machines: &[Config]) {
+        let shares_the_bus = |machine: &Config| {
+            !matches!(machine.device, Device::PalmIIIc | Device::OneWait | Device::Ideal)
+        };
+        let flag = self.display.map(|_| "--display").or(self.lcd_off.then_some("--lcd-off"));
+        if let Some(flag) = flag.filter(|_| !machines.iter().any(shares_the_bus)) {
+            let device = machines[0].device;
+            warn(&format!("{flag} has no effect on {device}, whose display takes no bus time"));
+        }
     }
 }

@@ -23,4 +23,4 @@ pub(crate) use host::{EngineArgs, JobsArgs};
 pub(crate) use interaction::{InteractionArgs, check_screenshots};
 pub(crate) use platform::PlatformArgs;
 pub(crate) use study::{Study, StudyArgs};
-pub(crate) use workload::{PhaseArgs, TopArgs, WorkloadArgs};
+pub(crate) use workload::{PhaseArgs, TopArgs, WorkloadArgs, is_program};

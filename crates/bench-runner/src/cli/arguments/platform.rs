@@ -75,6 +75,7 @@ impl PlatformArgs {
             true => machines(&self.device, &self.clock),
             false => vec![base.settings.machine],
         };
+        self.hardware.warn_if_idle_on(&machines);
         let platforms = machines.into_iter().map(|machine| {
             let mut platform = base.clone();
             platform.settings.machine = machine;

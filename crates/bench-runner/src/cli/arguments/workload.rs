@@ -121,6 +121,10 @@ impl WorkloadArgs {
     }
 }
 
+pub(crate) fn is_program(name: &Path) -> bool {
+    program(name).is_some()
+}
+
 fn program(name: &Path) -> Option<Program> {
     (!is_built_in(name) && name.is_file()).then(|| Program::from_file(name).ok()).flatten()
 }
