@@ -48,6 +48,7 @@ impl AluTiming {
 }
 
 /// The manual gives only the worst case; the rule is Jorge Cwik's, from the microcode.
+#[inline]
 pub(crate) fn divide_clocks(sign: Sign, dividend: u32, divisor: u16) -> u32 {
     match sign {
         Sign::Unsigned => unsigned_divide_clocks(dividend, divisor),
@@ -55,20 +56,20 @@ pub(crate) fn divide_clocks(sign: Sign, dividend: u32, divisor: u16) -> u32 {
     }
 }
 
+/// Each of 15 steps takes 2 clocks more for a quotient bit of 0, and 2 fewer if the remainder carries out.
+#[inline]
 fn unsigned_divide_clocks(dividend: u32, divisor: u16) -> u32 {
-    let divisor = u64::from(divisor) << 16;
-    let mut remainder = u64::from(dividend);
-    if remainder >= divisor {
+    let divisor = u32::from(divisor);
+    if dividend >> 16 >= divisor {
         return 6;
     }
-    let mut clocks = 72;
-    for _ in 0..15 {
-        remainder <<= 1;
-        let (carried_out, fits) = (remainder >> 32 != 0, remainder >= divisor);
-        clocks += 2 * u32::from(!carried_out) + 2 * u32::from(!fits);
-        remainder -= if fits { divisor } else { 0 };
-    }
-    clocks
+    let quotient = dividend / divisor;
+    let remainder_with =
+        |bits_left: u32| (dividend >> bits_left) - (quotient >> bits_left) * divisor;
+    // A remainder is less than the divisor, so that only a large one can reach the top bit.
+    let carries =
+        if divisor > 0x8000 { (2..17).map(|left| remainder_with(left) >> 15).sum() } else { 0 };
+    72 + 2 * (15 - carries) + 2 * (quotient as u16 | 1).count_zeros()
 }
 
 fn signed_divide_clocks(dividend: i32, divisor: i16) -> u32 {
@@ -83,4 +84,41 @@ fn signed_divide_clocks(dividend: i32, divisor: i16) -> u32 {
         (true, false) => 122,
     };
     fixed + 2 * (quotient as u16 | 1).count_zeros()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn step_by_step(dividend: u32, divisor: u16) -> u32 {
+        let (divisor, mut remainder) = (u64::from(divisor) << 16, u64::from(dividend));
+        if remainder >= divisor {
+            return 6;
+        }
+        let mut clocks = 72;
+        for _ in 0..15 {
+            remainder <<= 1;
+            let (carried_out, fits) = (remainder >> 32 != 0, remainder >= divisor);
+            clocks += 2 * u32::from(!carried_out) + 2 * u32::from(!fits);
+            remainder -= if fits { divisor } else { 0 };
+        }
+        clocks
+    }
+
+    #[test]
+    fn an_unsigned_division_takes_as_long_as_its_steps() {
+        for divisor in 1..=u16::MAX {
+            let overflowing = u32::from(divisor) << 16;
+            let scattered =
+                (1..20u32).map(|n| (n ^ overflowing).wrapping_mul(0x9E37_79B9) % overflowing);
+            for dividend in scattered.chain([0, overflowing - 1, overflowing]) {
+                let expected = step_by_step(dividend, divisor);
+                assert_eq!(
+                    unsigned_divide_clocks(dividend, divisor),
+                    expected,
+                    "{dividend} / {divisor}"
+                );
+            }
+        }
+    }
 }
