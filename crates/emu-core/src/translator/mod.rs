@@ -2,7 +2,7 @@
 //! interpreter's state and counts.
 //!
 //! Translated code handles only the ordinary case of each instruction: aligned accesses inside the
-//! windows, no exception, no write to translated code, and no deadline in reach. It finds out
+//! windows, no exception, no write to translated code, and time left before the deadline. It finds out
 //! before the instruction has any effect, and otherwise leaves that instruction to the interpreter.
 
 mod assumptions;

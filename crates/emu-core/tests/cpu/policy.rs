@@ -28,10 +28,13 @@ fn translations_outlive_wait_states_that_keep_changing() {
         cpu.backplane.ram.set_window(window(slice % 3));
         cpu.jump(Address(CODE));
         let before = (cpu.backplane.timeline.instructions(), cpu.translated_instructions());
-        cpu.run(cpu.backplane.timeline.now() + Clocks(2000));
+        // Enough deadlines for each setting to get its fine code in the first slices.
+        for _ in 0..8 {
+            cpu.run(cpu.backplane.timeline.now() + Clocks(2000));
+        }
         let all = cpu.backplane.timeline.instructions() - before.0;
         let interpreted = all - (cpu.translated_instructions() - before.1);
-        assert!(slice < 10 || interpreted < 20, "{interpreted} in slice {slice}");
+        assert!(slice < 10 || interpreted < 8, "{interpreted} in slice {slice}");
     }
 }
 
